@@ -1,0 +1,11 @@
+add_executable(tracelane-cli)
+tracelane_sources(tracelane-cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+target_link_libraries(tracelane-cli PRIVATE tracelane_document CLI11::CLI11 nlohmann_json::nlohmann_json)
+install(TARGETS tracelane-cli)
+
+if(TRACELANE_WINDOW)
+    add_executable(tracelane)
+    tracelane_sources(tracelane ${CMAKE_CURRENT_SOURCE_DIR}/window)
+    target_link_libraries(tracelane PRIVATE tracelane_ui)
+    install(TARGETS tracelane)
+endif()

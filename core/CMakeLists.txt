@@ -1,0 +1,16 @@
+tracelane_layer(io LIBRARIES ZLIB::ZLIB PkgConfig::zstd)
+target_link_libraries(tracelane_io PUBLIC fmt::fmt Threads::Threads)
+target_include_directories(tracelane_io SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
+
+tracelane_layer(tracepoint USES io)
+tracelane_layer(trace USES tracepoint)
+
+tracelane_layer(readers USES trace)
+target_include_directories(tracelane_readers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+
+tracelane_layer(view USES trace)
+tracelane_layer(query USES view LIBRARIES PkgConfig::re2)
+tracelane_layer(analysis USES query LIBRARIES tomlplusplus::tomlplusplus)
+tracelane_layer(export USES query LIBRARIES nlohmann_json::nlohmann_json)
+tracelane_layer(document USES readers analysis export LIBRARIES nlohmann_json::nlohmann_json)
+target_compile_definitions(tracelane_document PUBLIC TRACELANE_VERSION="${PROJECT_VERSION}")

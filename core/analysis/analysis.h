@@ -1,0 +1,86 @@
+#pragma once
+
+#include "core/view/annotations.h"
+#include "core/view/lane.h"
+
+#include <map>
+#include <mutex>
+#include <typeindex>
+
+namespace tracelane {
+
+// A rule file's text. Built-in rules are always there besides.
+struct RuleSource {
+    std::string name;  // For messages: its path.
+    std::string text;
+
+    bool operator==(const RuleSource&) const = default;
+};
+
+struct AnalysisOptions {
+    TimeNs burstGap = 50'000'000;
+    std::vector<RuleSource> rules;
+};
+
+class Results;
+
+// What an analysis works with. Results and the trace outlive everything that it makes, so closures may refer to them.
+class Context {
+public:
+    Context(Results& results, const Job& currentJob);
+
+    const Trace& trace;
+    const AnalysisOptions& options;
+    const Job& job;
+
+    // The result of T::compute(Context&), which runs once however many analyses and threads ask for it.
+    template <typename T>
+    const T& get()
+    {
+        const auto compute = [this] { return std::shared_ptr<const void>(std::make_shared<T>(T::compute(*this))); };
+        return *static_cast<const T*>(shared(typeid(T), compute));
+    }
+
+    // A declared table, made once. A summary is made over all its source's rows. Null for an unknown name.
+    TablePtr table(std::string_view name);
+    [[nodiscard]] TablePtr events() const;
+
+    void addProblem(Problem problem);
+
+private:
+    const void* shared(std::type_index type, const std::function<std::shared_ptr<const void>()>& compute);
+
+    Results& results_;
+};
+
+// A table that is made when first asked for. It exists, with its columns, for every trace; it may have no rows.
+struct TableSpec {
+    std::string name;
+    std::string title;
+    std::string help;      // What a row is.
+    std::string whyEmpty;  // Which events to record.
+    std::function<Table(Context&)> make;
+
+    // A summary has these in place of `make`: it is made again from whichever rows of its source are picked.
+    std::string source;
+    std::function<Table(Context&, const RowSet& sourceRows)> summarise;
+
+    bool listed = true;  // False for one that only feeds summaries and lanes.
+};
+
+// What the analyses offer. Declaring does no work, so that a report pays for its own table alone.
+struct Offers {
+    std::vector<TableSpec> tables;
+    std::vector<std::function<std::vector<Lane>(Context&)>> lanes;
+    std::vector<std::function<MarkSet(Context&)>> marks;
+
+    // Asked about any item, event or row. They answer nothing for one that is not theirs.
+    std::vector<std::function<std::vector<Detail>(Context&, Item)>> details;
+    std::vector<std::function<std::vector<Link>(Context&, Item)>> links;  // The whole family of the item.
+    std::vector<std::function<Item(Context&, EventIndex)>> owners;        // The row that an event is part of.
+};
+
+// Everything that the analyses in analyses.def offer, in that order.
+[[nodiscard]] const Offers& offers();
+
+}  // namespace tracelane

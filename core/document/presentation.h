@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/document/document.h"
+
+namespace tracelane {
+
+class IndexedLane;
+
+// All that the window draws for a document, made ready off the UI thread.
+struct Presentation {
+    DocumentPtr document;
+    std::vector<std::shared_ptr<const IndexedLane>> lanes;  // CPUs first, then the analyses', then threads.
+    std::vector<MarkSet> marks;
+    std::map<std::string, TablePtr, std::less<>> tables;  // "events", and every listed table over all its rows.
+    Problems problems;
+    bool isComplete = false;  // False for a preview, which has only CPU lanes and the event table.
+};
+
+using PresentationPtr = std::shared_ptr<const Presentation>;
+
+// Runs every analysis and summarises every lane, on all cores.
+[[nodiscard]] PresentationPtr present(DocumentPtr document, const Job& job = {});
+[[nodiscard]] PresentationPtr presentPreview(DocumentPtr document, const Job& job = {});
+
+}  // namespace tracelane

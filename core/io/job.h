@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <exception>
+#include <functional>
+#include <stop_token>
+#include <string_view>
+
+namespace tracelane {
+
+// Unwinds a job that was asked to stop. It is no failure, so nothing reports it.
+class Cancelled : public std::exception {
+public:
+    [[nodiscard]] const char* what() const noexcept override { return "cancelled"; }
+};
+
+// What every long piece of work takes. A default Job never stops and reports to nobody.
+struct Job {
+    std::stop_token stop;
+    std::function<void(std::string_view stage, double fraction)> progress;  // Called from any thread.
+
+    void checkStop() const
+    {
+        if (stop.stop_requested())
+            throw Cancelled();
+    }
+
+    void report(std::string_view stage, double fraction) const
+    {
+        checkStop();
+        if (progress)
+            progress(stage, fraction);
+    }
+};
+
+// How many threads parallel work uses; 0 means every core. Results never depend on it.
+void setWorkerCount(unsigned count);
+[[nodiscard]] unsigned workerCount();
+
+// Runs task(0) to task(count - 1), started in order, on the workers and the caller. Rethrows the first exception.
+void parallelFor(std::size_t count, const Job& job, const std::function<void(std::size_t)>& task);
+
+// As parallelFor, but the function that each task returns runs alone and in task order: for writing or appending.
+void parallelInOrder(std::size_t count, const Job& job, const std::function<std::function<void()>(std::size_t)>& task);
+
+}  // namespace tracelane

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/io/bytes.h"
+
+#include <filesystem>
+#include <string>
+
+namespace tracelane {
+
+// Appends valid UTF-8: each byte that is not becomes the four characters \xNN.
+void appendUtf8(std::string& out, Bytes text);
+[[nodiscard]] std::string toUtf8(Bytes text);
+
+// As appendUtf8, and control characters are escaped too (\n, \t, \r, \x1b, \u202e): for a terminal or a label.
+void appendPrintable(std::string& out, Bytes text);
+[[nodiscard]] std::string printable(Bytes text);
+
+// Throws Malformed on an unpaired surrogate. An odd last byte is dropped.
+[[nodiscard]] std::string utf16ToUtf8(Bytes text, ByteOrder order);
+
+// Paths are UTF-8 in arguments, messages and stored files on every platform.
+[[nodiscard]] std::string pathText(const std::filesystem::path& path);
+[[nodiscard]] std::filesystem::path pathFromText(std::string_view text);
+
+}  // namespace tracelane

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/io/big_vector.h"
+#include "core/trace/time.h"
+
+namespace tracelane {
+
+using EventIndex = std::uint32_t;
+using TypeId = std::uint16_t;
+using CpuId = std::uint16_t;
+using ThreadId = std::uint32_t;  // An index into Trace::threads(), not a tid.
+
+inline constexpr EventIndex noEvent = UINT32_MAX;
+inline constexpr CpuId noCpu = UINT16_MAX;
+
+// One event as a reader hands it over.
+struct EventRecord {
+    TimeNs time = 0;
+    std::uint64_t payloadOffset = 0;  // Into the trace's storage.
+    std::uint16_t payloadSize = 0;
+    TypeId type = 0;
+    CpuId cpu = noCpu;
+    std::uint16_t stackDistance = 0;  // How far before the payload its call chain starts; 0 for none.
+    ThreadId thread = 0;
+};
+
+// 22 bytes an event, and 2 more in a recording with call chains.
+struct EventColumns {
+    static constexpr int offsetBits = 40;
+
+    BigVector<TimeNs> time;
+    BigVector<std::uint64_t> threadAndOffset;
+    BigVector<std::uint16_t> payloadSize;
+    BigVector<TypeId> type;
+    BigVector<CpuId> cpu;
+    BigVector<std::uint16_t> stackDistance;
+
+    [[nodiscard]] std::size_t size() const { return time.size(); }
+    [[nodiscard]] ThreadId thread(std::size_t at) const
+    {
+        return static_cast<ThreadId>(threadAndOffset[at] >> offsetBits);
+    }
+    [[nodiscard]] std::uint64_t payloadOffset(std::size_t at) const
+    {
+        return threadAndOffset[at] & ((std::uint64_t{1} << offsetBits) - 1);
+    }
+
+    void resize(std::size_t count, bool withStacks)
+    {
+        time.resize(count);
+        threadAndOffset.resize(count);
+        payloadSize.resize(count);
+        type.resize(count);
+        cpu.resize(count);
+        stackDistance.resize(withStacks ? count : 0);
+    }
+
+    [[nodiscard]] EventRecord get(std::size_t at) const
+    {
+        const std::uint16_t distance = stackDistance.empty() ? 0 : stackDistance[at];
+        return {time[at], payloadOffset(at), payloadSize[at], type[at], cpu[at], distance, thread(at)};
+    }
+
+    void set(std::size_t at, const EventRecord& event)
+    {
+        time[at] = event.time;
+        threadAndOffset[at] = std::uint64_t{event.thread} << offsetBits | event.payloadOffset;
+        payloadSize[at] = event.payloadSize;
+        type[at] = event.type;
+        cpu[at] = event.cpu;
+        if (!stackDistance.empty())
+            stackDistance[at] = event.stackDistance;
+    }
+};
+
+}  // namespace tracelane

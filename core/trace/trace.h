@@ -1,0 +1,178 @@
+#pragma once
+
+#include "core/io/job.h"
+#include "core/io/storage.h"
+#include "core/trace/event_columns.h"
+#include "core/trace/problems.h"
+#include "core/tracepoint/event_format.h"
+#include "core/tracepoint/kernel_symbols.h"
+
+#include <span>
+
+namespace tracelane {
+
+struct EventType {
+    std::string name;    // "system:name" where the system is known.
+    EventFormat format;  // No fields if the recording has none.
+
+    // For a text trace: where in the payload a u64 (offset << 20 | length) points into the original text.
+    std::optional<std::uint32_t> textReference;
+
+    // Set by the builder.
+    TypeId id = 0;
+    std::uint64_t count = 0;
+};
+
+// A thread under one name. A tid that is renamed or reused has several.
+struct Thread {
+    std::optional<std::int32_t> pid;
+    std::int32_t tid = -1;
+    std::optional<std::string> name;
+    std::optional<std::string> processName;  // Its main thread's.
+};
+
+// Records that one buffer dropped, some time between the two events at the range's ends.
+struct Loss {
+    CpuId cpu = noCpu;
+    TimeRange range;
+    std::optional<std::uint64_t> count;
+};
+
+struct TraceInfo {
+    std::string fileName;  // For messages.
+    std::string format;    // "perf.data", "trace.dat", "text", "perfetto".
+    std::string recorder;
+    std::string kernel;  // Its release.
+    std::string device;
+    std::string commandLine;
+    std::string clock;
+    std::optional<std::uint32_t> cpuCount;
+    std::optional<TimeNs> wallClockOffset;  // Add to a time for nanoseconds since 1970.
+    std::vector<std::pair<std::string, std::string>> details;  // Anything else worth showing: label, value.
+    bool hasRawPayloads = true;                                // False where the reader packed the payloads itself.
+    bool isPreview = false;                                    // Only the start of the file.
+};
+
+struct StackFrame {
+    std::uint64_t address = 0;
+    std::string symbol;  // Empty if unknown, as is the module.
+    std::uint64_t symbolOffset = 0;
+    std::string module;
+};
+
+class Trace;
+
+// Knows one container's call chains.
+class StackDecoder {
+public:
+    virtual ~StackDecoder() = default;
+    [[nodiscard]] virtual std::vector<StackFrame> decode(const Trace& trace, EventIndex event, Bytes chain) const = 0;
+};
+
+// Events sorted by time. Immutable, so any thread reads it without locks.
+class Trace {
+public:
+    [[nodiscard]] std::size_t size() const { return events_.size(); }
+    [[nodiscard]] TimeNs time(EventIndex event) const { return events_.time[event]; }
+    [[nodiscard]] TypeId typeId(EventIndex event) const { return events_.type[event]; }
+    [[nodiscard]] const EventType& type(EventIndex event) const { return types_[typeId(event)]; }
+    [[nodiscard]] CpuId cpu(EventIndex event) const { return events_.cpu[event]; }
+    [[nodiscard]] ThreadId threadId(EventIndex event) const { return events_.thread(event); }
+    [[nodiscard]] const Thread& thread(EventIndex event) const { return threads_[threadId(event)]; }
+    [[nodiscard]] Bytes payload(EventIndex event) const
+    {
+        return {bytes_.data() + events_.payloadOffset(event), events_.payloadSize[event]};
+    }
+
+    // The event as the kernel prints it, as bytes that are not yet escaped.
+    void appendText(std::string& out, EventIndex event) const;
+
+    [[nodiscard]] bool hasStacks() const { return !events_.stackDistance.empty(); }
+    [[nodiscard]] std::vector<StackFrame> stack(EventIndex event) const;  // Innermost first.
+
+    [[nodiscard]] std::span<const TimeNs> times() const { return events_.time; }
+    [[nodiscard]] TimeRange range() const;  // First to last event; {0, 0} without events.
+    [[nodiscard]] EventIndex firstAtOrAfter(TimeNs time) const;  // size() if there is none.
+
+    // By name, with unique names, indexed by TypeId. Types that were set up but never fired have count 0.
+    [[nodiscard]] const std::vector<EventType>& types() const { return types_; }
+
+    // "system:name" also finds a type whose system is unknown, and a bare name finds it in any system.
+    [[nodiscard]] const EventType* findType(std::string_view name) const;
+
+    [[nodiscard]] const std::vector<Thread>& threads() const { return threads_; }  // By tid.
+    [[nodiscard]] const std::vector<CpuId>& cpus() const { return cpus_; }  // Those with events, noCpu last.
+    [[nodiscard]] const std::vector<Loss>& losses() const { return losses_; }  // By start.
+    [[nodiscard]] std::uint64_t lostCount() const { return lostCount_; }  // Also those whose time is unknown.
+    [[nodiscard]] const Problems& problems() const { return problems_; }
+    [[nodiscard]] const TraceInfo& info() const { return info_; }
+    [[nodiscard]] const KernelSymbols& symbols() const { return symbols_; }
+
+    // Whether the file has changed under the trace, so that payloads can no longer be trusted.
+    [[nodiscard]] bool changed() const;
+    void checkUnchanged() const;  // Throws Error. A job calls it before it publishes a result.
+
+    // Calls visit(EventIndex) in time order for the events of these types in [first, last), fetching payloads ahead.
+    // Null types are ignored.
+    template <typename Visit>
+    void forEach(std::span<const EventType* const> types, const Job& job, Visit visit, EventIndex first = 0,
+                 EventIndex last = noEvent) const
+    {
+        constexpr std::size_t ahead = 12;
+        Scan scan(*this, types, first, last);
+        while (!scan.done()) {
+            job.checkStop();
+            const std::span<const EventIndex> batch = scan.next();
+            for (std::size_t at = 0; at < batch.size(); ++at) {
+                if (at + ahead < batch.size()) {
+                    const char* next = payload(batch[at + ahead]).data();
+                    __builtin_prefetch(next);
+                    __builtin_prefetch(next + 56);
+                }
+                visit(batch[at]);
+            }
+        }
+    }
+
+    template <typename Visit>
+    void forEach(std::initializer_list<const EventType*> types, const Job& job, Visit visit) const
+    {
+        forEach(std::span(types.begin(), types.size()), job, visit);
+    }
+
+private:
+    friend class TraceBuilder;
+
+    // Picks the wanted events from the type column, a batch at a time.
+    class Scan {
+    public:
+        Scan(const Trace& trace, std::span<const EventType* const> types, EventIndex first, EventIndex last);
+        [[nodiscard]] bool done() const { return next_ >= end_; }
+        std::span<const EventIndex> next();
+
+    private:
+        const TypeId* column_;
+        std::vector<std::uint8_t> wanted_;
+        std::vector<EventIndex> batch_;
+        std::size_t next_;
+        std::size_t end_;
+    };
+
+    EventColumns events_;
+    StoragePtr storage_;
+    StoragePtr text_;
+    Bytes bytes_;
+    std::vector<EventType> types_;
+    std::vector<Thread> threads_;
+    std::vector<CpuId> cpus_;
+    std::vector<Loss> losses_;
+    std::uint64_t lostCount_ = 0;
+    Problems problems_;
+    TraceInfo info_;
+    KernelSymbols symbols_;
+    std::shared_ptr<const StackDecoder> stackDecoder_;
+};
+
+using TracePtr = std::shared_ptr<const Trace>;
+
+}  // namespace tracelane

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "core/trace/thread_registry.h"
+#include "core/trace/trace.h"
+
+namespace tracelane {
+
+// What a reader fills. The add... calls and threads() are safe from several threads.
+class TraceBuilder {
+public:
+    explicit TraceBuilder(std::string fileName);
+
+    // Types of one name become one type; the first one's format is kept. Throws Error past limits::eventTypes.
+    TypeId addType(EventType type);
+
+    // Takes a stretch of the file, best some 50,000 events, in any order of time, and leaves `events` empty.
+    // Equal times keep the order of `sequence`, then their order here. A CPU past limits::cpus becomes noCpu, and a
+    // time outside [0, latestTime] drops the event; both are reported.
+    void addEvents(std::uint64_t sequence, std::vector<EventRecord>& events);
+
+    // Records were dropped just before this time. The gap starts at that CPU's previous event.
+    void addLoss(CpuId cpu, TimeNs time, std::optional<std::uint64_t> count);
+
+    // Records that were dropped at no known time, beyond those given to addLoss.
+    void addUnplacedLoss(std::uint64_t count);
+
+    // finish() adds the lost_events problem itself.
+    void addProblem(Problem problem);
+
+    [[nodiscard]] ThreadRegistry& threads() { return threads_; }
+    [[nodiscard]] std::uint64_t eventCount() const;
+
+    // For one thread at a time.
+    TraceInfo info;
+    KernelSymbols symbols;
+    std::shared_ptr<const StackDecoder> stackDecoder;
+    StoragePtr text;                       // What EventType::textReference points into.
+    std::string lossRemedy = "Record with a larger buffer";  // Ends the lost_events message.
+
+    // Every payload must lie inside `storage`.
+    [[nodiscard]] TracePtr finish(StoragePtr storage, const Job& job);
+
+private:
+    void placeLosses(Trace& trace);
+    void reportOddities(Trace& trace) const;
+
+    mutable std::mutex mutex_;
+    std::vector<EventType> types_;
+    std::map<std::string, TypeId, std::less<>> typeIds_;
+    std::multimap<std::uint64_t, EventColumns> runs_;
+    std::uint64_t eventCount_ = 0;
+    std::uint64_t absurdCpus_ = 0;
+    std::uint64_t absurdTimes_ = 0;
+    std::vector<Loss> losses_;
+    std::uint64_t unplacedLoss_ = 0;
+    Problems problems_;
+    ThreadRegistry threads_;
+};
+
+// For readers: a CPU number from a file, mapped so that TraceBuilder::addEvents reports one past the limit.
+[[nodiscard]] constexpr CpuId toCpuId(std::uint64_t cpu)
+{
+    return cpu < noCpu ? static_cast<CpuId>(cpu) : noCpu - 1;
+}
+
+}  // namespace tracelane

@@ -1,0 +1,134 @@
+#pragma once
+
+#include "core/trace/trace.h"
+#include "core/view/row_set.h"
+#include "core/view/value.h"
+
+#include <functional>
+
+namespace tracelane {
+
+// What a column means to compare.
+enum class ColumnRole : std::uint8_t {
+    Other,
+    Key,        // With the other keys, it identifies the row.
+    DeviceKey,  // A key that is left out when each side has only one value.
+    Measure,
+};
+
+// Declared once; then it is displayed, sorted, filtered, summarised and exported.
+struct Column {
+    std::string name;   // In filters, CSV and JSON.
+    std::string title;  // In the window.
+    Unit unit = Unit::Number;
+    std::function<Value(Row)> get;  // Safe from any thread.
+    std::string help;
+    ColumnRole role = ColumnRole::Other;
+    std::shared_ptr<const SymbolTable> symbols;
+
+    // For a percentile: its fraction (0.99), and the column that counts the samples behind it.
+    double percentile = 0;
+    std::string samplesColumn;
+
+    bool hiddenByDefault = false;  // In the window; exports have every column.
+};
+
+// A kind of row or lane item, such as READ_10.
+struct Category {
+    std::string label;
+    std::uint16_t color = 0;  // An index into the theme's palette, which wraps around.
+};
+
+// Palette indexes with a meaning, so that a read has one colour everywhere.
+namespace palette {
+inline constexpr std::uint16_t read = 0;
+inline constexpr std::uint16_t write = 1;
+inline constexpr std::uint16_t flush = 2;
+inline constexpr std::uint16_t discard = 3;
+inline constexpr std::uint16_t other = 4;
+inline constexpr std::uint16_t neutral = UINT16_MAX;    // Grey: idle, off, unpaired.
+inline constexpr std::uint16_t alarm = UINT16_MAX - 1;  // Red: failed, lost.
+}  // namespace palette
+
+// A row seen as an operation that takes time, for statistics and plots.
+struct Operation {
+    std::optional<TimeNs> latency;       // None if unpaired.
+    std::optional<std::uint64_t> bytes;  // Transferred, so none for a flush or a discard.
+    std::optional<std::uint32_t> depth;
+    std::uint16_t category = 0;  // Into Table::categories.
+};
+
+struct Table {
+    std::string name;  // "ufs-commands"
+    std::string title;
+    std::string rowNoun = "row";  // "command"
+    std::size_t rowCount = 0;
+    std::vector<Column> columns;
+
+    // Where a row is on the timeline. Unset for rows that have no place, as in a summary.
+    std::function<TimeRange(Row)> span;
+    bool sortedByStart = false;
+
+    // The events that a row was made from, in time order. May be unset.
+    std::function<std::vector<EventIndex>(Row)> events;
+
+    // Set where rows are commands, requests or other timed operations.
+    std::function<Operation(Row)> operation;
+    std::vector<Category> categories;
+
+    // For operations: how long these rows kept the device busy, which is what rates divide by. May be unset.
+    std::function<TimeNs(const RowSet&)> activeTime;
+
+    // Set only for the event table: row r is event r, and any field's name is a column too.
+    const Trace* eventsOf = nullptr;
+
+    // Also makes a column for a field of the event table ("opcode", "field.pid").
+    [[nodiscard]] std::optional<Column> findColumn(std::string_view columnName) const;
+
+    // The rows that start in the range; all of them if rows have no place.
+    [[nodiscard]] RowSet rowsStartingIn(TimeRange range, const Job& job = {}) const;
+};
+
+using TablePtr = std::shared_ptr<const Table>;
+
+// One row of one table: an event, a command, a finding. Valid as long as the table.
+struct Item {
+    const Table* table = nullptr;
+    Row row = 0;
+
+    explicit operator bool() const { return table != nullptr; }
+    bool operator==(const Item&) const = default;
+};
+
+// Declares the columns of a table whose rows are structs that the table keeps alive.
+template <typename Record>
+class RecordTable {
+public:
+    explicit RecordTable(std::vector<Record> records)
+        : records_(std::make_shared<const std::vector<Record>>(std::move(records)))
+    {
+        table.rowCount = records_->size();
+    }
+
+    // `get` is a pointer to a member, or a function of the record.
+    template <typename Get>
+    Column& add(std::string name, std::string title, Unit unit, Get get, ColumnRole role = ColumnRole::Other)
+    {
+        return table.columns.emplace_back(
+            Column{.name = std::move(name), .title = std::move(title), .unit = unit, .get = perRow(get), .role = role});
+    }
+
+    // The same for Table::span, events and operation.
+    template <typename Get>
+    [[nodiscard]] auto perRow(Get get) const
+    {
+        return [records = records_, get](Row row) -> decltype(auto) { return std::invoke(get, (*records)[row]); };
+    }
+
+    Table table;
+
+private:
+    std::shared_ptr<const std::vector<Record>> records_;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(tracelane_test_support STATIC)
+tracelane_sources(tracelane_test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
+target_link_libraries(tracelane_test_support
+    PUBLIC tracelane_document GTest::gmock nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zstd)
+target_compile_definitions(tracelane_test_support PRIVATE
+    TRACELANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TRACELANE_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# One program, NAME_tests, from every source under the folder NAME.
+function(tracelane_tests name)
+    add_executable(${name}_tests)
+    tracelane_sources(${name}_tests ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+    set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    target_link_libraries(${name}_tests PRIVATE tracelane_test_support ${ARGN})
+    gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+        PROPERTIES LABELS ${name} TIMEOUT 600)
+endfunction()
+
+if(TRACELANE_TESTS)
+    foreach(name io tracepoint trace readers view query analysis export document cli robustness)
+        if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${name})
+            tracelane_tests(${name} GTest::gmock_main)
+        endif()
+    endforeach()
+
+    if(TRACELANE_WINDOW AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/ui)
+        find_package(Qt6 REQUIRED COMPONENTS Test)
+        tracelane_tests(ui tracelane_ui Qt6::Test)
+    endif()
+endif()

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/document/selection.h"
+#include "core/document/view_state.h"
+
+#include <QObject>
+
+namespace tracelane::ui {
+
+// The state that every view of one recording shares. Views change it and follow its signals; none knows another.
+class Session : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Session(QObject* parent = nullptr);
+    ~Session() override;
+
+    // Null while nothing is open. With keepView, the view, the areas selected and the ViewState survive (a preview
+    // replaced, a reload, new rules); a view that showed everything goes on showing everything.
+    [[nodiscard]] const PresentationPtr& presentation() const;
+    void setPresentation(PresentationPtr presentation, bool keepView);
+
+    // The viewport. setView is for continuous gestures; zoomTo adds a margin and a step to the history.
+    [[nodiscard]] TimeRange view() const;
+    void setView(TimeRange view);
+    void zoomTo(TimeRange range);
+    void goBack();
+    void goForward();
+    [[nodiscard]] bool canGoBack() const;
+    [[nodiscard]] bool canGoForward() const;
+
+    [[nodiscard]] const Selection& selection() const;
+    void setSelection(Selection selection);
+
+    // The one item that the inspector shows. reveal() also brings it into view, at a zoom where it can be seen.
+    [[nodiscard]] Item current() const;
+    void setCurrent(Item item);
+    void reveal(Item item);
+    [[nodiscard]] const std::vector<Link>& links() const;  // The current item's, found in the background.
+
+    // Everything that a workspace stores. Its filter must parse.
+    [[nodiscard]] ViewState state() const;
+    void setState(const ViewState& state);
+    template <typename Change>
+    void changeState(Change change)
+    {
+        ViewState next = state();
+        change(next);
+        setState(next);
+    }
+
+    // The rows that pass the filter and, for events, the type check boxes; found in the background. None if all do.
+    // A table that the filter does not fit keeps the rows that have a matching event, and the event table keeps the
+    // events of the matching rows of the tables that it does fit.
+    [[nodiscard]] std::optional<RowSet> matches(const Table& table) const;
+    [[nodiscard]] const Filter& filter() const;
+
+    // A time as ViewState::timeDisplay wants it.
+    [[nodiscard]] QString timeText(TimeNs time) const;
+
+signals:
+    void presentationChanged();
+    void viewChanged();
+    void selectionChanged();
+    void currentChanged();
+    void revealed();
+    void linksChanged();
+    void stateChanged();  // Anything in it but the view.
+    void matchesChanged();
+    void failed(const QString& message);
+
+private:
+    struct Data;
+    std::unique_ptr<Data> data_;
+};
+
+}  // namespace tracelane::ui

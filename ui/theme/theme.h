@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/trace/trace.h"
+
+#include <QColor>
+
+class QChart;
+
+// A change of theme reaches widgets as QEvent::PaletteChange.
+namespace tracelane::ui {
+
+enum class Theme { Light, Dark };
+
+void applyTheme(Theme theme);
+[[nodiscard]] Theme currentTheme();
+
+// See Category::color. People with any common colour blindness can tell the first eight apart.
+[[nodiscard]] QColor categoryColor(std::uint16_t index);
+
+// For each TypeId, its index for categoryColor: the most frequent types get the most distinct colours.
+[[nodiscard]] std::vector<std::uint16_t> typeColors(const Trace& trace);
+
+// Gives a chart, its axes and its legend the theme's background, lines and text.
+void styleChart(QChart& chart);
+
+}  // namespace tracelane::ui

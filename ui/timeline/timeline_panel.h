@@ -1,0 +1,40 @@
+#pragma once
+
+#include "ui/session/session.h"
+
+#include <QWidget>
+
+class QAction;
+class QMenu;
+
+namespace tracelane::ui {
+
+// The overview strip, the ruler and the lanes of one session.
+class TimelinePanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit TimelinePanel(Session& session, QWidget* parent = nullptr);
+    ~TimelinePanel() override;
+
+    // For the window's menus, with their shortcuts and separators. Each has an object name.
+    [[nodiscard]] QList<QAction*> viewActions() const;      // Zoom, pan, time display, lanes.
+    [[nodiscard]] QList<QAction*> navigateActions() const;  // Marks, history, go to a time, markers, bookmarks.
+    [[nodiscard]] QList<QAction*> pictureActions() const;   // Save or copy the view.
+    [[nodiscard]] QList<QAction*> toolBarActions() const;
+
+    // What the mouse does, for the sheet of shortcuts: gesture, effect.
+    [[nodiscard]] static QList<std::pair<QString, QString>> gestures();
+
+    [[nodiscard]] QImage picture();
+
+signals:
+    // The window adds its entries to a context menu before it opens. The item may be null.
+    void contextMenuOpening(QMenu* menu, tracelane::Item item);
+
+private:
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace tracelane::ui
