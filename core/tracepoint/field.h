@@ -20,8 +20,11 @@ struct SymbolTable {
     std::string separator = "|";
 
     [[nodiscard]] bool empty() const { return entries.empty(); }
-    [[nodiscard]] std::string nameOf(std::uint64_t value) const;  // Empty if it has none.
-    [[nodiscard]] std::optional<std::uint64_t> valueOf(std::string_view name) const;
+    [[nodiscard]] std::string nameOf(std::uint64_t value) const;                      // Empty if it has none.
+    [[nodiscard]] std::optional<std::uint64_t> valueOf(std::string_view name) const;  // Flags may be joined: "A|B".
+
+    // As the kernel prints it: what has no name appears in hex, and flags print nothing for 0.
+    void append(std::string& out, std::uint64_t value) const;
 };
 
 struct ByteRange {
@@ -41,7 +44,7 @@ struct Field {
     std::string cType;  // "unsigned int", "char[16]", "__data_loc char[]". Empty where the source has no C types.
     std::uint32_t offset = 0;
     std::uint32_t size = 0;
-    std::uint8_t elementSize = 1;  // Of an Array.
+    std::uint8_t elementSize = 1;  // Of an Array: 1, 2, 4 or 8, as is the size of an Integer.
     Kind kind = Kind::Integer;
     Location location = Location::Inline;
     bool isSigned = false;

@@ -1,0 +1,34 @@
+#include "core/tracepoint/scan.h"
+
+namespace tracelane::scan {
+
+namespace {
+
+std::optional<char> takeCode(std::string_view& text, std::size_t skipped, std::size_t maxDigits, int base)
+{
+    const std::string_view digits = text.substr(skipped, maxDigits);
+    std::string_view rest = digits;
+    const auto code = takeNumber<unsigned>(rest, base);
+    if (!code)
+        return std::nullopt;
+    text.remove_prefix(skipped + digits.size() - rest.size());
+    return static_cast<char>(*code);
+}
+
+}  // namespace
+
+char takeEscape(std::string_view& text)
+{
+    if (text.empty())
+        return '\\';
+    const char letter = text.front();
+    if (const auto code = letter == 'x' ? takeCode(text, 1, 2, 16) : takeCode(text, 0, 3, 8))
+        return *code;
+    text.remove_prefix(1);
+    constexpr std::string_view letters = "abefnrtv";
+    constexpr std::string_view meanings = "\a\b\x1b\f\n\r\t\v";
+    const std::size_t index = letters.find(letter);
+    return index == std::string_view::npos ? letter : meanings[index];
+}
+
+}  // namespace tracelane::scan

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "core/io/bytes.h"
+
+#include <charconv>
+#include <optional>
+
+// Small steps for reading the kernel's line-based text. Each `take` removes what it returns from the front of `text`.
+namespace tracelane::scan {
+
+[[nodiscard]] constexpr bool isSpace(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+[[nodiscard]] constexpr bool isDigit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+[[nodiscard]] constexpr bool isLetterOrDigit(char c)
+{
+    return isDigit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+[[nodiscard]] constexpr bool isWordCharacter(char c)
+{
+    return isLetterOrDigit(c) || c == '_';
+}
+
+template <typename Predicate>
+std::string_view takeWhile(std::string_view& text, Predicate matches)
+{
+    std::size_t length = 0;
+    while (length < text.size() && matches(text[length]))
+        ++length;
+    const std::string_view taken = text.substr(0, length);
+    text.remove_prefix(length);
+    return taken;
+}
+
+inline void skipSpace(std::string_view& text)
+{
+    takeWhile(text, isSpace);
+}
+
+[[nodiscard]] inline std::string_view trimmed(std::string_view text)
+{
+    skipSpace(text);
+    while (!text.empty() && isSpace(text.back()))
+        text.remove_suffix(1);
+    return text;
+}
+
+inline bool takePrefix(std::string_view& text, std::string_view prefix)
+{
+    if (!text.starts_with(prefix))
+        return false;
+    text.remove_prefix(prefix.size());
+    return true;
+}
+
+inline std::string_view takeLine(std::string_view& text)
+{
+    const std::string_view line = text.substr(0, text.find('\n'));
+    text.remove_prefix(line.size());
+    takePrefix(text, "\n");
+    return line;
+}
+
+inline std::string_view takeToken(std::string_view& text)
+{
+    skipSpace(text);
+    return takeWhile(text, [](char c) { return !isSpace(c); });
+}
+
+template <std::integral T>
+std::optional<T> takeNumber(std::string_view& text, int base = 10)
+{
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
+    if (error != std::errc{})
+        return std::nullopt;
+    text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+    return value;
+}
+
+// After the backslash of a C escape: the character that it stands for.
+char takeEscape(std::string_view& text);
+
+}  // namespace tracelane::scan
