@@ -23,6 +23,7 @@ struct AnalysisOptions {
 };
 
 class Results;
+struct TableSpec;
 
 // What an analysis works with. Results and the trace outlive everything that it makes, so closures may refer to them.
 class Context {
@@ -43,11 +44,13 @@ public:
 
     // A declared table, made once. A summary is made over all its source's rows. Null for an unknown name.
     TablePtr table(std::string_view name);
+    TablePtr summarise(const TableSpec& spec, const RowSet& sourceRows);
     [[nodiscard]] TablePtr events() const;
 
     void addProblem(Problem problem);
 
 private:
+    static TablePtr named(Table made, const TableSpec& spec);
     const void* shared(std::type_index type, const std::function<std::shared_ptr<const void>()>& compute);
 
     Results& results_;
@@ -82,5 +85,6 @@ struct Offers {
 
 // Everything that the analyses in analyses.def offer, in that order.
 [[nodiscard]] const Offers& offers();
+[[nodiscard]] const TableSpec* findTableSpec(std::string_view name);
 
 }  // namespace tracelane

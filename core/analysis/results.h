@@ -24,6 +24,7 @@ private:
         std::shared_ptr<const void> value;
     };
 
+    void addProblem(Problem problem);
     std::shared_ptr<const void> once(const std::string& key,
                                      const std::function<std::shared_ptr<const void>()>& compute);
 

@@ -18,6 +18,10 @@ void appendPrintable(std::string& out, Bytes text);
 // Throws Malformed on an unpaired surrogate. An odd last byte is dropped.
 [[nodiscard]] std::string utf16ToUtf8(Bytes text, ByteOrder order);
 
+// "12,767"; "1 command", "1,200 commands".
+[[nodiscard]] std::string displayCount(std::uint64_t count);
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
+
 // Paths are UTF-8 in arguments, messages and stored files on every platform.
 [[nodiscard]] std::string pathText(const std::filesystem::path& path);
 [[nodiscard]] std::filesystem::path pathFromText(std::string_view text);

@@ -13,10 +13,17 @@ public:
     // Types of one name become one type; the first one's format is kept. Throws Error past limits::eventTypes.
     TypeId addType(EventType type);
 
+    // For a type that is described only after its events. One that is never defined is left out, and must have none.
+    TypeId reserveType();
+    void defineType(TypeId id, EventType type);
+
     // Takes a stretch of the file, best some 50,000 events, in any order of time, and leaves `events` empty.
     // Equal times keep the order of `sequence`, then their order here. A CPU past limits::cpus becomes noCpu, and a
     // time outside [0, latestTime] drops the event; both are reported.
     void addEvents(std::uint64_t sequence, std::vector<EventRecord>& events);
+
+    // Takes back stretches that were read on a wrong guess. Both ends are included.
+    void discardEvents(std::uint64_t firstSequence, std::uint64_t lastSequence);
 
     // Records were dropped just before this time. The gap starts at that CPU's previous event.
     void addLoss(CpuId cpu, TimeNs time, std::optional<std::uint64_t> count);
@@ -34,23 +41,26 @@ public:
     TraceInfo info;
     KernelSymbols symbols;
     std::shared_ptr<const StackDecoder> stackDecoder;
-    StoragePtr text;                       // What EventType::textReference points into.
+    StoragePtr text;                                         // What EventType::textReference points into.
     std::string lossRemedy = "Record with a larger buffer";  // Ends the lost_events message.
 
     // Every payload must lie inside `storage`.
     [[nodiscard]] TracePtr finish(StoragePtr storage, const Job& job);
 
 private:
-    void placeLosses(Trace& trace);
-    void reportOddities(Trace& trace) const;
+    struct Run {
+        EventColumns events;
+        std::uint64_t absurdCpus = 0;
+        std::uint64_t absurdTimes = 0;
+    };
+
+    TypeId newType();
 
     mutable std::mutex mutex_;
     std::vector<EventType> types_;
     std::map<std::string, TypeId, std::less<>> typeIds_;
-    std::multimap<std::uint64_t, EventColumns> runs_;
+    std::multimap<std::uint64_t, Run> runs_;
     std::uint64_t eventCount_ = 0;
-    std::uint64_t absurdCpus_ = 0;
-    std::uint64_t absurdTimes_ = 0;
     std::vector<Loss> losses_;
     std::uint64_t unplacedLoss_ = 0;
     Problems problems_;

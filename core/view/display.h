@@ -1,21 +1,18 @@
 #pragma once
 
+#include "core/io/text.h"
 #include "core/tracepoint/field.h"
 #include "core/view/value.h"
 
 // Values as people read them. Every result is printable UTF-8.
 namespace tracelane {
 
-[[nodiscard]] std::string displayCount(std::uint64_t count);  // 12,767
-[[nodiscard]] std::string displayDuration(double ns);         // 1.25 ms
-[[nodiscard]] std::string displaySize(double bytes);          // 4 KiB, 1.50 MiB
-[[nodiscard]] std::string displaySeconds(TimeNs time);        // 36.851232000
+[[nodiscard]] std::string displayDuration(double ns);   // 1.25 ms
+[[nodiscard]] std::string displaySize(double bytes);    // 4 KiB, 1.50 MiB
+[[nodiscard]] std::string displaySeconds(TimeNs time);  // 36.851232000
 
 // Null is empty. A symbolic name stands in place of its number.
 [[nodiscard]] std::string display(const Value& value, Unit unit, const SymbolTable* symbols = nullptr);
-
-// "1 command", "1,200 commands".
-[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun);
 
 [[nodiscard]] std::uint64_t statDevice(std::uint64_t kernelDevice);
 [[nodiscard]] std::uint64_t kernelDevice(std::uint64_t statDevice);

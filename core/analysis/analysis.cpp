@@ -1,0 +1,77 @@
+#include "core/analysis/analysis.h"
+
+#include "core/analysis/results.h"
+
+#include <algorithm>
+
+namespace tracelane {
+
+#define TRACELANE_ANALYSIS(name) void name(Offers&);
+#include "core/analysis/analyses.def"
+#undef TRACELANE_ANALYSIS
+
+const Offers& offers()
+{
+    static const Offers all = [] {
+        Offers declared;
+#define TRACELANE_ANALYSIS(name) name(declared);
+#include "core/analysis/analyses.def"
+#undef TRACELANE_ANALYSIS
+        return declared;
+    }();
+    return all;
+}
+
+const TableSpec* findTableSpec(std::string_view name)
+{
+    const auto found = std::ranges::find(offers().tables, name, &TableSpec::name);
+    return found == offers().tables.end() ? nullptr : &*found;
+}
+
+Context::Context(Results& results, const Job& currentJob)
+    : trace(*results.trace()), options(results.options()), job(currentJob), results_(results)
+{
+}
+
+TablePtr Context::table(std::string_view name)
+{
+    if (name == events()->name)
+        return events();
+    const TableSpec* spec = findTableSpec(name);
+    if (!spec)
+        return nullptr;
+    return std::static_pointer_cast<const Table>(results_.once("table " + spec->name, [&] {
+        return spec->make ? named(spec->make(*this), *spec)
+                          : summarise(*spec, RowSet::all(table(spec->source)->rowCount));
+    }));
+}
+
+TablePtr Context::summarise(const TableSpec& spec, const RowSet& sourceRows)
+{
+    return named(spec.summarise(*this, sourceRows), spec);
+}
+
+TablePtr Context::named(Table made, const TableSpec& spec)
+{
+    made.name = spec.name;
+    if (made.title.empty())
+        made.title = spec.title;
+    return std::make_shared<const Table>(std::move(made));
+}
+
+TablePtr Context::events() const
+{
+    return results_.events();
+}
+
+void Context::addProblem(Problem problem)
+{
+    results_.addProblem(std::move(problem));
+}
+
+const void* Context::shared(std::type_index type, const std::function<std::shared_ptr<const void>()>& compute)
+{
+    return results_.once(type.name(), compute).get();
+}
+
+}  // namespace tracelane

@@ -1,0 +1,130 @@
+#include "core/document/document.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace tracelane {
+namespace {
+
+template <typename T>
+void moveToEnd(std::vector<T>& all, std::vector<T> more)
+{
+    all.insert(all.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+RowSet matchingRows(const Table& table, const Filter& filter, const Query& query, const RowSet& among, const Job& job)
+{
+    return filter.empty() ? among : filter.bind(table, query.unknownNames).select(among, job);
+}
+
+}  // namespace
+
+Document::Document(TracePtr trace, AnalysisOptions options)
+    : results_(std::make_unique<Results>(std::move(trace), std::move(options)))
+{
+}
+
+const std::vector<TableSpec>& Document::tableSpecs()
+{
+    return offers().tables;
+}
+
+const TableSpec* Document::findSpec(std::string_view name)
+{
+    return findTableSpec(name);
+}
+
+TablePtr Document::table(std::string_view name, const Job& job) const
+{
+    return Context(*results_, job).table(name);
+}
+
+TablePtr Document::summarise(const TableSpec& spec, const RowSet& sourceRows, const Job& job) const
+{
+    if (sourceRows.size() == table(spec.source, job)->rowCount)
+        return table(spec.name, job);
+    return Context(*results_, job).summarise(spec, sourceRows);
+}
+
+Rows Document::query(std::string_view name, const Query& query, const Job& job,
+                     const std::optional<RowSet>& among) const
+{
+    const TableSpec* spec = findSpec(name);
+    const bool isSummary = spec && spec->summarise;
+    const TablePtr source = table(isSummary ? spec->source : name, job);
+    RowSet rows = source->rowsStartingIn(query.time, job);
+    if (among)
+        rows = rows & *among;
+    if (!isSummary)
+        return {source, matchingRows(*source, query.filter, query, rows, job)};
+
+    const auto [onSource, onSummary] = query.filter.partition(*source);
+    const TablePtr summary = summarise(*spec, matchingRows(*source, onSource, query, rows, job), job);
+
+    // A misspelt name may be meant for either table, so the suggestion is drawn from both.
+    if (query.unknownNames == UnknownNames::AreErrors && !onSummary.empty() && !onSummary.fits(*summary)) {
+        Table both = *source;
+        both.columns.insert(both.columns.end(), summary->columns.begin(), summary->columns.end());
+        static_cast<void>(onSummary.bind(both));
+    }
+    return {summary, matchingRows(*summary, onSummary, query, RowSet::all(summary->rowCount), job)};
+}
+
+std::vector<Lane> Document::lanes(const Job& job) const
+{
+    std::vector<std::vector<Lane>> made(offers().lanes.size());
+    parallelFor(made.size(), job, [&](std::size_t index) {
+        Context context(*results_, job);
+        made[index] = offers().lanes[index](context);
+    });
+    std::vector<Lane> all;
+    for (std::vector<Lane>& some : made)
+        moveToEnd(all, std::move(some));
+    return all;
+}
+
+std::vector<MarkSet> Document::marks(const Job& job) const
+{
+    Context context(*results_, job);
+    std::vector<MarkSet> all;
+    for (const auto& make : offers().marks)
+        all.push_back(make(context));
+    return all;
+}
+
+std::vector<Detail> Document::details(Item item, const Job& job) const
+{
+    Context context(*results_, job);
+    std::vector<Detail> all;
+    for (const auto& describe : offers().details)
+        moveToEnd(all, describe(context, item));
+    return all;
+}
+
+std::vector<Link> Document::links(Item item, const Job& job) const
+{
+    Context context(*results_, job);
+    std::vector<Link> all;
+    for (const auto& follow : offers().links)
+        moveToEnd(all, follow(context, item));
+    return all;
+}
+
+Item Document::owner(EventIndex event, const Job& job) const
+{
+    Context context(*results_, job);
+    for (const auto& find : offers().owners) {
+        if (const Item item = find(context, event))
+            return item;
+    }
+    return {};
+}
+
+Problems Document::problems() const
+{
+    Problems all = trace().problems();
+    moveToEnd(all, results_->problems());
+    return all;
+}
+
+}  // namespace tracelane

@@ -1,0 +1,15 @@
+#include "core/io/error.h"
+
+#include "core/io/text.h"
+
+#include <fmt/format.h>
+
+namespace tracelane {
+
+Error::Error(std::string file, std::string cause, std::string remedy)
+    : std::runtime_error(printable(fmt::format("{}: {}. {}.", file, cause, remedy))), file_(std::move(file)),
+      cause_(std::move(cause)), remedy_(std::move(remedy))
+{
+}
+
+}  // namespace tracelane

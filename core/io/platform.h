@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/io/storage.h"
+
+// What core/io needs of the operating system. Failures set errno.
+namespace tracelane::platform {
+
+struct FileCloser {
+    void operator()(std::FILE* file) const { std::fclose(file); }
+};
+
+using File = std::unique_ptr<std::FILE, FileCloser>;
+
+[[nodiscard]] File open(const std::filesystem::path& path, const char* mode);
+
+// A new file in the folder that has no name, or loses it when closed.
+[[nodiscard]] File openUnlinked(const std::filesystem::path& folder);
+
+// Maps the first `size` bytes, which must be more than none. Null on failure.
+[[nodiscard]] StoragePtr map(File file, std::uint64_t size);
+
+[[nodiscard]] bool syncToDisk(std::FILE* file);
+
+// Stops standard input or output from translating line ends.
+void setBinary(std::FILE* file);
+
+[[nodiscard]] std::filesystem::path cacheFolder();
+
+}  // namespace tracelane::platform

@@ -1,0 +1,121 @@
+#include "core/trace/merge_runs.h"
+
+#include "core/trace/time_order.h"
+
+#include <algorithm>
+#include <atomic>
+#include <set>
+#include <utility>
+
+namespace tracelane {
+namespace {
+
+struct RunPiece {
+    std::size_t run = 0;
+    std::size_t first = 0;
+    std::size_t last = 0;
+};
+
+// A stretch of time whose events, drawn from all runs, fit a core's cache.
+struct TimeSlice {
+    std::vector<RunPiece> pieces;
+    std::size_t size = 0;
+    std::size_t outputStart = 0;
+};
+
+std::vector<TimeNs> sliceStarts(const std::vector<EventColumns>& runs)
+{
+    constexpr std::size_t eventsPerSample = 256;
+    constexpr std::size_t samplesPerSlice = 64;
+    std::vector<TimeNs> samples;
+    for (const EventColumns& run : runs) {
+        for (std::size_t at = 0; at < run.size(); at += eventsPerSample)
+            samples.push_back(run.time[at]);
+    }
+    std::ranges::sort(samples);
+    std::vector<TimeNs> starts;
+    for (std::size_t at = 0; at < samples.size(); at += samplesPerSlice) {
+        if (starts.empty() || starts.back() != samples[at])
+            starts.push_back(samples[at]);
+    }
+    return starts;
+}
+
+std::vector<TimeSlice> cutIntoSlices(const std::vector<EventColumns>& runs)
+{
+    const std::vector<TimeNs> starts = sliceStarts(runs);
+    std::vector<TimeSlice> slices(starts.size());
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+        const std::span<const TimeNs> times = runs[run].time;
+        for (std::size_t first = 0; first < times.size();) {
+            const auto next = std::ranges::upper_bound(starts, times[first]);
+            const auto end = next == starts.end() ? times.end() : std::ranges::lower_bound(times, *next);
+            const auto last = static_cast<std::size_t>(end - times.begin());
+            TimeSlice& slice = slices[static_cast<std::size_t>(next - starts.begin()) - 1];
+            slice.pieces.push_back({run, first, last});
+            slice.size += last - first;
+            first = last;
+        }
+    }
+    for (std::size_t at = 1; at < slices.size(); ++at)
+        slices[at].outputStart = slices[at - 1].outputStart + slices[at - 1].size;
+    return slices;
+}
+
+}  // namespace
+
+MergedEvents mergeRuns(std::vector<EventColumns> runs, std::span<const TypeId> typeMap, ThreadResolver& threads,
+                       const Job& job)
+{
+    const std::vector<TimeSlice> slices = cutIntoSlices(runs);
+    std::vector<std::atomic<std::size_t>> eventsLeft(runs.size());
+    std::size_t total = 0;
+    bool withStacks = false;
+    for (std::size_t run = 0; run < runs.size(); ++run) {
+        eventsLeft[run] = runs[run].size();
+        total += runs[run].size();
+        withStacks = withStacks || !runs[run].stackDistance.empty();
+    }
+
+    MergedEvents merged{.typeCounts = std::vector<std::uint64_t>(typeMap.size())};
+    merged.columns.resize(total, withStacks);
+    std::set<CpuId> cpus;
+    std::mutex tallyMutex;
+
+    parallelFor(slices.size(), job, [&](std::size_t index) {
+        job.report("Sorting", static_cast<double>(index) / static_cast<double>(slices.size()));
+        const TimeSlice& slice = slices[index];
+        std::vector<EventRecord> gathered;
+        gathered.reserve(slice.size);
+        for (const RunPiece& piece : slice.pieces) {
+            for (std::size_t at = piece.first; at < piece.last; ++at)
+                gathered.push_back(runs[piece.run].get(at));
+            if ((eventsLeft[piece.run] -= piece.last - piece.first) == 0)
+                runs[piece.run] = {};
+        }
+
+        ThreadResolver::Cursor cursor(threads);
+        std::vector<std::uint64_t> typeCounts(typeMap.size());
+        std::vector<std::uint8_t> cpuSeen(std::size_t{noCpu} + 1);
+        std::vector<CpuId> sliceCpus;
+        std::size_t output = slice.outputStart;
+        for (const std::uint32_t at : timeOrder(gathered)) {
+            EventRecord event = gathered[at];
+            event.type = typeMap[event.type];
+            event.thread = cursor.resolve(event.thread, {event.time, event.payloadOffset});
+            merged.columns.set(output++, event);
+            ++typeCounts[event.type];
+            if (std::exchange(cpuSeen[event.cpu], 1) == 0)
+                sliceCpus.push_back(event.cpu);
+        }
+
+        const std::scoped_lock lock(tallyMutex);
+        cpus.insert(sliceCpus.begin(), sliceCpus.end());
+        for (std::size_t type = 0; type < typeCounts.size(); ++type)
+            merged.typeCounts[type] += typeCounts[type];
+    });
+    merged.cpus.assign(cpus.begin(), cpus.end());
+    return merged;
+}
+
+}  // namespace tracelane

@@ -1,0 +1,189 @@
+#include "core/trace/trace_builder.h"
+
+#include "core/io/error.h"
+#include "core/io/limits.h"
+#include "core/trace/merge_runs.h"
+#include "core/trace/oddities.h"
+#include "core/trace/time_order.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <numeric>
+
+namespace tracelane {
+namespace {
+
+// Sorts the types by name and joins those of one name. Returns each old id's new one.
+std::vector<TypeId> sortTypes(std::vector<EventType>& types)
+{
+    std::vector<TypeId> order(types.size());
+    std::iota(order.begin(), order.end(), TypeId{0});
+    std::ranges::stable_sort(order, {}, [&](TypeId id) {
+        return std::pair(std::string_view(types[id].name), types[id].format.fields.empty());
+    });
+
+    std::vector<EventType> sorted;
+    std::vector<TypeId> newIds(types.size());
+    for (const TypeId id : order) {
+        if (types[id].name.empty())
+            continue;
+        if (sorted.empty() || sorted.back().name != types[id].name) {
+            sorted.push_back(std::move(types[id]));
+            sorted.back().id = static_cast<TypeId>(sorted.size() - 1);
+        }
+        newIds[id] = sorted.back().id;
+    }
+    types = std::move(sorted);
+    return newIds;
+}
+
+}  // namespace
+
+TraceBuilder::TraceBuilder(std::string fileName)
+{
+    info.fileName = std::move(fileName);
+}
+
+TypeId TraceBuilder::addType(EventType type)
+{
+    if (type.name.empty())
+        type.name = "unnamed";
+    const std::scoped_lock lock(mutex_);
+    if (const auto known = typeIds_.find(type.name); known != typeIds_.end())
+        return known->second;
+    const TypeId id = newType();
+    typeIds_.emplace(type.name, id);
+    types_[id] = std::move(type);
+    return id;
+}
+
+TypeId TraceBuilder::reserveType()
+{
+    const std::scoped_lock lock(mutex_);
+    return newType();
+}
+
+void TraceBuilder::defineType(TypeId id, EventType type)
+{
+    const std::scoped_lock lock(mutex_);
+    types_.at(id) = std::move(type);
+}
+
+TypeId TraceBuilder::newType()
+{
+    if (types_.size() >= limits::eventTypes) {
+        throw Error(info.fileName, fmt::format("it has more than the limit of {} event types", limits::eventTypes),
+                    "Record fewer kinds of event");
+    }
+    types_.emplace_back();
+    return static_cast<TypeId>(types_.size() - 1);
+}
+
+void TraceBuilder::addEvents(std::uint64_t sequence, std::vector<EventRecord>& events)
+{
+    Run run;
+    bool withStacks = false;
+    for (EventRecord& event : events) {
+        withStacks |= event.stackDistance != 0;
+        run.absurdTimes += event.time < 0 || event.time > latestTime;
+        if (event.cpu >= limits::cpus && event.cpu != noCpu) {
+            event.cpu = noCpu;
+            ++run.absurdCpus;
+        }
+    }
+    if (run.absurdTimes != 0)
+        std::erase_if(events, [](const EventRecord& event) { return event.time < 0 || event.time > latestTime; });
+
+    run.events.resize(events.size(), withStacks);
+    std::size_t output = 0;
+    for (const std::uint32_t at : timeOrder(events))
+        run.events.set(output++, events[at]);
+    events.clear();
+
+    const std::scoped_lock lock(mutex_);
+    eventCount_ += run.events.size();
+    if (eventCount_ > limits::events) {
+        throw Error(info.fileName, fmt::format("it has more than the limit of {} events", limits::events),
+                    "Record a shorter time, or fewer kinds of event");
+    }
+    runs_.emplace(sequence, std::move(run));
+}
+
+void TraceBuilder::discardEvents(std::uint64_t firstSequence, std::uint64_t lastSequence)
+{
+    const std::scoped_lock lock(mutex_);
+    for (auto run = runs_.lower_bound(firstSequence); run != runs_.end() && run->first <= lastSequence;) {
+        eventCount_ -= run->second.events.size();
+        run = runs_.erase(run);
+    }
+}
+
+void TraceBuilder::addLoss(CpuId cpu, TimeNs time, std::optional<std::uint64_t> count)
+{
+    time = std::clamp<TimeNs>(time, 0, latestTime);
+    const std::scoped_lock lock(mutex_);
+    losses_.push_back({cpu < limits::cpus ? cpu : noCpu, {time, time}, count});
+}
+
+void TraceBuilder::addUnplacedLoss(std::uint64_t count)
+{
+    const std::scoped_lock lock(mutex_);
+    unplacedLoss_ = saturatingSum(unplacedLoss_, count);
+}
+
+void TraceBuilder::addProblem(Problem problem)
+{
+    const std::scoped_lock lock(mutex_);
+    problems_.push_back(std::move(problem));
+}
+
+std::uint64_t TraceBuilder::eventCount() const
+{
+    const std::scoped_lock lock(mutex_);
+    return eventCount_;
+}
+
+TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
+{
+    auto trace = std::make_shared<Trace>();
+    std::vector<EventColumns> runs;
+    std::uint64_t absurdCpus = 0;
+    std::uint64_t absurdTimes = 0;
+    for (auto& [sequence, run] : runs_) {
+        absurdCpus += run.absurdCpus;
+        absurdTimes += run.absurdTimes;
+        runs.push_back(std::move(run.events));
+    }
+
+    const std::vector<TypeId> typeMap = sortTypes(types_);
+    ThreadResolver resolver(threads_);
+    MergedEvents merged = mergeRuns(std::move(runs), typeMap, resolver, job);
+    for (EventType& type : types_)
+        type.count = merged.typeCounts[type.id];
+
+    trace->threads_ = resolver.finish(merged.columns, job);
+    trace->events_ = std::move(merged.columns);
+    trace->cpus_ = std::move(merged.cpus);
+    trace->types_ = std::move(types_);
+    trace->storage_ = std::move(storage);
+    trace->bytes_ = trace->storage_->bytes();
+    trace->text_ = std::move(text);
+    trace->info_ = std::move(info);
+    trace->symbols_ = std::move(symbols);
+    trace->stackDecoder_ = std::move(stackDecoder);
+
+    trace->losses_ = placeLosses(std::move(losses_), *trace);
+    trace->lostCount_ = unplacedLoss_;
+    for (const Loss& loss : trace->losses_)
+        trace->lostCount_ = saturatingSum(trace->lostCount_, loss.count.value_or(0));
+
+    trace->problems_ = std::move(problems_);
+    for (const std::optional<Problem>& problem : {describeLosses(*trace, lossRemedy), describeAbsurdCpus(absurdCpus),
+                                                  describeAbsurdTimes(absurdTimes), describeTimeJump(*trace)}) {
+        if (problem)
+            trace->problems_.push_back(*problem);
+    }
+    return trace;
+}
+
+}  // namespace tracelane
