@@ -11,6 +11,8 @@ target_include_directories(tracelane_readers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_
 tracelane_layer(view USES trace)
 tracelane_layer(query USES view LIBRARIES PkgConfig::re2)
 tracelane_layer(analysis USES query LIBRARIES tomlplusplus::tomlplusplus)
+file(GLOB built_in_rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/rules/*.toml)
+tracelane_embed(tracelane_analysis ${built_in_rules})
 tracelane_layer(export USES query LIBRARIES nlohmann_json::nlohmann_json)
 tracelane_layer(document USES readers analysis export LIBRARIES nlohmann_json::nlohmann_json)
 target_compile_definitions(tracelane_document PUBLIC TRACELANE_VERSION="${PROJECT_VERSION}")
