@@ -55,8 +55,9 @@ std::vector<Value> EventKey::values(EventIndex event) const
     return all;
 }
 
-std::string EventKey::textOf(const Column& column, const Value& value) const
+std::string EventKey::textOf(const Column& column, EventIndex event) const
 {
+    const Value value = column.get(event);
     if (value.isText())
         return std::string(value.text());
     // Only a function's first byte is named, as any large number lies somewhere after some symbol.
@@ -64,14 +65,16 @@ std::string EventKey::textOf(const Column& column, const Value& value) const
     const SymbolMap::Symbol* function = value.isUnsigned() ? trace_->symbols().functions.find(address) : nullptr;
     if (function && function->address == address)
         return function->name;
-    return display(value, column.unit, column.symbols.get());
+    // The column has no symbolic names where other event types use the field's name for something else.
+    const Field* field = trace_->type(event).format.field(column.name);
+    return display(value, column.unit, field ? &field->symbols : column.symbols.get());
 }
 
 std::string EventKey::text(EventIndex event) const
 {
     std::string joined;
     for (const Column& column : columns_)
-        joined += (joined.empty() ? "" : ", ") + textOf(column, column.get(event));
+        joined += (joined.empty() ? "" : ", ") + textOf(column, event);
     return joined;
 }
 
@@ -81,9 +84,9 @@ std::string EventKey::namedText(EventIndex event) const
     for (const Column& column : columns_) {
         const Value value = column.get(event);
         if (value.isNumber())
-            parts.push_back(column.name + " " + textOf(column, value));
+            parts.push_back(column.name + " " + textOf(column, event));
         else
-            parts.push_back(value.text().empty() ? "no " + column.name : textOf(column, value));
+            parts.push_back(value.text().empty() ? "no " + column.name : textOf(column, event));
     }
     return printable(fmt::format("{}", fmt::join(parts, ", ")));
 }
@@ -110,7 +113,8 @@ std::vector<std::uint16_t> KeyGroups::largest(std::size_t count) const
 {
     std::vector<std::uint16_t> numbers(groups_.size());
     std::iota(numbers.begin(), numbers.end(), std::uint16_t{0});
-    std::ranges::stable_sort(numbers, std::greater(), [&](std::uint16_t number) { return groups_[number].count; });
+    std::ranges::sort(numbers, std::greater(),
+                      [&](std::uint16_t number) { return std::pair(groups_[number].count, -number); });
     numbers.resize(std::min(count, numbers.size()));
     std::ranges::sort(numbers, [&](std::uint16_t left, std::uint16_t right) {
         return key_.values(groups_[left].firstEvent) < key_.values(groups_[right].firstEvent);

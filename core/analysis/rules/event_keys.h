@@ -45,7 +45,7 @@ public:
     [[nodiscard]] std::string namedText(EventIndex event) const;  // A number follows its name: "cpu 3". Printable.
 
 private:
-    [[nodiscard]] std::string textOf(const Column& column, const Value& value) const;
+    [[nodiscard]] std::string textOf(const Column& column, EventIndex event) const;
 
     const Trace* trace_;
     std::vector<Column> columns_;

@@ -32,7 +32,7 @@ struct SpanRowsByEnd {
         const auto& spans = context.get<SpansOfActiveRules>().found->spans;
         std::vector<Row> byEnd(spans.size());
         std::iota(byEnd.begin(), byEnd.end(), Row{0});
-        std::ranges::stable_sort(byEnd, {}, [&](Row row) { return spans[row].end; });
+        std::ranges::sort(byEnd, {}, [&](Row row) { return std::pair(spans[row].end, row); });
         return {std::move(byEnd)};
     }
 };

@@ -63,7 +63,7 @@ std::vector<SpanSummaryRow> summaryRowsOf(const RuleSpans& found, const RowSet& 
     });
     for (std::size_t at = 0; at < summary.size(); ++at)
         summary[at].duration = distributionOf(durations[at]);
-    std::ranges::stable_sort(summary, {}, [](const SpanSummaryRow& row) { return std::tie(row.rule, row.name); });
+    std::ranges::sort(summary, {}, [](const SpanSummaryRow& row) { return std::tie(row.rule, row.name); });
     return summary;
 }
 

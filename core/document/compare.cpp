@@ -1,0 +1,271 @@
+#include "core/document/compare.h"
+
+#include "core/io/text.h"
+#include "core/view/display.h"
+
+#include <algorithm>
+#include <cmath>
+#include <fmt/format.h>
+
+namespace tracelane {
+
+struct Comparison::Matched {
+    struct Pair {
+        Row before = noRow;
+        Row after = noRow;
+    };
+
+    // Both have the same columns, which the lists below index.
+    TablePtr before;
+    TablePtr after;
+    std::vector<std::size_t> keys;
+    std::vector<std::size_t> texts;
+    std::vector<std::size_t> measures;
+    std::vector<Pair> pairs;
+
+    [[nodiscard]] std::pair<Value, Value> values(Row row, std::size_t column) const
+    {
+        const Pair pair = pairs[row];
+        return {pair.before == noRow ? Value() : before->columns[column].get(pair.before),
+                pair.after == noRow ? Value() : after->columns[column].get(pair.after)};
+    }
+};
+
+namespace {
+
+bool hasOneValue(const Rows& side, std::size_t index)
+{
+    const Column& column = side.table->columns[index];
+    const Value first = side.rows.empty() ? Value() : column.get(side.rows.at(0));
+    bool allSame = true;
+    side.rows.forEach([&](Row row) { allSame = allSame && column.get(row) == first; });
+    return allSame;
+}
+
+std::vector<Value> keyOfRow(const Table& table, Row row, std::span<const std::size_t> keys)
+{
+    std::vector<Value> values;
+    values.reserve(keys.size());
+    for (const std::size_t key : keys)
+        values.push_back(table.columns[key].get(row));
+    return values;
+}
+
+}  // namespace
+
+Rows Run::rows(std::string_view table, const Job& job) const
+{
+    return document->query(table, {.time = time}, job);
+}
+
+TimeRange Run::extent() const
+{
+    const TimeRange whole = document->trace().range();
+    return {std::clamp(time.start, whole.start, whole.end), std::clamp(time.end, whole.start, whole.end)};
+}
+
+std::string Run::label() const
+{
+    const std::string name = printable(pathText(pathFromText(document->trace().info().fileName).filename()));
+    const TimeRange range = extent();
+    if (range == document->trace().range())
+        return name;
+    return fmt::format("{}, {} from {} s", name, displayDuration(static_cast<double>(range.duration())),
+                       displaySeconds(range.start));
+}
+
+bool isComparable(const Table& table)
+{
+    const auto has = [&](ColumnRole role) { return std::ranges::count(table.columns, role, &Column::role) > 0; };
+    return has(ColumnRole::Measure) && (has(ColumnRole::Key) || has(ColumnRole::DeviceKey) || !table.span);
+}
+
+bool restsOnFewSamples(const Column& percentile, const Table& table, Row row)
+{
+    constexpr double fewest = 10;
+    const auto samples = std::ranges::find(table.columns, percentile.samplesColumn, &Column::name);
+    if (percentile.percentile <= 0 || samples == table.columns.end() || percentile.get(row).isNull())
+        return false;
+    return samples->get(row).real() < std::max(fewest, std::round(1 / (1 - percentile.percentile)));
+}
+
+Comparison::Comparison(const Rows& before, const Rows& after, const Job& job)
+{
+    auto matched = std::make_shared<Matched>(Matched{.before = before.table, .after = after.table});
+    for (std::size_t index = 0; index < before.table->columns.size(); ++index) {
+        const Column& column = before.table->columns[index];
+        const bool tellsDevicesApart =
+            column.role == ColumnRole::DeviceKey && !(hasOneValue(before, index) && hasOneValue(after, index));
+        if (column.role == ColumnRole::Key || tellsDevicesApart)
+            matched->keys.push_back(index);
+        else if (column.role == ColumnRole::Measure)
+            matched->measures.push_back(index);
+        else if (column.role == ColumnRole::Other && column.unit == Unit::Text)
+            matched->texts.push_back(index);
+    }
+
+    // Rows that share a key are matched in their order.
+    std::multimap<std::vector<Value>, std::size_t> waiting;
+    before.rows.forEach([&](Row row) {
+        job.checkStop();
+        waiting.emplace(keyOfRow(*before.table, row, matched->keys), matched->pairs.size());
+        matched->pairs.push_back({.before = row});
+    });
+    after.rows.forEach([&](Row row) {
+        job.checkStop();
+        const std::vector<Value> key = keyOfRow(*after.table, row, matched->keys);
+        const auto found = waiting.lower_bound(key);
+        if (found == waiting.end() || found->first != key) {
+            matched->pairs.push_back({.after = row});
+            return;
+        }
+        matched->pairs[found->second].after = row;
+        waiting.erase(found);
+    });
+    matched_ = std::move(matched);
+}
+
+std::size_t Comparison::rowCount() const
+{
+    return matched_->pairs.size();
+}
+
+Column Comparison::label(std::size_t column) const
+{
+    Column merged = matched_->before->columns[column];
+    merged.get = [matched = matched_, column](Row row) -> Value {
+        const auto [before, after] = matched->values(row, column);
+        if (before.isNull() || after.isNull() || before == after)
+            return before.isNull() ? after : before;
+        return fmt::format("{} / {}", before.text(), after.text());
+    };
+    return merged;
+}
+
+std::vector<Column> Comparison::labels() const
+{
+    std::vector<Column> columns;
+    for (const auto* indexes : {&matched_->keys, &matched_->texts}) {
+        for (const std::size_t index : *indexes)
+            columns.push_back(label(index));
+    }
+    return columns;
+}
+
+std::vector<Column> Comparison::measures() const
+{
+    std::vector<Column> columns;
+    columns.reserve(matched_->measures.size());
+    for (const std::size_t index : matched_->measures)
+        columns.push_back(matched_->before->columns[index]);
+    return columns;
+}
+
+Comparison::Cell Comparison::cell(Row row, std::size_t measure) const
+{
+    const std::size_t column = matched_->measures[measure];
+    Cell result;
+    std::tie(result.before, result.after) = matched_->values(row, column);
+    if (result.before.isNumber() && result.after.isNumber() && result.before.real() != 0)
+        result.changePercent = (result.after.real() - result.before.real()) * 100 / std::abs(result.before.real());
+
+    const auto hasFew = [column](const Table& table, Row at) {
+        return at != noRow && restsOnFewSamples(table.columns[column], table, at);
+    };
+    const Matched::Pair pair = matched_->pairs[row];
+    result.hasFewSamples = hasFew(*matched_->before, pair.before) || hasFew(*matched_->after, pair.after);
+    return result;
+}
+
+std::optional<std::string_view> Comparison::onlyIn(Row row) const
+{
+    const Matched::Pair pair = matched_->pairs[row];
+    if (pair.before != noRow && pair.after != noRow)
+        return std::nullopt;
+    return pair.after == noRow ? "before" : "after";
+}
+
+Table Comparison::wide() const
+{
+    Table table{.name = matched_->before->name, .title = matched_->before->title, .rowCount = rowCount()};
+    for (const std::size_t key : matched_->keys)
+        table.columns.push_back(label(key));
+
+    const std::vector<Column> declared = measures();
+    for (std::size_t at = 0; at < declared.size(); ++at) {
+        const Column& measure = declared[at];
+        const auto add = [&](const char* suffix, const char* title, Unit unit, auto member) {
+            table.columns.push_back({measure.name + suffix, measure.title + title, unit,
+                                     [self = *this, at, member](Row row) { return Value(self.cell(row, at).*member); }});
+        };
+        add("_before", " before", measure.unit, &Cell::before);
+        add("_after", " after", measure.unit, &Cell::after);
+        add("_change_pct", " change", Unit::Percent, &Cell::changePercent);
+    }
+
+    const auto fewSamples = [self = *this, declared](Row row) {
+        std::string names;
+        for (std::size_t at = 0; at < declared.size(); ++at) {
+            if (self.cell(row, at).hasFewSamples)
+                names += (names.empty() ? "" : " ") + declared[at].name;
+        }
+        return Value(std::move(names));
+    };
+    table.columns.push_back({"only_in", "Only in", Unit::Text, [self = *this](Row row) { return self.onlyIn(row); }});
+    table.columns.push_back({"few_samples", "Too few samples", Unit::Text, fewSamples});
+    for (const std::size_t text : matched_->texts)
+        table.columns.push_back(label(text));
+    return table;
+}
+
+Table Comparison::byMeasure(const RowSet& rows) const
+{
+    const auto declared = std::make_shared<const std::vector<Column>>(measures());
+    const auto count = static_cast<Row>(declared->size());
+    Table table{.name = matched_->before->name, .title = matched_->before->title, .rowCount = rows.size() * count};
+    for (Column& column : labels()) {
+        column.get = [get = std::move(column.get), rows, count](Row row) { return get(rows.at(row / count)); };
+        table.columns.push_back(std::move(column));
+    }
+
+    // get(cell, measure, row of wide())
+    const auto add = [&](const char* name, const char* title, Unit unit, auto get) {
+        table.columns.push_back({name, title, unit, [self = *this, declared, rows, count, get](Row row) {
+                                     const Row wideRow = rows.at(row / count);
+                                     return Value(get(self.cell(wideRow, row % count), (*declared)[row % count], wideRow));
+                                 }});
+    };
+    add("measure", "Measure", Unit::Text, [](const Cell&, const Column& measure, Row) { return measure.name; });
+    add("before", "Before", Unit::Text,
+        [](const Cell& values, const Column& measure, Row) { return display(values.before, measure.unit); });
+    add("after", "After", Unit::Text,
+        [](const Cell& values, const Column& measure, Row) { return display(values.after, measure.unit); });
+    add("change_pct", "Change", Unit::Text, [](const Cell& values, const Column&, Row) {
+        return values.changePercent ? displayChange(*values.changePercent) : "";
+    });
+    add("note", "Note", Unit::Text, [self = *this](const Cell& values, const Column&, Row row) {
+        const std::string side = self.onlyIn(row) ? fmt::format("only {}", *self.onlyIn(row)) : "";
+        return side + (!values.hasFewSamples ? "" : side.empty() ? "too few samples" : ", too few samples");
+    });
+    return table;
+}
+
+std::vector<std::pair<const TableSpec*, Comparison>> compareRuns(const Run& before, const Run& after, const Job& job)
+{
+    std::vector<std::pair<const TableSpec*, Comparison>> all;
+    for (const TableSpec& spec : Document::tableSpecs()) {
+        if (!spec.listed || !isComparable(*before.document->table(spec.name, job)))
+            continue;
+        const Comparison comparison(before.rows(spec.name, job), after.rows(spec.name, job), job);
+        if (comparison.rowCount() > 0)
+            all.emplace_back(&spec, comparison);
+    }
+    return all;
+}
+
+std::string displayChange(double percent)
+{
+    return (percent > 0 ? "+" : "") + display(percent, Unit::Percent);
+}
+
+}  // namespace tracelane
