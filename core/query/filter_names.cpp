@@ -1,0 +1,153 @@
+#include "core/query/filter_names.h"
+
+#include "core/io/text.h"
+#include "core/query/spelling.h"
+#include "core/query/value_matcher.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <set>
+
+namespace tracelane {
+namespace {
+
+// One meaning of a name. In the event table, a field's name has one for each type.
+struct NameMeaning {
+    Unit unit = Unit::Number;
+    const SymbolTable* symbols = nullptr;
+};
+
+bool holdsText(const Column& column, const Table& table)
+{
+    for (Row row = 0; row < std::min<std::size_t>(table.rowCount, 256); ++row) {
+        if (column.get(row).isText())
+            return true;
+    }
+    return false;
+}
+
+std::vector<NameMeaning> meaningsOf(const Table& table, std::string_view name)
+{
+    if (const Column* column = declaredColumn(table, name))
+        return {{column->unit, column->symbols.get()}};
+    std::vector<NameMeaning> meanings;
+    for (const Field* field : fieldsNamed(table, name))
+        meanings.push_back({unitOfField(*field), &field->symbols});
+    return meanings;
+}
+
+[[noreturn]] void failUnknownName(const FilterComparison& comparison, const Table& table)
+{
+    const std::string name = printable(comparison.name);
+    const std::string cause = table.eventsOf ? fmt::format("No event has a field named {}.", name)
+                                             : fmt::format("The table {} has no column named {}.", table.name, name);
+    failFilter(comparison.namePlace, cause + suggestNearest(comparison.name, filterNames(table)));
+}
+
+[[noreturn]] void failUnknownWord(const FilterComparison& comparison, const FilterLiteral& word, const Table& table)
+{
+    const std::string name = printable(comparison.name);
+    const std::string text = printable(word.text);
+    const std::vector<std::string> symbols = symbolNames(table, comparison.name);
+    if (word.text.find_first_of("-0123456789") == 0)
+        failFilter(word.place, fmt::format("{} is not a number. A number may end in K, M, G, ns, us, ms or s.", text));
+    if (symbols.empty())
+        failFilter(word.place, fmt::format("{} holds numbers without names here, so it cannot be {}.", name, text));
+    failFilter(word.place, fmt::format("{} has no value named {}.{}", name, text, suggestNearest(word.text, symbols)));
+}
+
+}  // namespace
+
+const Column* declaredColumn(const Table& table, std::string_view name)
+{
+    const auto found = std::ranges::find(table.columns, name, &Column::name);
+    return found == table.columns.end() ? nullptr : &*found;
+}
+
+std::string_view fieldNameIn(std::string_view name)
+{
+    constexpr std::string_view prefix = "field.";
+    return name.starts_with(prefix) ? name.substr(prefix.size()) : name;
+}
+
+std::vector<const Field*> fieldsNamed(const Table& table, std::string_view name)
+{
+    std::vector<const Field*> fields;
+    if (table.eventsOf) {
+        for (const EventType& type : table.eventsOf->types()) {
+            if (const Field* field = type.format.field(fieldNameIn(name)))
+                fields.push_back(field);
+        }
+    }
+    return fields;
+}
+
+Unit unitOfField(const Field& field)
+{
+    if (field.kind != Field::Kind::Integer)
+        return Unit::Text;
+    return field.isDevice ? Unit::KernelDevice : Unit::Number;
+}
+
+bool hasFilterName(const Table& table, std::string_view name)
+{
+    return !meaningsOf(table, name).empty();
+}
+
+std::vector<std::string> filterNames(const Table& table)
+{
+    std::vector<std::string> names;
+    std::ranges::transform(table.columns, std::back_inserter(names), &Column::name);
+    if (!table.eventsOf)
+        return names;
+
+    std::set<std::string> fields;
+    for (const EventType& type : table.eventsOf->types()) {
+        for (const Field& field : type.format.fields)
+            fields.insert(declaredColumn(table, field.name) ? "field." + field.name : field.name);
+    }
+    names.insert(names.end(), fields.begin(), fields.end());
+    return names;
+}
+
+std::vector<std::string> symbolNames(const Table& table, std::string_view name)
+{
+    std::vector<std::string> names;
+    std::set<std::string_view> seen;
+    for (const NameMeaning& meaning : meaningsOf(table, name)) {
+        if (!meaning.symbols)
+            continue;
+        for (const SymbolTable::Entry& entry : meaning.symbols->entries) {
+            if (seen.insert(entry.name).second)
+                names.push_back(entry.name);
+        }
+    }
+    return names;
+}
+
+void checkComparison(const FilterComparison& comparison, const Table& table)
+{
+    const std::vector<NameMeaning> meanings = meaningsOf(table, comparison.name);
+    if (meanings.empty())
+        failUnknownName(comparison, table);
+    if (comparison.pattern)
+        return;
+
+    const Column* column = declaredColumn(table, comparison.name);
+    for (const FilterLiteral& literal : comparison.literals) {
+        // Times are shown in seconds but held in nanoseconds, so this one would quietly match everything or nothing.
+        if (meanings[0].unit == Unit::Time && literal.number && literal.number->suffix.empty() &&
+            literal.text.find('.') != std::string::npos)
+            failFilter(literal.place,
+                       fmt::format("A time without a unit is in nanoseconds. Did you mean {}s?", literal.text));
+
+        const auto understands = [&](const NameMeaning& meaning) {
+            return meaning.unit == Unit::Text || !valuesNamedBy(literal, meaning.unit, meaning.symbols).empty();
+        };
+        if (!literal.isQuoted && !literal.number && std::ranges::none_of(meanings, understands) &&
+            !(column && holdsText(*column, table)))
+            failUnknownWord(comparison, literal, table);
+    }
+}
+
+}  // namespace tracelane

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/query/filter_syntax.h"
+
+// What the names in a filter stand for in a table.
+namespace tracelane {
+
+// One of the table's declared columns, or null.
+[[nodiscard]] const Column* declaredColumn(const Table& table, std::string_view name);
+
+// The field that a name means if it is no declared column: "field.pid" is pid.
+[[nodiscard]] std::string_view fieldNameIn(std::string_view name);
+
+// For the event table: the field of this name in each type that has one.
+[[nodiscard]] std::vector<const Field*> fieldsNamed(const Table& table, std::string_view name);
+
+[[nodiscard]] Unit unitOfField(const Field& field);
+
+[[nodiscard]] bool hasFilterName(const Table& table, std::string_view name);
+[[nodiscard]] std::vector<std::string> filterNames(const Table& table);  // Columns first.
+[[nodiscard]] std::vector<std::string> symbolNames(const Table& table, std::string_view name);
+
+// Throws FilterError for an unknown name, and for a value that cannot be what was meant.
+void checkComparison(const FilterComparison& comparison, const Table& table);
+
+}  // namespace tracelane

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/view/row_set.h"
+
+#include <algorithm>
+
+namespace tracelane {
+
+// Cuts a set of rows into pieces of work for parallelFor. No two pieces share a word of a RowSet.
+class RowChunks {
+public:
+    explicit RowChunks(const RowSet& rows, std::size_t wordsEach = 1024)
+        : rows_(rows), width_(wordsEach * 64), origin_(rows.lowerBound() / 64 * 64)
+    {
+    }
+
+    [[nodiscard]] std::size_t size() const
+    {
+        return rows_.empty() ? 0 : (rows_.upperBound() - origin_ + width_ - 1) / width_;
+    }
+
+    // The piece's rows lie in [first, last).
+    [[nodiscard]] Row first(std::size_t chunk) const { return static_cast<Row>(origin_ + chunk * width_); }
+    [[nodiscard]] Row last(std::size_t chunk) const
+    {
+        return static_cast<Row>(std::min(origin_ + (chunk + 1) * width_, rows_.upperBound()));
+    }
+
+    [[nodiscard]] bool isEmpty(std::size_t chunk) const { return rows_.rank(first(chunk)) == rows_.rank(last(chunk)); }
+
+    template <typename Visit>
+    void forEach(std::size_t chunk, Visit visit) const
+    {
+        rows_.forEach(visit, first(chunk), last(chunk));
+    }
+
+private:
+    RowSet rows_;
+    std::size_t width_;
+    std::size_t origin_;
+};
+
+// Collects rows for a RowSet. Threads may add at once if each keeps to its own piece of a RowChunks.
+class RowCollector {
+public:
+    explicit RowCollector(const RowSet& among) : words_((among.upperBound() + 63) / 64) {}
+
+    void addIf(Row row, bool wanted) { words_[row / 64] |= std::uint64_t{wanted} << (row % 64); }
+    [[nodiscard]] RowSet finish() { return RowSet(std::move(words_)); }
+
+private:
+    RowSet::Words words_;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/query/filter_syntax.h"
+
+namespace tracelane {
+
+// The integers that a literal names in a column of this kind: a device's number, or a symbol's values.
+[[nodiscard]] std::vector<std::int64_t> valuesNamedBy(const FilterLiteral& literal, Unit unit,
+                                                      const SymbolTable* symbols);
+
+// A comparison, with its literals resolved for one column or field. The comparison and symbols must outlive it.
+class ValueMatcher {
+public:
+    ValueMatcher(const FilterComparison& comparison, Unit unit, const SymbolTable* symbols);
+
+    [[nodiscard]] bool passes(const Value& value) const;  // Null never does.
+    [[nodiscard]] bool passesText(Bytes text) const;
+
+    [[nodiscard]] bool passesInteger(std::int64_t bits, bool isSigned) const
+    {
+        if (!isOneSmallInteger_ || (bits < 0 && !isSigned))
+            return passesNumber(isSigned ? Value(bits) : Value(static_cast<std::uint64_t>(bits)));
+        return op_ == FilterOperator::AnyBit ? (bits & operand_) != 0 : accepts(bits <=> operand_);
+    }
+
+private:
+    [[nodiscard]] bool passesNumber(const Value& number) const;
+    [[nodiscard]] bool isEquality() const { return op_ == FilterOperator::Equal || op_ == FilterOperator::NotEqual; }
+
+    [[nodiscard]] bool accepts(std::weak_ordering order) const
+    {
+        return order < 0 ? ifLess_ : order == 0 ? ifEqual_ : ifGreater_;
+    }
+
+    FilterOperator op_;
+    Unit unit_;
+    const SymbolTable* symbols_;
+    const Pattern* pattern_;
+    bool ifLess_;
+    bool ifEqual_;
+    bool ifGreater_;
+
+    // Each sorted.
+    std::vector<Value> numbers_;
+    std::vector<std::int64_t> named_;  // Compared by their bits, since a symbol table knows no sign.
+    std::vector<std::string> texts_;
+
+    bool isOneSmallInteger_ = false;
+    std::int64_t operand_ = 0;
+};
+
+}  // namespace tracelane
