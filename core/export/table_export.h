@@ -18,13 +18,16 @@ struct ExportOptions {
     bool byteOrderMark = false;  // CSV: lets Excel see that it is UTF-8.
     bool header = true;
     bool nanoseconds = false;  // Text: nine decimals.
-    bool stacks = false;
+    bool stacks = false;       // Events, except in CSV and TSV: with their call chains.
 
     // If not empty, exactly these columns, also for the event table.
     std::vector<Column> columns;
 
     // If not empty, the rows are written in this order; those that are not in the set are passed over.
     std::span<const Row> order;
+
+    // Text: least widths, which are updated, so that tables written one below the other line up. May be null.
+    std::vector<std::size_t>* columnWidths = nullptr;
 };
 
 // Writes rows on every core, with the same bytes at any worker count. The event table gets the shapes of `script`.

@@ -8,15 +8,6 @@
 namespace tracelane {
 namespace {
 
-bool isPlainAscii(Bytes text)
-{
-    // No early exit, so that the loop is vectorised.
-    unsigned char unusual = 0;
-    for (const char byte : text)
-        unusual |= static_cast<unsigned char>(static_cast<unsigned char>(byte - ' ') > '~' - ' ');
-    return unusual == 0;
-}
-
 // Controls, line separators and the marks that reorder the text around them.
 bool isUnprintable(std::uint32_t code)
 {
@@ -39,6 +30,15 @@ void appendEscaped(std::string& out, std::uint32_t code)
 }
 
 }  // namespace
+
+bool isPlainAscii(Bytes text)
+{
+    // No early exit, so that the loop is vectorised.
+    unsigned char unusual = 0;
+    for (const char byte : text)
+        unusual |= static_cast<unsigned char>(static_cast<unsigned char>(byte - ' ') > '~' - ' ');
+    return unusual == 0;
+}
 
 void appendUtf8(std::string& out, Bytes text)
 {

@@ -7,6 +7,9 @@
 
 namespace tracelane {
 
+// Whether every byte is printable ASCII, so that nothing below would change the text.
+[[nodiscard]] bool isPlainAscii(Bytes text);
+
 // Appends valid UTF-8: each byte that is not becomes the four characters \xNN.
 void appendUtf8(std::string& out, Bytes text);
 [[nodiscard]] std::string toUtf8(Bytes text);

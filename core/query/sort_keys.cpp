@@ -1,0 +1,160 @@
+#include "core/query/sort_keys.h"
+
+#include "core/query/row_chunks.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <deque>
+#include <unordered_map>
+#include <utility>
+
+namespace tracelane {
+namespace {
+
+std::uint64_t orderOfReal(double value)
+{
+    const auto bits = std::bit_cast<std::uint64_t>(value + 0.0);  // The sum makes -0 equal to 0.
+    return bits >> 63 ? ~bits : bits | std::uint64_t{1} << 63;
+}
+
+// One piece of the rows. The key of a text is at first its index in `texts`.
+struct KeyPiece {
+    std::span<SortKey> keys;
+    std::deque<std::string> texts;
+    std::vector<std::uint64_t> textRanks;
+    bool hasReals = false;
+
+    void read(const Column& column, const RowChunks& chunks, std::size_t chunk)
+    {
+        std::unordered_map<std::string_view, std::uint64_t> indexes;
+        auto key = keys.begin();
+        chunks.forEach(chunk, [&](Row row) {
+            const Value value = column.get(row);
+            *key = {static_cast<std::uint64_t>(value.integer()), row, SortKey::Null};
+            if (value.isInteger()) {
+                key->kind = value.isSigned() && value.integer() < 0 ? SortKey::Negative : SortKey::Natural;
+            } else if (value.isReal()) {
+                *key = {orderOfReal(value.real()), row, SortKey::Real};
+                hasReals = true;
+            } else if (value.isText()) {
+                auto known = indexes.find(value.text());
+                if (known == indexes.end())
+                    known = indexes.emplace(texts.emplace_back(value.text()), indexes.size()).first;
+                *key = {known->second, row, SortKey::Text};
+            }
+            ++key;
+        });
+        textRanks.resize(texts.size());
+    }
+
+    void settle(bool numbersAreReal, bool descending)
+    {
+        for (SortKey& key : keys) {
+            if (key.kind == SortKey::Text)
+                key.order = textRanks[key.order];
+            else if (numbersAreReal && key.kind == SortKey::Negative)
+                key = {orderOfReal(static_cast<double>(static_cast<std::int64_t>(key.order))), key.row, SortKey::Real};
+            else if (numbersAreReal && key.kind == SortKey::Natural)
+                key = {orderOfReal(static_cast<double>(key.order)), key.row, SortKey::Real};
+            if (descending && key.kind != SortKey::Null)
+                key.order = ~key.order;
+        }
+    }
+};
+
+void rankTexts(std::vector<KeyPiece>& pieces, const Job& job)
+{
+    std::vector<std::pair<std::string_view, std::uint64_t*>> texts;
+    for (KeyPiece& piece : pieces) {
+        for (std::size_t index = 0; index < piece.texts.size(); ++index)
+            texts.emplace_back(piece.texts[index], &piece.textRanks[index]);
+    }
+    std::ranges::sort(texts, [&](const auto& left, const auto& right) {
+        job.checkStop();
+        return left.first < right.first;
+    });
+    std::uint64_t rank = 0;
+    for (std::size_t index = 0; index < texts.size(); ++index) {
+        rank += index > 0 && texts[index].first != texts[index - 1].first ? 1 : 0;
+        *texts[index].second = rank;
+    }
+}
+
+constexpr int radixBits = 11;
+constexpr std::size_t radix = std::size_t{1} << radixBits;
+
+// One stable pass of a radix sort, on every core.
+template <typename Digit>
+void sortByDigit(BigVector<SortKey>& keys, BigVector<SortKey>& spare, Digit digit, const Job& job)
+{
+    constexpr std::size_t keysEach = std::size_t{1} << 20;
+    std::vector<std::vector<std::size_t>> places((keys.size() + keysEach - 1) / keysEach);
+    const auto part = [&](std::size_t index) {
+        return std::span(keys).subspan(index * keysEach, std::min(keysEach, keys.size() - index * keysEach));
+    };
+    parallelFor(places.size(), job, [&](std::size_t index) {
+        places[index].resize(radix);
+        for (const SortKey& key : part(index))
+            ++places[index][digit(key)];
+    });
+    std::size_t next = 0;
+    for (std::size_t value = 0; value < radix; ++value) {
+        for (std::vector<std::size_t>& place : places)
+            next += std::exchange(place[value], next);
+    }
+    spare.resize(keys.size());
+    parallelFor(places.size(), job, [&](std::size_t index) {
+        for (const SortKey& key : part(index))
+            spare[places[index][digit(key)]++] = key;
+    });
+    keys.swap(spare);
+}
+
+void sortKeys(BigVector<SortKey>& keys, bool descending, const Job& job)
+{
+    // Only bits that differ among keys of one kind need a pass.
+    std::array<std::optional<std::uint64_t>, SortKey::Null + 1> firstOfKind;
+    std::uint64_t varying = 0;
+    for (const SortKey& key : keys) {
+        std::optional<std::uint64_t>& first = firstOfKind[key.kind];
+        first = first.value_or(key.order);
+        varying |= key.order ^ *first;
+    }
+
+    BigVector<SortKey> spare;
+    while (varying != 0) {
+        const int shift = std::countr_zero(varying);
+        job.report("Sorting", 0.5 + shift / 128.0);
+        sortByDigit(keys, spare, [shift](const SortKey& key) { return key.order >> shift & (radix - 1); }, job);
+        varying &= ~(std::uint64_t{radix - 1} << shift);
+    }
+    const auto placeOfKind = [descending](const SortKey& key) -> std::size_t {
+        return descending && key.kind != SortKey::Null ? SortKey::Text - key.kind : key.kind;
+    };
+    if (std::ranges::count_if(firstOfKind, [](const auto& first) { return first.has_value(); }) > 1)
+        sortByDigit(keys, spare, placeOfKind, job);
+}
+
+}  // namespace
+
+BigVector<SortKey> sortedKeys(const Column& column, const RowSet& rows, bool descending, const Job& job)
+{
+    BigVector<SortKey> keys(rows.size());
+    const RowChunks chunks(rows);
+    std::vector<KeyPiece> pieces(chunks.size());
+    parallelFor(pieces.size(), job, [&](std::size_t chunk) {
+        job.report("Sorting", 0.5 * static_cast<double>(chunk) / static_cast<double>(pieces.size()));
+        const std::size_t first = rows.rank(chunks.first(chunk));
+        pieces[chunk].keys = std::span(keys).subspan(first, rows.rank(chunks.last(chunk)) - first);
+        pieces[chunk].read(column, chunks, chunk);
+    });
+    rankTexts(pieces, job);
+    const bool hasReals = std::ranges::any_of(pieces, &KeyPiece::hasReals);
+    parallelFor(pieces.size(), job, [&](std::size_t chunk) { pieces[chunk].settle(hasReals, descending); });
+    pieces.clear();
+    sortKeys(keys, descending, job);
+    return keys;
+}
+
+}  // namespace tracelane
