@@ -1,25 +1,17 @@
 #pragma once
 
 #include "core/export/table_export.h"
-
-#include <charconv>
+#include "core/tracepoint/digits.h"
 
 // One value in each machine-readable format.
 namespace tracelane {
 
-template <std::integral T>
-void appendInteger(std::string& out, T number)
-{
-    char digits[20];
-    out.append(digits, static_cast<std::size_t>(std::to_chars(digits, digits + sizeof digits, number).ptr - digits));
-}
-
 inline void appendInteger(std::string& out, std::int64_t bits, bool isSigned)
 {
     if (isSigned)
-        appendInteger(out, bits);
+        appendDigits(out, bits);
     else
-        appendInteger(out, static_cast<std::uint64_t>(bits));
+        appendDigits(out, static_cast<std::uint64_t>(bits));
 }
 
 // Quoted. Each byte that is not UTF-8 becomes the text \xNN.

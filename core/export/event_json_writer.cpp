@@ -30,7 +30,7 @@ void appendJsonStack(std::string& out, const std::vector<StackFrame>& frames)
     out += R"(,"stack":[)";
     for (const StackFrame& frame : frames) {
         out += &frame == frames.data() ? R"({"address":)" : R"(,{"address":)";
-        appendInteger(out, frame.address);
+        appendDigits(out, frame.address);
         appendJsonValue(out += R"(,"symbol":)", textOrNull(frame.symbol));
         appendJsonValue(out += R"(,"offset":)", frame.symbol.empty() ? Value() : Value(frame.symbolOffset));
         appendJsonValue(out += R"(,"module":)", textOrNull(frame.module));
@@ -64,11 +64,11 @@ public:
     void operator()(std::string& out, Row event) const
     {
         const TypePlan& plan = types_[trace_.typeId(event)];
-        appendInteger(out += R"({"ts":)", trace_.time(event));
+        appendDigits(out += R"({"ts":)", trace_.time(event));
         if (trace_.cpu(event) == noCpu)
             out += R"(,"cpu":null)";
         else
-            appendInteger(out += R"(,"cpu":)", trace_.cpu(event));
+            appendDigits(out += R"(,"cpu":)", trace_.cpu(event));
         out += threads_[trace_.threadId(event)];
         out += plan.opening;
         if (const Bytes payload = trace_.payload(event); !payload.empty())

@@ -48,10 +48,10 @@ public:
     void operator()(std::string& out, Row event) const
     {
         const TypePlan& plan = types_[trace_.typeId(event)];
-        appendInteger(out, trace_.time(event));
+        appendDigits(out, trace_.time(event));
         out += sheet_.separator();
         if (trace_.cpu(event) != noCpu)
-            appendInteger(out, trace_.cpu(event));
+            appendDigits(out, trace_.cpu(event));
         out += threads_[trace_.threadId(event)];
         out += plan.name;
 

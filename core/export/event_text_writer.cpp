@@ -3,6 +3,7 @@
 #include "core/io/text.h"
 #include "core/tracepoint/event_text.h"
 
+#include <charconv>
 #include <fmt/format.h>
 #include <iterator>
 
