@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/document/document.h"
+#include "core/view/event_lanes.h"
 
 namespace tracelane {
 
@@ -9,7 +10,9 @@ class IndexedLane;
 // All that the window draws for a document, made ready off the UI thread.
 struct Presentation {
     DocumentPtr document;
-    std::vector<std::shared_ptr<const IndexedLane>> lanes;  // CPUs first, then the analyses', then threads.
+    std::vector<std::shared_ptr<const IndexedLane>> lanes;  // CPUs first, then the analyses'.
+    std::vector<Task> processes;                            // Their lanes are made when they are shown.
+    TimeRange mainRange;  // The trace without any few events that lie far from the rest: the first view.
     std::vector<MarkSet> marks;
     std::map<std::string, TablePtr, std::less<>> tables;  // "events", and every listed table over all its rows.
     Problems problems;

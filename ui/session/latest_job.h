@@ -43,6 +43,8 @@ signals:
 private:
     void run(std::function<std::function<void()>(const Job&)> work);
 
+    void abandon();
+
     struct Run;
     std::shared_ptr<Run> current_;
 };

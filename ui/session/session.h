@@ -2,6 +2,7 @@
 
 #include "core/document/selection.h"
 #include "core/document/view_state.h"
+#include "ui/session/time_format.h"
 
 #include <QObject>
 
@@ -24,6 +25,9 @@ public:
     [[nodiscard]] TimeRange view() const;
     void setView(TimeRange view);
     void zoomTo(TimeRange range);
+    void rememberView();                         // Adds the view to the history, before a gesture or a jump changes it.
+    [[nodiscard]] TimeRange homeView() const;    // The first view.
+    [[nodiscard]] TimeRange viewLimits() const;  // Every view lies within.
     void goBack();
     void goForward();
     [[nodiscard]] bool canGoBack() const;
@@ -40,6 +44,7 @@ public:
 
     // Everything that a workspace stores. Its filter must parse.
     [[nodiscard]] ViewState state() const;
+    [[nodiscard]] const ViewState& peekState() const;  // Without the copy; valid until the next change.
     void setState(const ViewState& state);
     template <typename Change>
     void changeState(Change change)
@@ -53,7 +58,10 @@ public:
     // A table that the filter does not fit keeps the rows that have a matching event, and the event table keeps the
     // events of the matching rows of the tables that it does fit.
     [[nodiscard]] std::optional<RowSet> matches(const Table& table) const;
+    [[nodiscard]] const std::optional<RowSet>& shownEvents() const;  // By the check boxes alone.
     [[nodiscard]] const Filter& filter() const;
+
+    [[nodiscard]] TimeFormat timeFormat() const;
 
     // A time as ViewState::timeDisplay wants it.
     [[nodiscard]] QString timeText(TimeNs time) const;
@@ -70,6 +78,10 @@ signals:
     void failed(const QString& message);
 
 private:
+    void findLinks();
+    void refreshMatches();
+    void travel(std::vector<TimeRange>& from, std::vector<TimeRange>& to);
+
     struct Data;
     std::unique_ptr<Data> data_;
 };

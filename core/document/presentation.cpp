@@ -1,0 +1,103 @@
+#include "core/document/presentation.h"
+
+#include "core/view/indexed_lane.h"
+
+namespace tracelane {
+namespace {
+
+// Leaves out up to one event in a hundred at each end, if a gap a hundred times as long as the rest sets them apart.
+TimeRange mainRangeOf(const Trace& trace)
+{
+    constexpr TimeNs farFactor = 100;
+    constexpr TimeNs leastFarGap = 10'000'000'000;
+    const std::span<const TimeNs> times = trace.times();
+    if (times.size() < 4)
+        return trace.range();
+    const std::size_t strays = std::clamp<std::size_t>(times.size() / 100, 1, 1000);
+    std::size_t first = strays;
+    std::size_t last = times.size() - 1 - strays;
+    const TimeNs core = times[last] - times[first];
+    const auto isNear = [core](TimeNs gap) { return gap < leastFarGap || gap / farFactor <= core; };
+    while (first > 0 && isNear(times[first] - times[first - 1]))
+        --first;
+    while (last + 1 < times.size() && isNear(times[last + 1] - times[last]))
+        ++last;
+    return {times[first], times[last]};
+}
+
+// An analysis's lane for one CPU goes beside that CPU's events.
+void gatherCpuLanes(std::vector<Lane>& lanes)
+{
+    for (Lane& lane : lanes) {
+        if (lane.cpu)
+            lane.group = cpuGroup;
+    }
+    std::ranges::stable_sort(lanes, {}, [](const Lane& lane) { return lane.cpu ? int{*lane.cpu} : noCpu + 1; });
+}
+
+std::shared_ptr<Presentation> beginPresentation(DocumentPtr document)
+{
+    auto presentation = std::make_shared<Presentation>();
+    presentation->mainRange = mainRangeOf(document->trace());
+    presentation->tables.emplace("events", document->events());
+    presentation->document = std::move(document);
+    return presentation;
+}
+
+void finishPresentation(Presentation& presentation, std::vector<Lane> lanes, const Job& job)
+{
+    presentation.lanes.resize(lanes.size());
+    parallelFor(lanes.size(), job, [&](std::size_t at) {
+        job.report("Drawing lanes", static_cast<double>(at) / static_cast<double>(lanes.size()));
+        presentation.lanes[at] = std::make_shared<const IndexedLane>(std::move(lanes[at]), job);
+    });
+    presentation.problems = presentation.document->problems();
+    presentation.document->trace().checkUnchanged();
+}
+
+}  // namespace
+
+PresentationPtr present(DocumentPtr document, const Job& job)
+{
+    const std::shared_ptr<Presentation> presentation = beginPresentation(std::move(document));
+    const Document& source = *presentation->document;
+    const std::vector<TableSpec>& specs = Document::tableSpecs();
+    std::vector<Lane> lanes;
+    std::vector<Lane> analysed;
+    std::vector<TablePtr> tables(specs.size());
+
+    std::vector<std::function<void()>> steps{
+        [&] { analysed = source.lanes(job); },
+        [&] { lanes = makeCpuLanes(source.events(), job); },
+        [&] { presentation->processes = listProcesses(source.trace(), job); },
+    };
+    for (std::size_t at = 0; at < specs.size(); ++at) {
+        if (specs[at].listed)
+            steps.emplace_back([&, at] { tables[at] = source.table(specs[at].name, job); });
+    }
+    steps.emplace_back([&] { presentation->marks = source.marks(job); });
+    parallelFor(steps.size(), job, [&](std::size_t at) {
+        job.report("Analysing", static_cast<double>(at) / static_cast<double>(steps.size()));
+        steps[at]();
+    });
+
+    for (std::size_t at = 0; at < specs.size(); ++at) {
+        if (tables[at])
+            presentation->tables.emplace(specs[at].name, tables[at]);
+    }
+    std::ranges::move(analysed, std::back_inserter(lanes));
+    gatherCpuLanes(lanes);
+    finishPresentation(*presentation, std::move(lanes), job);
+    presentation->isComplete = true;
+    return presentation;
+}
+
+PresentationPtr presentPreview(DocumentPtr document, const Job& job)
+{
+    const std::shared_ptr<Presentation> presentation = beginPresentation(std::move(document));
+    const Job quiet{.stop = job.stop};
+    finishPresentation(*presentation, makeCpuLanes(presentation->document->events(), quiet), quiet);
+    return presentation;
+}
+
+}  // namespace tracelane

@@ -1,0 +1,264 @@
+#include "core/view/event_lanes.h"
+
+#include "core/view/display.h"
+#include "core/view/indexed_lane.h"
+
+#include <fmt/format.h>
+#include <map>
+#include <numeric>
+
+namespace tracelane {
+namespace {
+
+using EventList = BigVector<EventIndex>;
+
+constexpr std::size_t eventsPerChunk = std::size_t{1} << 20;
+
+std::vector<Category> typeCategories(const Trace& trace)
+{
+    const std::vector<std::uint16_t> colors = colorsOfTypes(trace);
+    std::vector<Category> categories;
+    categories.reserve(colors.size());
+    for (const EventType& type : trace.types())
+        categories.push_back({type.name, colors[type.id]});
+    return categories;
+}
+
+// The events list[first, first + count), where `list` may be shared with other lanes.
+Lane laneOfEvents(const TablePtr& events, std::shared_ptr<const EventList> list, std::size_t first, std::size_t count)
+{
+    const Trace* trace = events->eventsOf;
+    const EventIndex* indexes = list->data() + first;
+    const auto get = [trace, indexes, owner = std::move(list)](std::size_t at) {
+        const EventIndex event = indexes[at];
+        const TimeNs time = trace->time(event);
+        return LaneItem{.start = time, .end = time, .row = event, .category = trace->typeId(event)};
+    };
+    return {.series = {{.items = LaneItems(count, get)}}, .categories = typeCategories(*trace), .table = events};
+}
+
+std::vector<CpuId> cpusWithLanes(const Trace& trace)
+{
+    std::vector<CpuId> cpus = trace.cpus();
+    for (const Loss& loss : trace.losses()) {
+        if (loss.cpu != noCpu)
+            cpus.push_back(loss.cpu);
+    }
+    std::ranges::sort(cpus);
+    cpus.erase(std::unique(cpus.begin(), cpus.end()), cpus.end());
+    return cpus;
+}
+
+void absorbTask(Task& whole, const Task& part)
+{
+    whole.threads.insert(whole.threads.end(), part.threads.begin(), part.threads.end());
+    whole.eventCount += part.eventCount;
+    whole.firstEvent = std::min(whole.firstEvent, part.firstEvent);
+    whole.lastEvent = std::max(whole.lastEvent, part.lastEvent);
+}
+
+void sortBusiestFirst(std::vector<Task>& tasks)
+{
+    std::ranges::stable_sort(tasks, std::greater(), &Task::eventCount);
+}
+
+struct ThreadActivity {
+    std::uint32_t count = 0;
+    EventIndex first = noEvent;
+    EventIndex last = 0;
+};
+
+std::vector<ThreadActivity> threadActivity(const Trace& trace, const Job& job)
+{
+    std::vector<ThreadActivity> activity(trace.threads().size());
+    for (EventIndex event = 0; event < trace.size(); ++event) {
+        if (event % eventsPerChunk == 0)
+            job.checkStop();
+        ThreadActivity& thread = activity[trace.threadId(event)];
+        if (thread.count++ == 0)
+            thread.first = event;
+        thread.last = event;
+    }
+    return activity;
+}
+
+// Its threads are called by the name under which each had most events.
+Task describeProcess(const Trace& trace, const std::vector<ThreadId>& ids, const std::vector<ThreadActivity>& activity)
+{
+    const Thread& first = trace.threads()[ids.front()];
+    const std::int32_t pid = first.pid.value_or(first.tid);
+    Task process{.id = fmt::format("process/{}", pid)};
+    std::optional<std::string> processName;
+    std::optional<std::int32_t> tid;
+    std::uint32_t mostEvents = 0;
+    for (const ThreadId id : ids) {
+        const Thread& thread = trace.threads()[id];
+        if (tid != thread.tid) {
+            tid = thread.tid;
+            mostEvents = 0;
+            process.children.push_back({.id = fmt::format("thread/{}/{}", pid, thread.tid)});
+        }
+        Task& child = process.children.back();
+        absorbTask(child, {.threads = {id},
+                           .eventCount = activity[id].count,
+                           .firstEvent = activity[id].first,
+                           .lastEvent = activity[id].last});
+        if (activity[id].count > mostEvents) {
+            mostEvents = activity[id].count;
+            child.title = fmt::format("{} {}", thread.name.value_or("Thread"), thread.tid);
+            processName = thread.processName ? thread.processName : processName;
+        }
+    }
+    for (const Task& child : process.children)
+        absorbTask(process, child);
+    sortBusiestFirst(process.children);
+    process.title = fmt::format("{} {}", processName.value_or("Process"), pid);
+    if (process.children.size() == 1 && first.tid == pid) {
+        process.title = process.children.front().title;
+        process.children.clear();
+    }
+    return process;
+}
+
+}  // namespace
+
+std::vector<std::uint16_t> colorsOfTypes(const Trace& trace)
+{
+    std::vector<std::size_t> byCount(trace.types().size());
+    std::iota(byCount.begin(), byCount.end(), 0);
+    std::ranges::stable_sort(byCount, std::greater(), [&](std::size_t id) { return trace.types()[id].count; });
+    std::vector<std::uint16_t> colors(byCount.size());
+    for (std::size_t rank = 0; rank < byCount.size(); ++rank)
+        colors[byCount[rank]] = static_cast<std::uint16_t>(rank % neutralInk);
+    return colors;
+}
+
+// A counting sort by CPU, in chunks so that every core takes part.
+std::vector<Lane> makeCpuLanes(const TablePtr& events, const Job& job)
+{
+    const Trace& trace = *events->eventsOf;
+    const std::vector<CpuId> cpus = cpusWithLanes(trace);
+    std::vector<std::uint16_t> laneOfCpu(std::size_t{noCpu} + 1);
+    for (std::size_t lane = 0; lane < cpus.size(); ++lane)
+        laneOfCpu[cpus[lane]] = static_cast<std::uint16_t>(lane);
+
+    const std::size_t chunks = (trace.size() + eventsPerChunk - 1) / eventsPerChunk;
+    std::vector<std::vector<std::uint32_t>> places(chunks, std::vector<std::uint32_t>(cpus.size()));
+    const auto forEachEvent = [&](auto visit) {
+        parallelFor(chunks, job, [&](std::size_t chunk) {
+            std::vector<std::uint32_t> own = places[chunk];  // Apart from the other workers' cache lines.
+            const std::size_t last = std::min(trace.size(), (chunk + 1) * eventsPerChunk);
+            for (auto event = static_cast<EventIndex>(chunk * eventsPerChunk); event < last; ++event)
+                visit(own[laneOfCpu[trace.cpu(event)]], event);
+            places[chunk] = std::move(own);
+        });
+    };
+    forEachEvent([](std::uint32_t& count, EventIndex /*event*/) { ++count; });
+
+    const auto list = std::make_shared<EventList>(trace.size());
+    std::vector<Lane> lanes;
+    std::uint32_t next = 0;
+    for (std::size_t at = 0; at < cpus.size(); ++at) {
+        const std::uint32_t first = next;
+        for (std::vector<std::uint32_t>& chunk : places)
+            next += std::exchange(chunk[at], next);
+        Lane& lane = lanes.emplace_back(laneOfEvents(events, list, first, next - first));
+        lane.id = cpus[at] == noCpu ? "cpu/unknown" : fmt::format("cpu/{}", cpus[at]);
+        lane.title = cpus[at] == noCpu ? "Unknown CPU" : fmt::format("CPU {}", cpus[at]);
+        lane.group = cpuGroup;
+        lane.help = "The events recorded on this CPU. A taller bar holds more of them.";
+        lane.cpu = cpus[at];
+    }
+    forEachEvent([out = list->data()](std::uint32_t& place, EventIndex event) { out[place++] = event; });
+    return lanes;
+}
+
+std::vector<Task> listProcesses(const Trace& trace, const Job& job)
+{
+    const std::vector<ThreadActivity> activity = threadActivity(trace, job);
+    std::map<std::int32_t, std::vector<ThreadId>> byProcess;
+    for (ThreadId id = 0; id < activity.size(); ++id) {
+        if (activity[id].count > 0)
+            byProcess[trace.threads()[id].pid.value_or(trace.threads()[id].tid)].push_back(id);
+    }
+    std::vector<Task> processes;
+    processes.reserve(byProcess.size());
+    for (const auto& [pid, ids] : byProcess)
+        processes.push_back(describeProcess(trace, ids, activity));
+    sortBusiestFirst(processes);
+    return processes;
+}
+
+Lane makeTaskLane(const TablePtr& events, const Task& task, const Job& job)
+{
+    const Trace& trace = *events->eventsOf;
+    std::vector<std::uint8_t> wanted(trace.threads().size());
+    for (const ThreadId id : task.threads)
+        wanted[id] = 1;
+    const auto list = std::make_shared<EventList>();
+    list->reserve(task.eventCount);
+    for (EventIndex event = task.firstEvent; event <= task.lastEvent; ++event) {
+        if (event % eventsPerChunk == 0)
+            job.checkStop();
+        if (wanted[trace.threadId(event)] != 0)
+            list->push_back(event);
+    }
+    Lane lane = laneOfEvents(events, list, 0, list->size());
+    lane.id = task.id;
+    lane.title = task.title;
+    lane.group = threadGroup;
+    return lane;
+}
+
+// The commonest values are judged from an even sample of each type, so that a field of a rare type is not missed.
+ValueColors::ValueColors(const Table& events, Column column, const Job& job) : column_(std::move(column))
+{
+    constexpr std::uint64_t samplesPerType = 20'000;
+    const Trace& trace = *events.eventsOf;
+    std::vector<std::uint64_t> toSkip(trace.types().size());
+    std::map<Value, std::uint64_t> counts;
+    for (EventIndex event = 0; event < trace.size(); ++event) {
+        if (std::uint64_t& skip = toSkip[trace.typeId(event)]; skip > 0) {
+            --skip;
+            continue;
+        }
+        job.checkStop();
+        const std::uint64_t stride = (trace.type(event).count / samplesPerType) | 1U;
+        toSkip[trace.typeId(event)] = stride - 1;
+        if (Value value = column_.get(event); !value.isNull())
+            counts[std::move(value)] += stride;
+    }
+    std::vector<std::pair<Value, std::uint64_t>> ranked(counts.begin(), counts.end());
+    std::ranges::stable_sort(ranked, [](const auto& left, const auto& right) { return left.second > right.second; });
+    ranked.resize(std::min<std::size_t>(ranked.size(), neutralInk));
+    std::map<Value, std::uint16_t> colors;
+    for (const auto& entry : ranked)
+        colors.emplace(entry.first, static_cast<std::uint16_t>(colors.size()));
+    for (const auto& [value, color] : colors) {
+        values_.push_back(value);
+        categories_.push_back({display(value, column_.unit, column_.symbols.get()), color});
+    }
+    categories_.push_back({"other", palette::neutral});
+}
+
+Lane ValueColors::recolor(Lane lane, const Job& job) const
+{
+    const LaneItems all = lane.series.front().items;
+    auto chosen = std::make_shared<BigVector<std::uint8_t>>();
+    chosen->reserve(all.size());
+    forEachItem(all, 0, all.size(), job, [&](const LaneItem& item) {
+        const Value value = column_.get(item.row);
+        const auto found = std::lower_bound(values_.begin(), values_.end(), value);
+        const bool isListed = found != values_.end() && *found == value;
+        chosen->push_back(static_cast<std::uint8_t>((isListed ? found : values_.end()) - values_.begin()));
+    });
+    lane.series.front().items = LaneItems(all.size(), [all, chosen](std::size_t at) {
+        LaneItem item = all[at];
+        item.category = (*chosen)[at];
+        return item;
+    });
+    lane.categories = categories_;
+    return lane;
+}
+
+}  // namespace tracelane

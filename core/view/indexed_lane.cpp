@@ -1,0 +1,78 @@
+#include "core/view/indexed_lane.h"
+
+namespace tracelane {
+
+IndexedLane::IndexedLane(Lane described, const Job& job) : lane_(std::move(described))
+{
+    if (lane_.series.empty())
+        lane_.series.emplace_back();
+    for (const Series& each : lane_.series)
+        series_.emplace_back(lane_, each.items, job);
+}
+
+int IndexedLane::slotCount() const
+{
+    const auto root = series().root();
+    return root && root->reach ? root->reach->topSlot + 1 : 1;
+}
+
+bool IndexedLane::isFilterable() const
+{
+    return lane_.table && lane_.kind != LaneKind::Counter && lane_.kind != LaneKind::Chart;
+}
+
+bool IndexedLane::showsEvents() const
+{
+    return lane_.kind == LaneKind::Instants && lane_.table && lane_.table->eventsOf;
+}
+
+std::string IndexedLane::label(const LaneItem& item) const
+{
+    if (lane_.label)
+        return lane_.label(item);
+    return item.category < lane_.categories.size() ? lane_.categories[item.category].label : std::string();
+}
+
+std::optional<LaneItem> IndexedLane::find(Row row) const
+{
+    constexpr std::size_t mostTies = 4096;  // A coarse clock can give any number of items one time.
+    if (!lane_.table || !lane_.table->span || row >= lane_.table->rowCount)
+        return std::nullopt;
+    const TimeRange span = lane_.table->span(row);
+    for (const TimeNs time : {span.start, span.end}) {
+        const auto [first, last] = series().startingIn({time, time});
+        for (std::size_t at = first; at < std::min(last, first + mostTies); ++at) {
+            if (const LaneItem item = series().items()[at]; item.row == row)
+                return item;
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<LaneItem> IndexedLane::heldAt(TimeNs time, std::size_t which) const
+{
+    const std::size_t after = series(which).firstAtOrAfter(time + 1);
+    if (after == 0)
+        return std::nullopt;
+    const LaneItem item = series(which).items()[after - 1];
+    const bool hasEnded = lane_.kind == LaneKind::Chart && item.end > item.start && item.end < time;
+    return hasEnded ? std::nullopt : std::optional(item);
+}
+
+Lane keepRows(Lane lane, const RowSet& rows, const Job& job)
+{
+    for (Series& series : lane.series) {
+        auto kept = std::make_shared<BigVector<std::uint32_t>>();
+        kept->reserve(series.items.size());
+        std::uint32_t position = 0;
+        forEachItem(series.items, 0, series.items.size(), job, [&](const LaneItem& item) {
+            if (item.row != noRow && rows.contains(item.row))
+                kept->push_back(position);
+            ++position;
+        });
+        series.items = LaneItems(kept->size(), [kept, all = series.items](std::size_t at) { return all[(*kept)[at]]; });
+    }
+    return lane;
+}
+
+}  // namespace tracelane
