@@ -12,4 +12,9 @@ Error::Error(std::string file, std::string cause, std::string remedy)
 {
 }
 
+Error changedWhileReading(std::string file)
+{
+    return {std::move(file), "the file changed while it was being read", "Open it again once it is complete"};
+}
+
 }  // namespace tracelane

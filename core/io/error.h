@@ -21,4 +21,6 @@ private:
     std::string remedy_;
 };
 
+[[nodiscard]] Error changedWhileReading(std::string file);
+
 }  // namespace tracelane

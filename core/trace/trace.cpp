@@ -63,7 +63,7 @@ bool Trace::changed() const
 void Trace::checkUnchanged() const
 {
     if (changed())
-        throw Error(info_.fileName, "the file changed while it was being read", "Open it again once it is complete");
+        throw changedWhileReading(info_.fileName);
 }
 
 Trace::Scan::Scan(const Trace& trace, std::span<const EventType* const> types, EventIndex first, EventIndex last)
