@@ -23,6 +23,14 @@ inline void appendPrefixedHex(std::string& out, std::uint64_t value)
     appendDigits(out, value, 16);
 }
 
+inline void upperCaseFrom(std::string& out, std::size_t start)
+{
+    for (std::size_t at = start; at < out.size(); ++at) {
+        if (out[at] >= 'a' && out[at] <= 'z')
+            out[at] = static_cast<char>(out[at] - 'a' + 'A');
+    }
+}
+
 // Two lower-case digits for each byte.
 inline void appendHexPairs(std::string& out, Bytes bytes, std::string_view separator)
 {

@@ -2,6 +2,7 @@
 
 #include "core/io/limits.h"
 #include "core/tracepoint/field_parser.h"
+#include "core/tracepoint/print_format.h"
 #include "core/tracepoint/scan.h"
 
 #include <algorithm>
@@ -14,6 +15,15 @@ std::string_view takeLabelled(std::string_view& text, std::string_view label)
 {
     scan::skipSpace(text);
     return scan::takePrefix(text, label) ? scan::takeToken(text) : std::string_view();
+}
+
+std::shared_ptr<const PrintFormat> compilePrinter(std::string_view text, EventFormat& format)
+{
+    try {
+        return std::make_shared<PrintFormat>(text, format);
+    } catch (const Malformed&) {
+        return nullptr;
+    }
 }
 
 }  // namespace
@@ -60,6 +70,8 @@ EventFormat parseEventFormat(std::string_view system, std::string_view text, Abi
     constexpr std::string_view printLabel = "\nprint fmt:";
     const std::size_t printAt = text.find(printLabel);
     format.fields = parseFields(text.substr(0, printAt), abi);
+    if (printAt != std::string_view::npos)
+        format.printer = compilePrinter(text.substr(printAt + printLabel.size()), format);
     return format;
 }
 

@@ -1,6 +1,7 @@
 #include "core/tracepoint/event_text.h"
 
 #include "core/tracepoint/digits.h"
+#include "core/tracepoint/print_format.h"
 
 namespace tracelane {
 
@@ -30,9 +31,12 @@ void appendFieldPairs(std::string& out, const EventFormat& format, Bytes payload
 
 }  // namespace
 
-void appendEventText(std::string& out, const EventFormat& format, Bytes payload, const KernelSymbols& /*symbols*/)
+void appendEventText(std::string& out, const EventFormat& format, Bytes payload, const KernelSymbols& symbols)
 {
-    appendFieldPairs(out, format, payload);
+    if (format.printer && !payload.empty())
+        format.printer->append(out, payload, symbols);
+    else
+        appendFieldPairs(out, format, payload);
 }
 
 bool appendFieldValue(std::string& out, const Field& field, Bytes payload)

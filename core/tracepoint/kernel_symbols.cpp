@@ -75,13 +75,7 @@ std::map<std::uint64_t, std::string> parsePrintkFormats(Bytes text)
         if (!address || !scan::takePrefix(line, " : \"") || !line.ends_with('"'))
             continue;
         line.remove_suffix(1);
-        std::string& string = strings[*address];
-        string.clear();
-        while (!line.empty()) {
-            string += scan::takeWhile(line, [](char c) { return c != '\\'; });
-            if (scan::takePrefix(line, "\\"))
-                string += scan::takeEscape(line);
-        }
+        strings[*address] = scan::unescaped(line);
     }
     return strings;
 }

@@ -15,8 +15,6 @@ std::optional<char> takeCode(std::string_view& text, std::size_t skipped, std::s
     return static_cast<char>(*code);
 }
 
-}  // namespace
-
 char takeEscape(std::string_view& text)
 {
     if (text.empty())
@@ -29,6 +27,19 @@ char takeEscape(std::string_view& text)
     constexpr std::string_view meanings = "\a\b\x1b\f\n\r\t\v";
     const std::size_t index = letters.find(letter);
     return index == std::string_view::npos ? letter : meanings[index];
+}
+
+}  // namespace
+
+std::string unescaped(std::string_view text)
+{
+    std::string result;
+    while (!text.empty()) {
+        result += takeWhile(text, [](char c) { return c != '\\'; });
+        if (takePrefix(text, "\\"))
+            result += takeEscape(text);
+    }
+    return result;
 }
 
 }  // namespace tracelane::scan

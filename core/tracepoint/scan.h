@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <optional>
+#include <string>
 
 // Small steps for reading the kernel's line-based text. Each `take` removes what it returns from the front of `text`.
 namespace tracelane::scan {
@@ -85,7 +86,6 @@ std::optional<T> takeNumber(std::string_view& text, int base = 10)
     return value;
 }
 
-// After the backslash of a C escape: the character that it stands for.
-char takeEscape(std::string_view& text);
+[[nodiscard]] std::string unescaped(std::string_view text);  // Of C's backslash escapes.
 
 }  // namespace tracelane::scan

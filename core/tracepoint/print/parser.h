@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/tracepoint/print/expression.h"
+#include "core/tracepoint/print/kernel_constants.h"
+#include "core/tracepoint/print/tokens.h"
+
+namespace tracelane::print {
+
+// Reads the C that a format's `print fmt` has for arguments. The format must outlive the parser.
+class Parser {
+public:
+    explicit Parser(const EventFormat& format);
+
+    // What is not understood becomes Op::Unparsed.
+    [[nodiscard]] Expression argument(Tokens tokens);
+
+private:
+    // Each takes what it reads from the front of `tokens`, and throws Malformed.
+    Expression conditional(Tokens& tokens);
+    Expression binary(Tokens& tokens, int lowestPrecedence);
+    Expression unary(Tokens& tokens);
+    Expression cast(Tokens typeName, Tokens& tokens);
+    Expression postfix(Tokens& tokens);
+    Expression primary(Tokens& tokens);
+
+    // These read all that they are given.
+    Expression whole(Tokens tokens);
+    Expression parenthesized(Tokens inside);
+    Expression sizeOf(Tokens inside);
+    Expression call(std::string_view name, Tokens inside);
+    Expression namesCall(std::string_view name, std::span<const Tokens> arguments);
+    std::optional<Type> typeNamedBy(Tokens typeName);
+
+    [[nodiscard]] Expression field(std::string_view name) const;
+    [[nodiscard]] Expression constant(std::string_view name) const;
+    [[nodiscard]] bool isTypeName(Tokens inside, Tokens following) const;
+
+    const EventFormat& format_;
+    KernelConstants constants_;
+    std::map<std::string_view, Expression> fields_;
+    int depth_ = 0;
+};
+
+}  // namespace tracelane::print
