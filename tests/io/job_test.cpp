@@ -1,0 +1,58 @@
+#include "core/io/job.h"
+
+#include <atomic>
+#include <gmock/gmock.h>
+#include <numeric>
+
+namespace tracelane {
+namespace {
+
+class Workers : public testing::TestWithParam<unsigned> {
+    void SetUp() override { setWorkerCount(GetParam()); }
+    void TearDown() override { setWorkerCount(0); }
+};
+
+TEST_P(Workers, RunEachTaskOnce)
+{
+    std::vector<int> runs(1000);
+    parallelFor(runs.size(), {}, [&](std::size_t index) { ++runs[index]; });
+    EXPECT_THAT(runs, testing::Each(1));
+}
+
+TEST_P(Workers, FinishInOrder)
+{
+    std::vector<std::size_t> order;
+    parallelInOrder(300, {}, [&](std::size_t index) { return [&order, index] { order.push_back(index); }; });
+    std::vector<std::size_t> expected(300);
+    std::iota(expected.begin(), expected.end(), 0);
+    EXPECT_EQ(order, expected);
+}
+
+TEST_P(Workers, PassOnAFailureAndFinishNothingAfterIt)
+{
+    std::size_t finished = 0;
+    const auto task = [&](std::size_t index) -> std::function<void()> {
+        if (index == 20)
+            throw std::length_error("twenty");
+        return [&] { ++finished; };
+    };
+    EXPECT_THROW(parallelInOrder(300, {}, task), std::length_error);
+    EXPECT_LE(finished, 20U);
+}
+
+TEST_P(Workers, StopWhenAsked)
+{
+    std::stop_source source;
+    std::atomic<unsigned> started = 0;
+    const auto task = [&](std::size_t) {
+        ++started;
+        source.request_stop();
+    };
+    EXPECT_THROW(parallelFor(1000, Job{source.get_token()}, task), Cancelled);
+    EXPECT_LE(started, GetParam());
+}
+
+INSTANTIATE_TEST_SUITE_P(Job, Workers, testing::Values(1U, 5U));
+
+}  // namespace
+}  // namespace tracelane
