@@ -1,1 +1,46 @@
-int main() {}
+#include "app/cli/command_line.h"
+#include "app/cli/console.h"
+#include "app/cli/signals.h"
+#include "core/io/output.h"
+#include "core/io/platform.h"
+
+namespace tracelane::cli {
+namespace {
+
+ExitStatus runCommandLine(std::vector<std::string> arguments)
+{
+    std::vector<CommandPtr> commands;
+#define TRACELANE_COMMAND(make) commands.push_back(make());
+#include "app/cli/commands.def"
+#undef TRACELANE_COMMAND
+
+    Console console;
+    try {
+        Command* command = parseCommandLine(commands, std::move(arguments));
+        return command ? command->run(console) : ExitStatus::Done;
+    } catch (const OutputClosed&) {
+        return ExitStatus::Done;
+    } catch (const Cancelled&) {
+        // Only a signal cancels, and it ends the program below.
+    } catch (const UsageError& wrong) {
+        console.error(wrong.what());
+        return ExitStatus::WrongUsage;
+    } catch (const std::bad_alloc&) {
+        console.error("There is not enough memory. Close other programs, or record for a shorter time.");
+    } catch (const std::exception& failure) {
+        console.error(failure.what());
+    }
+    return ExitStatus::InputOrOutputFailed;
+}
+
+}  // namespace
+}  // namespace tracelane::cli
+
+int main(int argc, char** argv)
+{
+    using namespace tracelane;
+    cli::makeWriteSignalsErrors();
+    const cli::ExitStatus status = cli::runCommandLine(platform::arguments(argc, argv));
+    cli::endIfInterrupted();
+    return static_cast<int>(status);
+}

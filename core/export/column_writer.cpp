@@ -45,11 +45,6 @@ std::string alignedCellText(const Column& column, Row row)
     return value.isNull() ? "-" : display(value, column.unit, column.symbols.get());
 }
 
-std::size_t characterCount(std::string_view utf8)
-{
-    return static_cast<std::size_t>(std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; }));
-}
-
 // Widths come from a sample of a long table, so that output starts at once. A wider cell pushes its line's rest along.
 std::vector<std::size_t> measureColumns(std::span<const Column> columns, const RowSet& rows,
                                         std::vector<std::size_t> widths)
@@ -91,6 +86,11 @@ RowWriter alignedWriter(std::span<const Column> columns, const RowSet& rows, std
 }
 
 }  // namespace
+
+std::size_t characterCount(std::string_view utf8)
+{
+    return static_cast<std::size_t>(std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; }));
+}
 
 RowWriter columnWriter(std::span<const Column> columns, const RowSet& rows, const ExportOptions& options)
 {

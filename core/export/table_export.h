@@ -35,4 +35,7 @@ struct ExportOptions {
 void exportRows(const Table& table, const RowSet& rows, const ExportOptions& options, Output& output,
                 const Job& job = {});
 
+// How many columns of a terminal printable text takes, counting one for each character.
+[[nodiscard]] std::size_t characterCount(std::string_view utf8);
+
 }  // namespace tracelane

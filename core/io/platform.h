@@ -2,6 +2,8 @@
 
 #include "core/io/storage.h"
 
+#include <vector>
+
 // What core/io needs of the operating system. Failures set errno.
 namespace tracelane::platform {
 
@@ -23,6 +25,12 @@ using File = std::unique_ptr<std::FILE, FileCloser>;
 
 // Stops standard input or output from translating line ends.
 void setBinary(std::FILE* file);
+
+// Whether a person is watching: a terminal that can redraw a line.
+[[nodiscard]] bool isTerminal(std::FILE* file);
+
+// The arguments of main() after the program's name, as UTF-8.
+[[nodiscard]] std::vector<std::string> arguments(int argc, char** argv);
 
 [[nodiscard]] std::filesystem::path cacheFolder();
 

@@ -135,6 +135,16 @@ bool syncToDisk(std::FILE* file)
 
 void setBinary(std::FILE* /*file*/) {}
 
+bool isTerminal(std::FILE* file)
+{
+    return isatty(fileno(file)) != 0;
+}
+
+std::vector<std::string> arguments(int argc, char** argv)
+{
+    return {argv + (argc > 0 ? 1 : 0), argv + argc};
+}
+
 std::filesystem::path cacheFolder()
 {
     const char* cache = std::getenv("XDG_CACHE_HOME");

@@ -36,7 +36,7 @@ public:
         hasUnfetched_ = std::ranges::any_of(plans_, [](Plan plan) { return plan != Never; });
     }
 
-    void select(const RowSet& among, Row first, Row last, RowCollector& matches, const Job& job) const
+    void select(const RowSet& among, Row first, Row last, MatchCollector& matches, const Job& job) const
     {
         if (hasUnfetched_) {
             const auto visit = [&](Row event) {
@@ -98,7 +98,7 @@ RowSet BoundFilter::select(const RowSet& among, const Job& job) const
     if (program_->trace)
         events.emplace(*program_->trace, program_->byType);
     const RowChunks chunks(among);
-    RowCollector found(among);
+    MatchCollector found(among);
     parallelFor(chunks.size(), job, [&](std::size_t chunk) {
         job.report("Filtering", static_cast<double>(chunk) / static_cast<double>(chunks.size()));
         if (!events)

@@ -139,7 +139,7 @@ RowSet rowsInPlotRange(const Table& table, const RowSet& rows, PlotKind kind, do
         return {};
 
     const RowChunks chunks(rows);
-    RowCollector found(rows);
+    MatchCollector found(rows);
     parallelFor(chunks.size(), job, [&](std::size_t chunk) {
         chunks.forEach(chunk, [&](Row row) {
             const auto sample = plotSample(table.operation(row), kind);

@@ -41,9 +41,9 @@ private:
 };
 
 // Collects rows for a RowSet. Threads may add at once if each keeps to its own piece of a RowChunks.
-class RowCollector {
+class MatchCollector {
 public:
-    explicit RowCollector(const RowSet& among) : words_((among.upperBound() + 63) / 64) {}
+    explicit MatchCollector(const RowSet& among) : words_((among.upperBound() + 63) / 64) {}
 
     void addIf(Row row, bool wanted) { words_[row / 64] |= std::uint64_t{wanted} << (row % 64); }
     [[nodiscard]] RowSet finish() { return RowSet(std::move(words_)); }

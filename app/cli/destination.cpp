@@ -1,0 +1,52 @@
+#include "app/cli/destination.h"
+
+namespace tracelane::cli {
+namespace {
+
+bool isDeviceOrPipe(const std::filesystem::path& path)
+{
+    std::error_code missing;
+    return std::filesystem::is_other(path, missing);
+}
+
+}  // namespace
+
+// The file is opened only when there is something to write. Until then Ctrl+C needs no clearing up, and so it ends
+// even a wait for standard input.
+Destination::Destination(std::filesystem::path target, std::vector<std::filesystem::path> inputs, Console& console)
+    : target_(target == "-" ? std::filesystem::path() : std::move(target)), inputs_(std::move(inputs)),
+      console_(console)
+{
+    if (!target_.empty() && !isDeviceOrPipe(target_))
+        const FileOutput trial(target_, inputs_);
+}
+
+void Destination::write(Bytes bytes)
+{
+    opened().write(bytes);
+}
+
+void Destination::commit()
+{
+    console_.job().checkStop();
+    opened().commit();
+}
+
+Output& Destination::opened()
+{
+    if (output_)
+        return *output_;
+    const bool isFile = !target_.empty() && !isDeviceOrPipe(target_);
+    std::error_code unknown;
+    if (isFile)
+        guard_.emplace(console_.stopSource());
+    else if (!std::filesystem::is_regular_file("/dev/stdout", unknown))
+        console_.endProgress();  // A pipe too may end on this terminal, in a pager.
+    if (target_.empty())
+        output_ = std::make_unique<StandardOutput>();
+    else
+        output_ = std::make_unique<FileOutput>(target_, inputs_);
+    return *output_;
+}
+
+}  // namespace tracelane::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/cli/console.h"
+#include "app/cli/signals.h"
+#include "core/io/output.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace tracelane::cli {
+
+// Where results go: a file, whole or not at all, or standard output if the target is empty or "-".
+class Destination final : public Output {
+public:
+    // Throws Error at once, before any long work, if the target is an input or cannot be written.
+    Destination(std::filesystem::path target, std::vector<std::filesystem::path> inputs, Console& console);
+
+    void write(Bytes bytes) override;
+    void commit() override;
+
+private:
+    Output& opened();
+
+    std::filesystem::path target_;
+    std::vector<std::filesystem::path> inputs_;
+    Console& console_;
+    std::optional<InterruptGuard> guard_;  // Outlives the output, and so its draft.
+    std::unique_ptr<Output> output_;
+};
+
+}  // namespace tracelane::cli

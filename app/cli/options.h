@@ -1,0 +1,58 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/document/document.h"
+#include "core/export/table_export.h"
+#include "core/readers/reader.h"
+
+#include <optional>
+
+// The options that several commands share.
+namespace tracelane::cli {
+
+// How recordings are read and analysed.
+class Inputs {
+public:
+    void addReading(Parameters& parameters);   // --formats, --kallsyms and --jobs.
+    void addAnalysis(Parameters& parameters);  // --rules and --burst-gap.
+
+    // These recordings and every file that an option named: what the output must never replace.
+    [[nodiscard]] std::vector<std::filesystem::path> with(std::vector<std::filesystem::path> recordings) const;
+
+    // Reads the files that options named, unless it has already. Both throw Error.
+    void prepare(const Job& job);
+    [[nodiscard]] DocumentPtr open(const std::filesystem::path& recording, const Job& job);
+
+private:
+    std::filesystem::path formats_;
+    std::filesystem::path kallsyms_;
+    std::vector<std::filesystem::path> ruleFiles_;
+    bool usesRules_ = false;
+    AnalysisOptions analysis_;
+    std::optional<ReadOptions> reading_;
+};
+
+// --filter and --time.
+void addQuery(Parameters& parameters, Query& query);
+
+// The message, then the filter with the place marked.
+[[nodiscard]] UsageError filterUsageError(std::string_view filterText, const FilterError& error);
+
+// Document::query, which throws UsageError for a wrong filter and warns of a time range that misses the recording.
+[[nodiscard]] Rows queryRows(const Document& document, std::string_view table, const Query& query, Console& console);
+void warnIfOutside(const Trace& trace, TimeRange range, Console& console);
+
+// The table of that name, which is null for "events". Throws UsageError, which suggests the nearest.
+const TableSpec* knownTable(const std::string& name);
+
+[[nodiscard]] Parameter recordingParameter(std::filesystem::path& path);
+[[nodiscard]] Parameter outputParameter(std::filesystem::path& path);
+
+// `take` gets the index of the value among the choices. The first is the default.
+[[nodiscard]] Parameter choiceParameter(std::string names, std::vector<std::string> choices, const std::string& help,
+                                        std::function<void(std::size_t)> take);
+
+// --format. It sets the format to the first at once.
+[[nodiscard]] Parameter formatParameter(std::vector<ExportFormat> formats, ExportFormat& format);
+
+}  // namespace tracelane::cli

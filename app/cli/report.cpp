@@ -1,0 +1,153 @@
+#include "app/cli/destination.h"
+#include "app/cli/options.h"
+#include "app/cli/table_stack.h"
+#include "core/io/error.h"
+#include "core/io/text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace tracelane::cli {
+namespace {
+
+// With a recording, each table's number of rows too.
+Table tableOfTables(const Document* document, const Job& job)
+{
+    struct Entry {
+        std::string name;
+        std::string help;
+        std::size_t rows = 0;
+    };
+    std::vector<Entry> entries;
+    for (const TableSpec& spec : Document::tableSpecs()) {
+        if (spec.listed)
+            entries.push_back({spec.name, spec.help, document ? document->table(spec.name, job)->rowCount : 0});
+    }
+    RecordTable<Entry> list(std::move(entries));
+    list.add("table", "Table", Unit::Text, &Entry::name);
+    if (document)
+        list.add("rows", "Rows", Unit::Count, &Entry::rows);
+    list.add("description", "Description", Unit::Text, &Entry::help);
+    return list.table;
+}
+
+class ReportCommand final : public Command {
+public:
+    [[nodiscard]] Help help() const override
+    {
+        return {"report",
+                "Print a table of one or more recordings: UFS commands, f2fs counters and more",
+                {"report ufs-summary perf.data", "report --list perf.data",
+                 "report ufs-commands perf.data --filter 'name == WRITE_10 && latency_ns > 2ms'",
+                 "report ufs-summary *.data --format csv -o summary.csv"}};
+    }
+
+    [[nodiscard]] Parameters parameters() override
+    {
+        using enum ExportFormat;
+        const auto takeWord = [this](const std::string& word) { words_.push_back(word); };
+        Parameters all{{.names = "TABLE", .help = "Which table; see --list", .take = takeWord},
+                       {.names = "FILE",
+                        .help = "The recordings, or - for standard input",
+                        .kind = Parameter::Kind::Many,
+                        .take = takeWord},
+                       flagParameter("--list", "Name the tables, and count their rows in FILE", lists_),
+                       formatParameter({Text, Csv, Jsonl}, options_.format),
+                       outputParameter(target_)};
+        addQuery(all, query_);
+        inputs_.addAnalysis(all);
+        inputs_.addReading(all);
+        return all;
+    }
+
+    [[nodiscard]] ExitStatus run(Console& console) override
+    {
+        if (!lists_ && !words_.empty())
+            spec_ = knownTable(words_.front());
+        if (lists_ ? words_.size() > 1 : words_.size() < 2)
+            throw UsageError(
+                "Give a table and recordings, as in `report ufs-summary perf.data`, or `report --list FILE`.");
+        std::transform(words_.begin() + (lists_ ? 0 : 1), words_.end(), std::back_inserter(files_), pathFromText);
+
+        Destination output(target_, inputs_.with(files_), console);
+        inputs_.prepare(console.job());
+        if (files_.size() > 1)
+            return reportSeveral(output, console);
+        const DocumentPtr document = files_.empty() ? nullptr : inputs_.open(files_.front(), console.job());
+        const Rows rows = lists_ ? listTables(document.get(), console) : rowsOf(*document, console);
+        exportRows(*rows.table, rows.rows, options_, output, console.job());
+        if (document)
+            document->trace().checkUnchanged();
+        output.commit();
+        return ExitStatus::Done;
+    }
+
+private:
+    [[nodiscard]] static Rows listTables(const Document* document, Console& console)
+    {
+        const auto table = std::make_shared<const Table>(tableOfTables(document, console.job()));
+        if (document)
+            console.warn(document->trace().info().fileName, document->problems());
+        return {table, RowSet::all(table->rowCount)};
+    }
+
+    [[nodiscard]] Rows rowsOf(const Document& document, Console& console) const
+    {
+        const std::string& file = document.trace().info().fileName;
+        Rows rows = queryRows(document, words_.front(), query_, console);
+        console.warn(file, document.problems());
+        if (rows.rows.empty() && spec_ && !spec_->whyEmpty.empty() && options_.format == ExportFormat::Text &&
+            document.table(spec_->name, console.job())->rowCount == 0)
+            console.error(fmt::format("{}: {} has no rows. {}", printable(file), spec_->name, spec_->whyEmpty));
+        return rows;
+    }
+
+    // A recording is let go before the next is opened, and one that cannot be read does not stop the rest.
+    [[nodiscard]] ExitStatus reportSeveral(Output& output, Console& console)
+    {
+        query_.unknownNames = UnknownNames::MatchNothing;
+        TableStack stack(options_, output);
+        std::size_t failures = 0;
+        for (const std::filesystem::path& file : files_) {
+            DocumentPtr document;
+            Rows rows;
+            try {
+                document = inputs_.open(file, console.job());
+                rows = rowsOf(*document, console);
+                document->trace().checkUnchanged();
+            } catch (const Error& failure) {
+                console.error(failure.what());
+                ++failures;
+                continue;
+            }
+            stack.add(pathText(file), rows, console.job());
+            document->trace().checkUnchanged();
+        }
+        if (failures < files_.size()) {
+            stack.finish(console.job());
+            output.commit();
+        }
+        if (failures == 0)
+            return ExitStatus::Done;
+        console.error(fmt::format("{} of {} recordings could not be read.", failures, files_.size()));
+        return ExitStatus::InputOrOutputFailed;
+    }
+
+    std::vector<std::string> words_;  // The table, unless this is a list, then the files.
+    std::vector<std::filesystem::path> files_;
+    const TableSpec* spec_ = nullptr;
+    std::filesystem::path target_;
+    bool lists_ = false;
+    Inputs inputs_;
+    Query query_;
+    ExportOptions options_;
+};
+
+}  // namespace
+
+CommandPtr makeReportCommand()
+{
+    return std::make_unique<ReportCommand>();
+}
+
+}  // namespace tracelane::cli
