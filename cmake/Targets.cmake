@@ -5,6 +5,9 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # False reports from inside libstdc++'s string and variant code (GCC bugs 105329 and 80635).
     add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 19)
+    # It blames std::stable_sort's callers for get_temporary_buffer in libstdc++ 12. GCC still reports real uses.
+    add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(TRACELANE_SANITIZE)
     add_compile_options(-fsanitize=${TRACELANE_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

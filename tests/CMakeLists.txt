@@ -14,6 +14,8 @@ function(tracelane_tests name)
     tracelane_sources(${name}_tests ${CMAKE_CURRENT_SOURCE_DIR}/${name})
     set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
     target_link_libraries(${name}_tests PRIVATE tracelane_test_support ${ARGN})
+    # Optimising a test takes far longer than running it.
+    target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:-O0>)
     gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
         PROPERTIES LABELS ${name} TIMEOUT 600)
 endfunction()
