@@ -35,6 +35,12 @@ std::string IndexedLane::label(const LaneItem& item) const
 
 std::optional<LaneItem> IndexedLane::find(Row row) const
 {
+    const std::optional<std::size_t> at = positionOf(row);
+    return at ? std::optional(series().items()[*at]) : std::nullopt;
+}
+
+std::optional<std::size_t> IndexedLane::positionOf(Row row) const
+{
     constexpr std::size_t mostTies = 4096;  // A coarse clock can give any number of items one time.
     if (!lane_.table || !lane_.table->span || row >= lane_.table->rowCount)
         return std::nullopt;
@@ -42,8 +48,8 @@ std::optional<LaneItem> IndexedLane::find(Row row) const
     for (const TimeNs time : {span.start, span.end}) {
         const auto [first, last] = series().startingIn({time, time});
         for (std::size_t at = first; at < std::min(last, first + mostTies); ++at) {
-            if (const LaneItem item = series().items()[at]; item.row == row)
-                return item;
+            if (series().items()[at].row == row)
+                return at;
         }
     }
     return std::nullopt;

@@ -24,6 +24,7 @@ public:
 
     // The item that shows a row of the lane's table, looked for at the row's start and end.
     [[nodiscard]] std::optional<LaneItem> find(Row row) const;
+    [[nodiscard]] std::optional<std::size_t> positionOf(Row row) const;
 
     // The item whose value holds at a time, in a Counter or a Chart.
     [[nodiscard]] std::optional<LaneItem> heldAt(TimeNs time, std::size_t which = 0) const;

@@ -6,7 +6,6 @@
 namespace tracelane::ui {
 namespace {
 
-constexpr TimeNs shortestView = 10;
 constexpr std::size_t longestHistory = 200;
 
 TimeRange withinClock(TimeRange range)
@@ -29,7 +28,7 @@ TimeRange confinedView(TimeRange view, TimeRange limits)
     view = withinClock(view);
     if (view.duration() > limits.duration())
         view = {std::clamp(view.start, limits.start, limits.end), std::clamp(view.end, limits.start, limits.end)};
-    const TimeNs length = std::min(std::max(view.duration(), shortestView), limits.duration());
+    const TimeNs length = std::min(std::max(view.duration(), Session::shortestView), limits.duration());
     const TimeNs start = std::clamp(view.start, limits.start, limits.end - length);
     return {start, start + length};
 }

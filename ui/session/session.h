@@ -13,6 +13,8 @@ class Session : public QObject {
     Q_OBJECT
 
 public:
+    static constexpr TimeNs shortestView = 10;
+
     explicit Session(QObject* parent = nullptr);
     ~Session() override;
 

@@ -32,7 +32,14 @@ signals:
     // The window adds its entries to a context menu before it opens. The item may be null.
     void contextMenuOpening(QMenu* menu, tracelane::Item item);
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
+    void savePicture();
+    void openLaneMenu(QPoint position, Item item);
+    void openRulerMenu(QPoint position, std::optional<std::size_t> bookmark);
+
     struct Parts;
     std::unique_ptr<Parts> parts_;
 };

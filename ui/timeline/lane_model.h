@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/view/indexed_lane.h"
+#include "ui/session/session.h"
+
+#include <QAbstractItemModel>
+#include <deque>
+
+namespace tracelane::ui {
+
+// A heading, a lane, or a thread or process whose lane is made when it is shown.
+struct LaneNode {
+    std::string_view id;  // A group's is its name.
+    std::string_view title;
+    IndexedLanePtr lane;
+    const Task* task = nullptr;
+    LaneNode* parent = nullptr;
+    std::vector<LaneNode*> children;
+    int row = 0;
+
+    [[nodiscard]] bool isGroup() const { return !lane && !task; }
+};
+
+// The tree of groups and lanes, in the user's order, without the hidden ones, and with the pinned ones first.
+// It changes the session's LaneLayout and follows it.
+class LaneModel : public QAbstractItemModel {
+    Q_OBJECT
+
+public:
+    static constexpr int idRole = Qt::UserRole;
+
+    explicit LaneModel(Session& session, QObject* parent = nullptr);
+
+    [[nodiscard]] QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QModelIndex parent(const QModelIndex& child) const override;
+    [[nodiscard]] int rowCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] int columnCount(const QModelIndex& parent = {}) const override;
+    [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;
+
+    // Nodes are valid until the model is reset.
+    [[nodiscard]] static const LaneNode* node(const QModelIndex& index);
+    [[nodiscard]] QModelIndex indexOf(const LaneNode* node) const;
+    [[nodiscard]] const LaneNode* find(std::string_view id) const;
+    [[nodiscard]] const std::vector<LaneNode*>& groups() const { return root_.children; }
+    [[nodiscard]] const LaneNode* pinnedGroup() const { return pinned_; }
+    [[nodiscard]] const std::map<std::string, std::string>& hiddenTitles() const { return hiddenTitles_; }  // By id.
+
+    [[nodiscard]] bool isCollapsed(const LaneNode& node) const;
+    [[nodiscard]] std::optional<int> chosenHeight(const LaneNode& node) const;
+    [[nodiscard]] std::vector<bool> shownSeries(const Lane& lane) const;
+
+    // Each of these may reset the model.
+    void setCollapsed(const LaneNode& node, bool collapsed);
+    void setAllCollapsed(bool collapsed);
+    void setHeight(const LaneNode& node, int height);
+    void toggleSeries(const Lane& lane, std::size_t series);
+    void togglePinned(const LaneNode& node);
+    void hide(const LaneNode& node);
+    void move(const LaneNode& node, int toRow);
+
+signals:
+    void rowsReshaped();  // Collapsed, expanded or resized.
+
+private:
+    void followState();
+    void rebuild();
+    void addLane(LaneNode node, LaneNode*& parent, std::string_view group);
+    LaneNode* addNode(LaneNode node, LaneNode& parent);
+    LaneNode* groupNamed(std::string_view name);
+    void sortChildren();
+
+    Session& session_;
+    PresentationPtr presentation_;
+    LaneLayout layout_;
+    std::deque<LaneNode> nodes_;
+    std::map<std::string, std::string> hiddenTitles_;
+    LaneNode root_;
+    LaneNode* pinned_ = nullptr;
+};
+
+}  // namespace tracelane::ui

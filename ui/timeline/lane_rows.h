@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/timeline/lane_model.h"
+#include "ui/timeline/timeline_style.h"
+
+namespace tracelane::ui {
+
+struct LaneRow {
+    const LaneNode* node = nullptr;
+    int top = 0;
+    int height = 0;  // With the line below it.
+    int depth = 0;
+    bool isCollapsed = false;
+    int clipTop = 0;  // Above this it is hidden by the pinned rows.
+
+    [[nodiscard]] int bottom() const { return top + height; }
+};
+
+// The open part of the lane tree as a column of rows. Pinned rows stay at the top while the rest scroll, as long as
+// they leave room for that. Rows are handed out in the viewport's coordinates.
+class LaneRows {
+public:
+    void arrange(const LaneModel& model, const TimelineStyle& style, int viewportHeight);
+    void setScroll(int scroll) { scroll_ = scroll; }
+
+    [[nodiscard]] std::size_t size() const { return rows_.size(); }
+    [[nodiscard]] int totalHeight() const { return rows_.empty() ? 0 : rows_.back().bottom(); }
+    [[nodiscard]] LaneRow operator[](std::size_t at) const;
+
+    [[nodiscard]] std::size_t nearest(int y) const;  // There must be rows.
+    [[nodiscard]] std::optional<LaneRow> at(int y) const;
+    [[nodiscard]] std::vector<LaneRow> shown() const;
+
+    // The node's row, or that of the collapsed node that holds it.
+    [[nodiscard]] std::optional<std::size_t> find(const LaneNode* node) const;
+
+    // For Selection::Area. A collapsed row stands for all that it holds.
+    [[nodiscard]] std::vector<std::string> laneIds(std::size_t from, std::size_t to) const;
+
+private:
+    void add(const LaneNode& node, int depth, const LaneModel& model, const TimelineStyle& style);
+
+    std::vector<LaneRow> rows_;
+    int pinnedHeight_ = 0;
+    int viewportHeight_ = 0;
+    int scroll_ = 0;
+};
+
+}  // namespace tracelane::ui

@@ -1,0 +1,203 @@
+#include "ui/timeline/timeline_panel.h"
+
+#include "core/io/output.h"
+#include "ui/timeline/color_legend.h"
+#include "ui/timeline/lane_gestures.h"
+#include "ui/timeline/lane_keys.h"
+#include "ui/timeline/navigate_actions.h"
+#include "ui/timeline/overview.h"
+#include "ui/timeline/ruler.h"
+#include "ui/timeline/view_actions.h"
+#include "ui/widgets/controls.h"
+
+#include <QBuffer>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+#include <QMenu>
+
+namespace tracelane::ui {
+
+struct TimelinePanel::Parts {
+    Parts(Session& session, TimelinePanel& panel)
+        : context(session, panel), model(session), store(session), overview(context), ruler(context),
+          view(context, model, store), legend(session, store), gestures(context, model, view),
+          keys(context, model, view), viewing(context, model, view), navigating(context, panel)
+    {
+    }
+
+    QList<QAction*> separated(std::initializer_list<QList<QAction*>> groups)
+    {
+        QList<QAction*> all;
+        for (const QList<QAction*>& group : groups) {
+            if (!all.empty()) {
+                all << new QAction(&context);
+                all.back()->setSeparator(true);
+            }
+            all += group;
+        }
+        return all;
+    }
+
+    TimelineContext context;
+    LaneModel model;
+    LaneStore store;
+    Overview overview;
+    Ruler ruler;
+    LaneView view;
+    ColorLegend legend;
+    LaneGestures gestures;
+    LaneKeys keys;
+    ViewActions viewing;
+    NavigateActions navigating;
+    LatestJob saving;
+    QList<QAction*> pictures;
+};
+
+TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
+    : QWidget(parent), parts_(std::make_unique<Parts>(session, *this))
+{
+    Parts& parts = *parts_;
+    setObjectName("timeline");
+    setAccessibleName(tr("Timeline"));
+    stackVertically(this, {&parts.overview, &parts.ruler, &parts.view, &parts.legend});
+    for (QWidget* widget : std::initializer_list<QWidget*>{this, &parts.overview, &parts.ruler}) {
+        widget->setFocusPolicy(Qt::ClickFocus);
+        widget->setFocusProxy(&parts.view);
+    }
+    parts.view.setFocusPolicy(Qt::StrongFocus);
+
+    parts.pictures = {makeAction(this, "copyPicture", tr("Copy Timeline as &Picture"), Qt::CTRL | Qt::SHIFT | Qt::Key_P,
+                                 [this] { QGuiApplication::clipboard()->setImage(picture()); }),
+                      makeAction(this, "savePicture", tr("Save Timeline as Pict&ure…"), {}, [this] { savePicture(); })};
+    const auto enablePictures = [this, &session] {
+        for (QAction* action : parts_->pictures)
+            action->setEnabled(session.presentation() != nullptr);
+    };
+    enablePictures();
+    connect(&session, &Session::presentationChanged, this, enablePictures);
+    connect(&parts.saving, &LatestJob::failed, &session, &Session::failed);
+    addActions(viewActions() + navigateActions() + pictureActions());
+
+    connect(&parts.gestures, &LaneGestures::menuWanted, this, &TimelinePanel::openLaneMenu);
+    connect(&parts.ruler, &Ruler::menuWanted, this, &TimelinePanel::openRulerMenu);
+}
+
+TimelinePanel::~TimelinePanel() = default;
+
+QList<QAction*> TimelinePanel::viewActions() const
+{
+    const ViewActions& actions = parts_->viewing;
+    return parts_->separated(
+        {actions.zooming + actions.panning,
+         QList{actions.laneMenu->menuAction(), actions.timeMenu->menuAction()} + actions.ofEvents});
+}
+
+QList<QAction*> TimelinePanel::navigateActions() const
+{
+    const NavigateActions& actions = parts_->navigating;
+    return parts_->separated({actions.primarySteps + actions.otherSteps, actions.history + QList{actions.goToTime},
+                              actions.markers, actions.bookmarks});
+}
+
+QList<QAction*> TimelinePanel::pictureActions() const
+{
+    return parts_->pictures;
+}
+
+QList<QAction*> TimelinePanel::toolBarActions() const
+{
+    return parts_->navigating.primarySteps + QList{parts_->viewing.zooming.back()};
+}
+
+QList<std::pair<QString, QString>> TimelinePanel::gestures()
+{
+    return {{tr("Ctrl+wheel, pinch"), tr("Zoom at the pointer")},
+            {tr("Shift+wheel, middle drag, Alt+drag"), tr("Pan")},
+            {tr("Click"), tr("Inspect an event or a span")},
+            {tr("Double click"), tr("Zoom to the burst, then to the span")},
+            {tr("Drag"), tr("Select a range on these lanes")},
+            {tr("Drag on the ruler"), tr("Select a range on every lane")},
+            {tr("Shift+click"), tr("Extend the range")},
+            {tr("Ctrl+drag, Ctrl+click"), tr("Add a range or an item")},
+            {tr("Click a burst on the ruler"), tr("Select it")},
+            {tr("Drag a lane's title or lower edge"), tr("Move or resize the lane")},
+            {tr("Up, Down"), tr("Previous or next lane")},
+            {tr("Left, Right"), tr("Previous or next item on the lane")},
+            {tr("Space"), tr("Open or close the group")}};
+}
+
+QImage TimelinePanel::picture()
+{
+    TimelineContext& context = parts_->context;
+    const std::optional<int> pointer = context.pointer();
+    context.setPointer(std::nullopt);
+    const QImage image = grab(QRect(0, 0, parts_->view.viewport()->width(), height())).toImage();
+    context.setPointer(pointer);
+    return image;
+}
+
+void TimelinePanel::savePicture()
+{
+    auto* dialog = new QFileDialog(this, tr("Save Timeline as Picture"), {}, tr("PNG pictures (*.png)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("png");
+    dialog->selectFile("timeline.png");
+    connect(dialog, &QFileDialog::fileSelected, this, [this, image = picture()](const QString& path) {
+        const auto write = [image, path](const Job& /*job*/) {
+            QBuffer png;
+            image.save(&png, "PNG");
+            FileOutput output(toPath(path));
+            output.write({png.data().constData(), static_cast<std::size_t>(png.data().size())});
+            output.commit();
+            return true;
+        };
+        parts_->saving.start(write, [](bool /*isSaved*/) {});
+    });
+    dialog->open();
+}
+
+void TimelinePanel::openLaneMenu(QPoint position, Item item)
+{
+    Parts& parts = *parts_;
+    QMenu* menu = makeContextMenu(this);
+    if (mapFromGlobal(position).x() < parts.context.left() && !item) {
+        menu->addActions(parts.viewing.laneMenu->actions());
+    } else {
+        emit contextMenuOpening(menu, item);
+        menu->addSeparator();
+        menu->addActions(parts.viewing.zooming.mid(2));
+        menu->addSeparator();
+        parts.navigating.addPlaceActions(*menu);
+        menu->addSeparator();
+        menu->addMenu(parts.viewing.laneMenu);
+        menu->addAction(parts.pictures.front());
+    }
+    menu->popup(position);
+}
+
+void TimelinePanel::openRulerMenu(QPoint position, std::optional<std::size_t> bookmark)
+{
+    QMenu* menu = makeContextMenu(this);
+    if (bookmark) {
+        parts_->navigating.addBookmarkActions(*menu, *bookmark);
+    } else {
+        menu->addActions(parts_->viewing.timeMenu->actions());
+        menu->addSeparator();
+        menu->addAction(parts_->navigating.goToTime);
+        parts_->navigating.addPlaceActions(*menu);
+    }
+    menu->popup(position);
+}
+
+void TimelinePanel::changeEvent(QEvent* event)
+{
+    if (parts_ && (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)) {
+        parts_->context.restyle(*this);
+        parts_->legend.refresh();
+    }
+    QWidget::changeEvent(event);
+}
+
+}  // namespace tracelane::ui

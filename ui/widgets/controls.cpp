@@ -1,0 +1,94 @@
+#include "ui/widgets/controls.h"
+
+#include "core/io/text.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QMenu>
+#include <QToolButton>
+
+namespace tracelane::ui {
+
+QLabel* makeLabel(const QString& text)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    return label;
+}
+
+QLabel* makeQuietLabel(const QString& text)
+{
+    QLabel* label = makeLabel(text);
+    label->setForegroundRole(QPalette::PlaceholderText);
+    return label;
+}
+
+QToolButton* makeFlatButton(const QString& name, const QString& text)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(name);
+    button->setText(text);
+    button->setAutoRaise(true);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+QToolButton* makeMenuButton(const QString& name, const QString& text, std::function<void(QMenu&)> fill)
+{
+    QToolButton* button = makeFlatButton(name, text + QStringLiteral(" ▾"));
+    button->setAccessibleName(text);
+    button->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    auto* menu = new QMenu(button);
+    menu->setToolTipsVisible(true);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fillMenu = std::move(fill)] {
+        menu->clear();
+        qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
+        fillMenu(*menu);
+    });
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
+}
+
+QMenu* makeContextMenu(QWidget* parent)
+{
+    auto* menu = new QMenu(parent);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    return menu;
+}
+
+QBoxLayout* stackVertically(QWidget* parent, std::initializer_list<QWidget*> widgets)
+{
+    auto* layout = new QVBoxLayout(parent);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    for (QWidget* widget : widgets)
+        layout->addWidget(widget);
+    return layout;
+}
+
+QPixmap swatch(const QColor& color)
+{
+    QPixmap pixmap(20, 20);
+    pixmap.setDevicePixelRatio(2);
+    pixmap.fill(color);
+    return pixmap;
+}
+
+QString plainToolTip(const QString& text)
+{
+    return text.isEmpty() ? QString() : "<qt>" + text.toHtmlEscaped().replace('\n', QStringLiteral("<br>")) + "</qt>";
+}
+
+std::filesystem::path toPath(const QString& text)
+{
+    return pathFromText(text.toStdString());
+}
+
+QString fromPath(const std::filesystem::path& path)
+{
+    return QString::fromStdString(pathText(path));
+}
+
+}  // namespace tracelane::ui

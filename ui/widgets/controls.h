@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QAction>
+#include <QPixmap>
+#include <filesystem>
+
+class QBoxLayout;
+class QLabel;
+class QMenu;
+class QToolButton;
+
+// The small parts that every panel is made of.
+namespace tracelane::ui {
+
+// Labels that never read their text as markup. A quiet one is greyed.
+[[nodiscard]] QLabel* makeLabel(const QString& text = {});
+[[nodiscard]] QLabel* makeQuietLabel(const QString& text = {});
+
+[[nodiscard]] QToolButton* makeFlatButton(const QString& name, const QString& text);
+
+// A flat button whose menu is filled each time it opens.
+[[nodiscard]] QToolButton* makeMenuButton(const QString& name, const QString& text, std::function<void(QMenu&)> fill);
+
+// A context menu that deletes itself. It is opened with popup(), so that no event loop nests inside a view.
+[[nodiscard]] QMenu* makeContextMenu(QWidget* parent);
+
+// Stacks widgets with no margins.
+QBoxLayout* stackVertically(QWidget* parent, std::initializer_list<QWidget*> widgets);
+
+[[nodiscard]] QPixmap swatch(const QColor& color);
+
+// Plain text as a tooltip that wraps.
+[[nodiscard]] QString plainToolTip(const QString& text);
+
+[[nodiscard]] std::filesystem::path toPath(const QString& text);
+[[nodiscard]] QString fromPath(const std::filesystem::path& path);
+
+template <typename Slot>
+QAction* makeAction(QObject* owner, const QString& name, const QString& text, const QKeySequence& shortcut, Slot slot)
+{
+    auto* action = new QAction(text, owner);
+    action->setObjectName(name);
+    action->setShortcut(shortcut);
+    QObject::connect(action, &QAction::triggered, owner, std::move(slot));
+    return action;
+}
+
+}  // namespace tracelane::ui
