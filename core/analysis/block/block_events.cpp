@@ -1,0 +1,64 @@
+#include "core/analysis/block/block_events.h"
+
+namespace tracelane {
+namespace {
+
+constexpr int sectorShift = 9;
+
+// An F is the operation only where no operation follows it: FF is a flush, FWS a write after one, and WF is FUA.
+char operationIn(Bytes rwbs, bool isEmpty)
+{
+    const bool flushesFirst = rwbs.size() > 1 && rwbs[0] == 'F' && Bytes("RWDFNZ").find(rwbs[1]) != Bytes::npos;
+    if (flushesFirst)
+        rwbs.remove_prefix(1);
+    if (rwbs.starts_with("WZ"))
+        return 'Z';
+    if (rwbs.empty())
+        return 'N';
+    // Before 4.8 a flush was an empty write.
+    return flushesFirst && isEmpty && rwbs[0] == 'W' ? 'F' : rwbs[0];
+}
+
+}  // namespace
+
+IoKind BlockEvent::kind() const
+{
+    switch (operation) {
+    case 'R':
+        return sectors > 0 ? IoKind::Read : IoKind::Other;
+    case 'W':
+        return sectors > 0 ? IoKind::Write : IoKind::Other;
+    case 'F':
+        return IoKind::Flush;
+    case 'D':
+    case 'E':
+        return IoKind::Discard;
+    default:
+        return IoKind::Other;
+    }
+}
+
+std::uint64_t BlockEvent::offset() const
+{
+    return sectors > 0 && sector < Io::noOffset >> sectorShift ? sector << sectorShift : Io::noOffset;
+}
+
+std::uint32_t BlockEvent::size() const
+{
+    return sectors > 0 && sectors <= Io::noSize >> sectorShift ? sectors << sectorShift : Io::noSize;
+}
+
+BlockEvent BlockEventFields::operator()(Bytes payload) const
+{
+    const auto count = static_cast<std::uint32_t>(sectors(payload).value_or(0));
+    return {dev(payload).value_or(0), sector(payload).value_or(BlockEvent::noSector), count,
+            operationIn(rwbs(payload), count == 0)};
+}
+
+std::optional<std::int64_t> BlockEventFields::errorOf(Bytes payload) const
+{
+    const auto value = error.withSign(payload);
+    return value ? value : oldError.withSign(payload);
+}
+
+}  // namespace tracelane

@@ -1,0 +1,148 @@
+#include "core/analysis/common/columns.h"
+
+#include "core/view/display.h"
+
+#include <algorithm>
+#include <array>
+#include <fmt/format.h>
+
+namespace tracelane {
+
+ColumnOptions& ColumnOptions::help(std::string text)
+{
+    column_.help = std::move(text);
+    return *this;
+}
+
+ColumnOptions& ColumnOptions::role(ColumnRole value)
+{
+    column_.role = value;
+    return *this;
+}
+
+ColumnOptions& ColumnOptions::symbols(SymbolTable table)
+{
+    column_.symbols = std::make_shared<const SymbolTable>(std::move(table));
+    return *this;
+}
+
+ColumnOptions& ColumnOptions::hidden(bool isHidden)
+{
+    column_.hiddenByDefault = isHidden;
+    return *this;
+}
+
+ColumnOptions addColumn(Table& table, std::string name, std::string title, Unit unit, std::function<Value(Row)> get)
+{
+    return ColumnOptions(table.columns.emplace_back(
+        Column{.name = std::move(name), .title = std::move(title), .unit = unit, .get = std::move(get)}));
+}
+
+void nameTable(Table& table, std::string name, std::string title, std::string rowNoun)
+{
+    table.name = std::move(name);
+    table.title = std::move(title);
+    table.rowNoun = std::move(rowNoun);
+}
+
+namespace {
+
+template <typename Get>
+std::function<Value(Row)> ofThread(const Trace& trace, const EventOfRow& eventOf, Get get)
+{
+    return [&trace, eventOf, get](Row row) {
+        const EventIndex event = eventOf(row);
+        return event == noEvent ? Value() : Value(get(trace.thread(event)));
+    };
+}
+
+}  // namespace
+
+void addThreadColumns(Table& table, const Trace& trace, const EventOfRow& eventOf)
+{
+    addColumn(table, "tid", "TID", Unit::Number, ofThread(trace, eventOf, [](const Thread& of) { return of.tid; }));
+    addColumn(table, "comm", "Thread", Unit::Text,
+              ofThread(trace, eventOf, [](const Thread& of) { return Value::view(of.name); }));
+}
+
+void addProcessColumns(Table& table, const Trace& trace, const EventOfRow& eventOf)
+{
+    addColumn(table, "pid", "PID", Unit::Number, ofThread(trace, eventOf, [](const Thread& of) { return of.pid; }))
+        .hidden();
+    addColumn(table, "process_name", "Process", Unit::Text,
+              ofThread(trace, eventOf, [](const Thread& of) { return Value::view(processNameOf(of)); }))
+        .help("The thread's own name where its process is unknown")
+        .hidden();
+}
+
+const std::optional<std::string>& processNameOf(const Thread& thread)
+{
+    return thread.processName ? thread.processName : thread.name;
+}
+
+void addLatencyColumns(Table& table, const std::function<const Distribution&(Row)>& latencyOf, bool all,
+                       const std::string& samplesColumn)
+{
+    struct Rank {
+        std::string_view name;
+        std::string_view title;
+        std::int64_t Distribution::* value;
+        double fraction;
+        bool always;
+    };
+    static constexpr std::array ranks{
+        Rank{"p50", "Median", &Distribution::p50, 0.5, true},
+        Rank{"p90", "p90", &Distribution::p90, 0.9, false},
+        Rank{"p99", "p99", &Distribution::p99, 0.99, true},
+        Rank{"p999", "p99.9", &Distribution::p999, 0.999, false},
+        Rank{"p9999", "p99.99", &Distribution::p9999, 0.9999, false},
+        Rank{"max", "Max", &Distribution::max, 0, true},
+    };
+    for (const Rank& rank : ranks) {
+        if (!all && !rank.always)
+            continue;
+        const auto get = [latencyOf, value = rank.value](Row row) {
+            const Distribution& latency = latencyOf(row);
+            return latency.count > 0 ? Value(latency.*value) : Value();
+        };
+        addColumn(table, fmt::format("latency_{}_ns", rank.name), std::string(rank.title), Unit::Duration, get)
+            .help(rank.fraction > 0 ? "Latency at this percentile, by nearest rank" : "The longest latency")
+            .measure();
+        table.columns.back().percentile = rank.fraction;
+        if (rank.fraction > 0)
+            table.columns.back().samplesColumn = samplesColumn;
+    }
+}
+
+Value timeOf(const Trace& trace, EventIndex event)
+{
+    return event == noEvent ? Value() : Value(trace.time(event));
+}
+
+Value timeBetween(const Trace& trace, EventIndex from, EventIndex to)
+{
+    return from == noEvent || to == noEvent ? Value() : Value(trace.time(to) - trace.time(from));
+}
+
+std::optional<double> perSecond(std::uint64_t amount, TimeNs duration)
+{
+    if (duration <= 0)
+        return std::nullopt;
+    return static_cast<double>(amount) * 1e9 / static_cast<double>(duration);
+}
+
+std::string deviceText(std::uint64_t kernelDev)
+{
+    return display(kernelDev, Unit::KernelDevice);
+}
+
+std::vector<EventIndex> presentEvents(std::initializer_list<EventIndex> events)
+{
+    std::vector<EventIndex> present(events);
+    std::erase(present, noEvent);
+    std::ranges::sort(present);
+    present.erase(std::unique(present.begin(), present.end()), present.end());
+    return present;
+}
+
+}  // namespace tracelane

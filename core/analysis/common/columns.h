@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/query/statistics.h"
+#include "core/view/table.h"
+
+// Short ways to declare the columns that many tables have.
+namespace tracelane {
+
+// Sets the rest of a column that was just added.
+class ColumnOptions {
+public:
+    explicit ColumnOptions(Column& column) : column_(column) {}
+
+    ColumnOptions& help(std::string text);
+    ColumnOptions& role(ColumnRole value);
+    ColumnOptions& measure() { return role(ColumnRole::Measure); }
+    ColumnOptions& key() { return role(ColumnRole::Key); }
+    ColumnOptions& symbols(SymbolTable table);
+    ColumnOptions& hidden(bool isHidden = true);
+
+private:
+    Column& column_;
+};
+
+ColumnOptions addColumn(Table& table, std::string name, std::string title, Unit unit, std::function<Value(Row)> get);
+
+template <typename Record, typename Get>
+ColumnOptions addColumn(RecordTable<Record>& records, std::string name, std::string title, Unit unit, Get get)
+{
+    return ColumnOptions(records.add(std::move(name), std::move(title), unit, get));
+}
+
+void nameTable(Table& table, std::string name, std::string title, std::string rowNoun);
+
+// The event whose thread a row is credited to, or noEvent.
+using EventOfRow = std::function<EventIndex(Row)>;
+
+void addThreadColumns(Table& table, const Trace& trace, const EventOfRow& eventOf);   // tid, comm
+void addProcessColumns(Table& table, const Trace& trace, const EventOfRow& eventOf);  // pid, process_name
+
+// The name of the thread's process, or its own where that is unknown.
+[[nodiscard]] const std::optional<std::string>& processNameOf(const Thread& thread);
+
+// latency_p50_ns, latency_p99_ns and latency_max_ns; with `all`, also p90, p999 and p9999.
+void addLatencyColumns(Table& table, const std::function<const Distribution&(Row)>& latencyOf, bool all,
+                       const std::string& samplesColumn);
+
+[[nodiscard]] Value timeOf(const Trace& trace, EventIndex event);                     // Null for noEvent.
+[[nodiscard]] Value timeBetween(const Trace& trace, EventIndex from, EventIndex to);  // Null without both.
+[[nodiscard]] std::optional<double> perSecond(std::uint64_t amount, TimeNs duration);
+[[nodiscard]] std::string deviceText(std::uint64_t kernelDev);  // "254:53"
+
+// Those that are not noEvent, in time order.
+[[nodiscard]] std::vector<EventIndex> presentEvents(std::initializer_list<EventIndex> events);
+
+}  // namespace tracelane

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/analysis/common/fields.h"
+
+#include <memory>
+
+namespace tracelane {
+
+// Reads payloads on every core and hands the results over in time order, so that only the state machine is serial.
+// decode(EventIndex, Record&) must be safe from any thread; consume(const Record&) runs alone.
+template <typename Record, typename Decode, typename Consume>
+void decodeInOrder(const Trace& trace, std::initializer_list<const EventType*> types, const Job& job, Decode decode,
+                   Consume consume)
+{
+    constexpr std::size_t stretch = 8192;  // Its records stay in the cache until they are consumed.
+    parallelInOrder((trace.size() + stretch - 1) / stretch, job, [&](std::size_t index) -> std::function<void()> {
+        const auto first = static_cast<EventIndex>(index * stretch);
+        const auto last = static_cast<EventIndex>(std::min(trace.size(), (index + 1) * stretch));
+        auto records = std::make_shared<std::vector<Record>>();
+        records->reserve(last - first);
+        trace.forEach(
+            std::span(types.begin(), types.size()), job,
+            [&](EventIndex event) { decode(event, records->emplace_back()); }, first, last);
+        return [records, &consume] {
+            for (const Record& record : *records)
+                consume(record);
+        };
+    });
+}
+
+// How far apart two events can be that the kernel emits back to back, with other CPUs' events between them.
+inline constexpr EventIndex neighbourhood = 512;
+
+// The nearest event before `event` that `accept` takes, or noEvent.
+template <typename Accept>
+[[nodiscard]] EventIndex findJustBefore(EventIndex event, Accept accept)
+{
+    for (EventIndex at = event; at > event - std::min(event, neighbourhood); --at) {
+        if (accept(at - 1))
+            return at - 1;
+    }
+    return noEvent;
+}
+
+// Lets a loop over rows be cancelled without asking at every row.
+inline void checkStopAt(const Job& job, std::size_t step)
+{
+    if (step % 65'536 == 0)
+        job.checkStop();
+}
+
+}  // namespace tracelane

@@ -1,0 +1,152 @@
+#include "core/analysis/device/io_log.h"
+
+#include "core/analysis/common/scan.h"
+#include "core/view/display.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+#include <queue>
+#include <ranges>
+
+namespace tracelane {
+namespace {
+
+bool continues(const Io& io, const Io* previous)
+{
+    return previous && previous->category == io.category && io.offset != Io::noOffset &&
+           previous->offset != Io::noOffset && previous->size != Io::noSize &&
+           previous->offset + previous->size == io.offset;
+}
+
+IoSteps sweepDevice(const IoLog& log, const RowList& rows, BigVector<IoQueue::Depth>& depths, const Job& job)
+{
+    IoSteps steps;
+    steps.rows.reserve(rows.size() * 2);
+    steps.isEnd.reserve(rows.size() * 2);
+
+    // The end event in the high half and the row in the low, so that the next to complete is on top.
+    std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> inFlight;
+    const auto step = [&](Row row, bool isEnd) {
+        steps.rows.push_back(row);
+        steps.isEnd.push_back(isEnd);
+        return static_cast<std::uint16_t>(std::min<std::size_t>(inFlight.size(), UINT16_MAX));
+    };
+    const auto completeBefore = [&](EventIndex event) {
+        while (!inFlight.empty() && inFlight.top() >> 32 < event) {
+            const auto row = static_cast<Row>(inFlight.top());
+            inFlight.pop();
+            depths[row].atEnd = step(row, true);
+        }
+    };
+
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+        checkStopAt(job, at);
+        const Row row = rows[at];
+        const Io& io = log.rows[row];
+        depths[row] = {0, 0};
+        if (!io.isPaired())
+            continue;
+        completeBefore(io.start);
+        inFlight.push(std::uint64_t{io.end} << 32 | row);
+        depths[row].atStart = step(row, false);
+    }
+    completeBefore(noEvent);
+    return steps;
+}
+
+}  // namespace
+
+std::uint16_t colorOf(IoKind kind)
+{
+    switch (kind) {
+    case IoKind::Read:
+        return palette::read;
+    case IoKind::Write:
+        return palette::write;
+    case IoKind::Flush:
+        return palette::flush;
+    case IoKind::Discard:
+        return palette::discard;
+    case IoKind::Other:
+        break;
+    }
+    return palette::other;
+}
+
+void IoLog::finish(const Job& job)
+{
+    std::erase_if(rows, [](const Io& io) { return io.first() == noEvent; });
+
+    const Gaps gaps(*trace);
+    const bool hasGaps = !trace->losses().empty();
+    std::vector<const Io*> previousOnUnit(deviceOfUnit.size());
+    for (Row row = 0; row < rows.size(); ++row) {
+        checkStopAt(job, row);
+        Io& io = rows[row];
+        devices[deviceOf(io)].rows.add(row);
+        io.suspect = hasGaps && io.isPaired() && gaps.during(span(io));
+        if (io.isSent())
+            io.continuous = continues(io, std::exchange(previousOnUnit[io.unit], &io));
+    }
+    for (IoDevice& device : devices)
+        device.rows.shrink();
+}
+
+std::string IoLog::describe(const Io& io) const
+{
+    const std::string& name = categories[io.category].label;
+    return io.size == Io::noSize ? name : fmt::format("{} {}", displaySize(io.size), name);
+}
+
+const IoQueue& IoLog::queue(const Job& job) const
+{
+    return lazyQueue.get([&] {
+        IoQueue made;
+        made.depths.resize(rows.size());
+        for (const IoDevice& device : devices)
+            made.steps.push_back(sweepDevice(*this, device.rows, made.depths, job));
+        return made;
+    });
+}
+
+Row IoLog::rowOf(EventIndex event) const
+{
+    const auto found = std::ranges::lower_bound(rows, event, {}, &Io::first);
+    if (found != rows.end() && found->first() == event)
+        return static_cast<Row>(found - rows.begin());
+    for (const IoSteps& steps : queue().steps) {
+        const auto positions = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(steps.rows.size()));
+        const auto at =
+            std::ranges::partition_point(positions, [&](auto step) { return eventOf(steps, step) < event; });
+        if (at != positions.end() && eventOf(steps, *at) == event)
+            return steps.rows[*at];
+    }
+    return noRow;
+}
+
+std::optional<Problem> IoLog::unpairedProblem(std::string kind, std::string_view what) const
+{
+    std::uint64_t withoutStart = 0;
+    std::uint64_t withoutEnd = 0;
+    std::optional<TimeRange> range;
+    for (const Io& io : rows) {
+        if (io.isPaired())
+            continue;
+        ++(io.isSent() ? withoutEnd : withoutStart);
+        range = span(io).united(range.value_or(span(io)));
+    }
+    if (!range)
+        return std::nullopt;
+    return Problem{.kind = std::move(kind),
+                   .severity = Severity::Note,
+                   .count = withoutStart + withoutEnd,
+                   .message =
+                       fmt::format("{} could not be paired ({} with no start, {} with no completion): cut off by "
+                                   "the recording's start or end, or by lost records. Such a {} has no latency "
+                                   "and adds no depth.",
+                                   counted(withoutStart + withoutEnd, what), displayCount(withoutStart),
+                                   displayCount(withoutEnd), noun),
+                   .range = range};
+}
+
+}  // namespace tracelane

@@ -1,0 +1,103 @@
+#pragma once
+
+#include "core/analysis/common/coverage.h"
+#include "core/analysis/common/lazy.h"
+#include "core/analysis/common/row_list.h"
+#include "core/view/table.h"
+
+// What UFS commands and block requests have in common, so that depth, bursts, lanes and findings are written once.
+namespace tracelane {
+
+enum class IoKind : std::uint8_t { Read, Write, Flush, Discard, Other };
+
+[[nodiscard]] std::uint16_t colorOf(IoKind kind);
+
+// One command or request.
+struct Io {
+    static constexpr std::uint64_t noOffset = UINT64_MAX;
+    static constexpr std::uint32_t noSize = UINT32_MAX;
+
+    std::uint64_t offset = noOffset;  // Bytes, as is the size.
+    EventIndex queued = noEvent;      // Where it began to wait in a queue above the device.
+    EventIndex start = noEvent;       // Where it went to the device.
+    EventIndex end = noEvent;
+    std::uint32_t size = noSize;
+    std::uint16_t unit = 0;      // An address space: a logical unit or a disk.
+    std::uint16_t category = 0;  // Into IoLog::categories.
+    std::uint8_t status = 0;
+    std::uint8_t requeues = 0;
+    IoKind kind = IoKind::Other;
+    bool hasStatus : 1 = false;
+    bool failed : 1 = false;
+    bool suspect : 1 = false;
+    bool continuous : 1 = false;
+
+    [[nodiscard]] bool isSent() const { return start != noEvent; }
+    [[nodiscard]] bool isPaired() const { return isSent() && end != noEvent; }
+    [[nodiscard]] bool transfers() const { return kind == IoKind::Read || kind == IoKind::Write; }
+    [[nodiscard]] bool isData() const { return transfers() || kind == IoKind::Discard; }
+    [[nodiscard]] EventIndex first() const { return isSent() ? start : end; }
+    [[nodiscard]] EventIndex last() const { return end != noEvent ? end : start; }
+    [[nodiscard]] EventIndex submitted() const { return queued != noEvent ? queued : start; }
+    [[nodiscard]] std::uint64_t transferred() const { return transfers() && size != noSize ? size : 0; }
+    [[nodiscard]] Value offsetValue() const { return offset == noOffset ? Value() : Value(offset); }
+    [[nodiscard]] Value sizeValue() const { return size == noSize ? Value() : Value(size); }
+};
+static_assert(sizeof(Io) == 32);
+
+// A device's paired rows going in and coming out, in time order.
+struct IoSteps {
+    BigVector<Row> rows;
+    std::vector<bool> isEnd;
+};
+
+struct IoQueue {
+    struct Depth {  // In flight just after each end of a paired row. Stops at 65,535.
+        std::uint16_t atStart;
+        std::uint16_t atEnd;
+    };
+
+    BigVector<Depth> depths;
+    std::vector<IoSteps> steps;  // By device.
+};
+
+// Something with one queue: a UFS host or a disk.
+struct IoDevice {
+    std::string name;
+    RowList rows;
+};
+
+struct IoLog {
+    static constexpr std::size_t unitLimit = 4096;
+
+    const Trace* trace = nullptr;
+    std::string noun;    // "command"
+    BigVector<Io> rows;  // By first().
+    std::vector<Category> categories;
+    std::vector<IoDevice> devices;
+    std::vector<std::uint16_t> deviceOfUnit;
+
+    // Call once the members above are filled, apart from the devices' rows. Removes rows that have no event left, and
+    // sets `suspect` and `continuous`.
+    void finish(const Job& job);
+
+    [[nodiscard]] std::uint16_t deviceOf(const Io& io) const { return deviceOfUnit[io.unit]; }
+    [[nodiscard]] TimeRange span(const Io& io) const { return {trace->time(io.first()), trace->time(io.last())}; }
+    [[nodiscard]] TimeNs latency(const Io& io) const { return trace->time(io.end) - trace->time(io.start); }
+    [[nodiscard]] std::string describe(const Io& io) const;  // "4 KiB READ_10"
+    [[nodiscard]] const IoQueue& queue(const Job& job = {}) const;
+    [[nodiscard]] EventIndex eventOf(const IoSteps& steps, std::size_t at) const
+    {
+        return steps.isEnd[at] ? rows[steps.rows[at]].end : rows[steps.rows[at]].start;
+    }
+
+    // The row that starts or ends at this event, or noRow.
+    [[nodiscard]] Row rowOf(EventIndex event) const;
+
+    // A problem that counts the unpaired rows, if there are any.
+    [[nodiscard]] std::optional<Problem> unpairedProblem(std::string kind, std::string_view what) const;
+
+    Lazy<IoQueue> lazyQueue;
+};
+
+}  // namespace tracelane

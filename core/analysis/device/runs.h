@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/analysis/device/io_log.h"
+
+namespace tracelane {
+
+// A stretch of one device's work between two idle gaps.
+struct IoRun {
+    static constexpr std::uint32_t burstMinimum = 8;
+
+    TimeRange range;
+    std::uint32_t first = 0;  // Positions [first, last) in the device's rows.
+    std::uint32_t last = 0;
+    std::uint32_t dataCount = 0;  // Reads, writes and discards.
+    std::uint16_t device = 0;
+
+    [[nodiscard]] bool isBurst() const { return dataCount >= burstMinimum; }
+};
+
+class IoRuns {
+public:
+    IoRuns(const IoLog& log, TimeNs gap, const Job& job);
+
+    [[nodiscard]] const IoLog& log() const { return *log_; }
+    [[nodiscard]] const std::vector<std::vector<IoRun>>& byDevice() const { return runs_; }
+
+    // The run that holds a row, or null. `hint`, an earlier answer, spares the search when rows come in order.
+    [[nodiscard]] const IoRun* holding(const Io& io, const IoRun* hint) const;
+
+    // The time of the runs that hold these rows, between the first row's start and the last one's end.
+    [[nodiscard]] TimeNs activeTime(const RowSet& rows) const;
+
+    // Calls visit(Row, const Io&) for each row that was sent during the run.
+    template <typename Visit>
+    void forEachSent(const IoRun& run, Visit visit) const
+    {
+        const RowList& rows = log_->devices[run.device].rows;
+        for (std::size_t at = run.first; at < run.last; ++at) {
+            const Io& io = log_->rows[rows[at]];
+            if (io.isSent())
+                visit(rows[at], io);
+        }
+    }
+
+private:
+    const IoLog* log_;
+    std::vector<std::vector<IoRun>> runs_;
+};
+
+// Sets what makes a table of the log's rows a table of operations: its size, spans, categories and active time.
+void describeOperations(Table& table, const IoRuns& runs);
+
+}  // namespace tracelane

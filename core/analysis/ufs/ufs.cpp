@@ -1,0 +1,87 @@
+#include "core/analysis/device/bursts.h"
+#include "core/analysis/device/io_lanes.h"
+#include "core/analysis/device/io_summary.h"
+#include "core/analysis/ufs/ufs_commands.h"
+#include "core/io/text.h"
+
+#include <fmt/format.h>
+
+namespace tracelane {
+namespace {
+
+constexpr const char* recordUfsCommands = "Record ufs:ufshcd_command, and ufs:ufshcd_upiu for the LUN and the status.";
+
+Table makeUfsSummary(Context& context, const RowSet& commands)
+{
+    Table table = summariseIo(context.get<UfsRuns>(), commands, context.job);
+    nameTable(table, "ufs-summary", "UFS summary", "command type");
+    return table;
+}
+
+Table makeUfsBursts(Context& context)
+{
+    const IoLog& log = context.get<UfsCommands>().log;
+    Table table = makeBurstTable(context.get<UfsRuns>(), [&log](Row row) { return log.rows[row].start; }, context.job);
+    nameTable(table, "ufs-bursts", "Bursts", "burst");
+    return table;
+}
+
+std::vector<Lane> makeUfsLanes(Context& context)
+{
+    const auto& commands = context.get<UfsCommands>();
+    const IoLog& log = commands.log;
+    // The window shows these columns next, and must not be the one to compute them.
+    static_cast<void>(commands.timings(context.job));
+
+    std::vector<Lane> lanes;
+    for (std::size_t host = 0; host < std::min(log.devices.size(), deviceLaneLimit); ++host) {
+        const std::string group = log.devices.size() == 1 ? "UFS" : "UFS " + printable(log.devices[host].name);
+        const IoLaneStyle style{.id = fmt::format("ufs/{}", host),
+                                .group = group,
+                                .extraGroup = group + " rates and addresses",
+                                .spansTitle = "Commands"};
+        addIoLanes(lanes, log, host, context.table(UfsCommands::tableName), style, context.job);
+    }
+    return lanes;
+}
+
+Item findUfsCommand(Context& context, EventIndex event)
+{
+    const Trace& trace = context.trace;
+    const auto& commands = context.get<UfsCommands>();
+    if (isOfType(trace, event, commands.upiuFields.type))
+        event = commands.commandOf(event);
+    if (event == noEvent || !isOfType(trace, event, commands.fields.type))
+        return {};
+    const Row row = commands.log.rowOf(event);
+    return row == noRow ? Item{} : Item{context.table(UfsCommands::tableName).get(), row};
+}
+
+}  // namespace
+
+void ufs(Offers& offered)
+{
+    offered.tables.push_back({.name = std::string(UfsCommands::tableName),
+                              .title = "UFS commands",
+                              .help = "A row for each SCSI command, by send time",
+                              .whyEmpty = recordUfsCommands,
+                              .make = makeUfsCommandTable});
+    offered.tables.push_back({.name = "ufs-bursts",
+                              .title = "Bursts",
+                              .help = "A row for each run of UFS commands between idle gaps",
+                              .whyEmpty = fmt::format("A burst takes at least {} reads, writes or unmaps with no idle "
+                                                      "gap between them. {}",
+                                                      IoRun::burstMinimum, recordUfsCommands),
+                              .make = makeUfsBursts});
+    offered.tables.push_back({.name = "ufs-summary",
+                              .title = "UFS summary",
+                              .help = "A row for each UFS host and command name",
+                              .whyEmpty = recordUfsCommands,
+                              .source = std::string(UfsCommands::tableName),
+                              .summarise = makeUfsSummary});
+    offered.lanes.emplace_back(makeUfsLanes);
+    offered.marks.emplace_back([](Context& context) { return makeBurstMarks(*context.table("ufs-bursts")); });
+    offered.owners.emplace_back(findUfsCommand);
+}
+
+}  // namespace tracelane

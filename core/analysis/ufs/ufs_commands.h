@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+#include "core/analysis/device/runs.h"
+#include "core/analysis/ufs/ufs_events.h"
+
+namespace tracelane {
+
+// How each command stands among the others on its host.
+struct UfsTimings {
+    BigVector<EventIndex> ctocFrom;  // noEvent where a command has none, as in ctodFrom.
+    BigVector<EventIndex> ctodFrom;
+    BigVector<std::uint32_t> overtakenBy;
+};
+
+// The SCSI commands, with sends and completions paired. A device of the log is a host controller.
+struct UfsCommands {
+    static constexpr std::string_view tableName = "ufs-commands";
+
+    [[nodiscard]] static UfsCommands compute(Context& context);
+
+    [[nodiscard]] const UfsTimings& timings(const Job& job = {}) const;
+
+    // The ufshcd_upiu of a ufshcd_command, and the other way round. noEvent if there is none.
+    [[nodiscard]] EventIndex upiuOf(EventIndex command) const;
+    [[nodiscard]] EventIndex commandOf(EventIndex upiu) const;
+
+    UfsCommandFields fields;
+    UpiuFields upiuFields;
+    IoLog log;
+    std::vector<std::optional<std::uint8_t>> opcodes;  // By category.
+    std::vector<std::optional<std::uint8_t>> luns;     // By unit.
+    Lazy<UfsTimings> lazyTimings;
+};
+
+struct UfsRuns : IoRuns {
+    [[nodiscard]] static UfsRuns compute(Context& context)
+    {
+        return {IoRuns(context.get<UfsCommands>().log, context.options.burstGap, context.job)};
+    }
+};
+
+[[nodiscard]] Table makeUfsCommandTable(Context& context);
+
+}  // namespace tracelane

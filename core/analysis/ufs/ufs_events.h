@@ -1,0 +1,125 @@
+#pragma once
+
+#include "core/analysis/common/fields.h"
+
+// The driver's events, read the same way whichever kernel and container they come from.
+namespace tracelane {
+
+enum class UfsPhase : std::uint8_t {
+    Send,
+    Complete,
+    DeviceComplete,  // Closes a Send that was no SCSI command.
+    QuerySend,
+    QueryComplete,
+    QueryFailed,
+    TaskSend,
+    TaskComplete,
+    TaskFailed,
+    UicSend,  // Qualcomm's kernels log UIC commands as ufshcd_command.
+    UicComplete,
+    Unknown,
+};
+
+class UfsPhaseField {
+public:
+    explicit UfsPhaseField(const EventType* type) : number_(type, "str_t"), name_(type, "str_t"), text_(type, "str") {}
+
+    [[nodiscard]] UfsPhase operator()(Bytes payload) const;
+
+    // Whether the kernel is one of those that gave the phase as a string.
+    [[nodiscard]] bool isOldStyle(Bytes payload) const;
+
+private:
+    NumberField number_;
+    TextField name_;
+    TextField text_;
+};
+
+// A byte array. Perfetto keeps only what comes before its first zero.
+class ByteArrayField {
+public:
+    ByteArrayField(const Trace& trace, const EventType* type, std::string_view name);
+
+    struct Known {
+        Bytes bytes;
+        bool zeroFollows = false;
+
+        [[nodiscard]] std::optional<std::uint8_t> operator[](std::size_t index) const
+        {
+            if (index < bytes.size())
+                return static_cast<std::uint8_t>(bytes[index]);
+            return zeroFollows && index == bytes.size() ? std::optional<std::uint8_t>(0) : std::nullopt;
+        }
+    };
+
+    [[nodiscard]] Known operator()(Bytes payload) const
+    {
+        const auto bytes = !field_ ? std::nullopt : isCut_ ? field_->text(payload) : field_->data(payload);
+        return bytes ? Known{*bytes, isCut_} : Known{};
+    }
+
+    [[nodiscard]] const Field* field() const { return field_; }
+
+private:
+    const Field* field_;
+    bool isCut_;
+};
+
+// How an event names its device. Any part may be missing.
+struct UfsDeviceId {
+    std::uint64_t hba = 0;
+    std::uint64_t sdev = 0;
+    Bytes name;  // A host, a logical unit as "0:0:0:1", or a pointer as "0xffff...".
+
+    auto operator<=>(const UfsDeviceId&) const = default;
+};
+
+class UfsDeviceFields {
+public:
+    explicit UfsDeviceFields(const EventType* type) : hba_(type, "hba"), sdev_(type, "sdev"), name_(type, "dev_name") {}
+
+    [[nodiscard]] UfsDeviceId operator()(Bytes payload) const
+    {
+        return {hba_(payload).value_or(0), sdev_(payload).value_or(0), name_(payload)};
+    }
+
+private:
+    NumberField hba_;
+    NumberField sdev_;
+    TextField name_;
+};
+
+struct UfsCommandFields {
+    explicit UfsCommandFields(const Trace& trace) : type(recordedType(trace, "ufs:ufshcd_command")) {}
+
+    const EventType* type;
+    UfsPhaseField phase{type};
+    UfsDeviceFields device{type};
+    NumberField tag{type, "tag"};
+    NumberField opcode{type, "opcode"};
+    NumberField lba{type, "lba"};
+    NumberField length{type, "transfer_len"};
+    NumberField queue{type, "hwq_id"};
+    NumberField group{type, "group_id"};
+};
+
+struct UpiuFields {
+    // Bytes of the header.
+    static constexpr std::size_t lunByte = 2;
+    static constexpr std::size_t tagByte = 3;
+    static constexpr std::size_t responseByte = 6;
+    static constexpr std::size_t statusByte = 7;
+
+    explicit UpiuFields(const Trace& trace)
+        : type(recordedType(trace, "ufs:ufshcd_upiu")), header(trace, type, "hdr"), body(trace, type, "tsf")
+    {
+    }
+
+    const EventType* type;
+    UfsPhaseField phase{type};
+    UfsDeviceFields device{type};
+    ByteArrayField header;
+    ByteArrayField body;
+};
+
+}  // namespace tracelane
