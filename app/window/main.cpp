@@ -1,1 +1,130 @@
-int main() {}
+#include "app/window/arguments.h"
+#include "core/analysis/rules/rule_files.h"
+#include "core/io/error.h"
+#include "core/io/output.h"
+#include "ui/filter/filter_terms.h"
+#include "ui/session/latest_job.h"
+#include "ui/session/settle.h"
+#include "ui/widgets/controls.h"
+#include "ui/window/main_window.h"
+#include "ui/window/welcome_page.h"
+
+#include <QApplication>
+#include <QBuffer>
+#include <iostream>
+
+namespace tracelane::app {
+namespace {
+
+using ui::MainWindow;
+
+void openFromArguments(MainWindow& window, const Arguments& arguments)
+{
+    try {
+        window.session().setState({.rules = loadRules(arguments.rules)});
+    } catch (const Error& error) {
+        // Queued, since opening a file clears the banner.
+        QMetaObject::invokeMethod(
+            &window,
+            [&window, text = QString::fromUtf8(error.what())] { window.showMessage(text, MainWindow::Tone::Failure); },
+            Qt::QueuedConnection);
+    }
+    if (arguments.file.empty())
+        return;
+
+    // Applied last, so that they also hold over a workspace's.
+    const auto narrow = [&window, &arguments] {
+        window.session().changeState([&](ViewState& state) {
+            state.filter = arguments.filter.empty() ? state.filter : arguments.filter;
+            state.view = arguments.time ? arguments.time : state.view;
+        });
+    };
+    QObject::connect(&window, &MainWindow::opened, &window, narrow, Qt::SingleShotConnection);
+    if (arguments.formats.empty() && arguments.kallsyms.empty())
+        window.openFile(arguments.file);
+    else
+        window.open({.path = arguments.file, .formats = arguments.formats, .kallsyms = arguments.kallsyms});
+}
+
+void savePicture(MainWindow& window, const Arguments& arguments)
+{
+    QBuffer png;
+    window.grab().save(&png, "PNG");
+    FileOutput output(arguments.screenshot, {&arguments.file, 1});
+    output.write({png.data().constData(), static_cast<std::size_t>(png.data().size())});
+    output.commit();
+}
+
+// Runs without a user, so what the window would show as a failure goes to standard error.
+int runUnattended(MainWindow& window, const Arguments& arguments)
+{
+    int status = 0;
+    const auto listening =
+        QObject::connect(&window, &MainWindow::messageShown, [&](const QString& text, MainWindow::Tone tone) {
+            if (tone != MainWindow::Tone::Information)
+                std::cerr << "tracelane: " << text.toStdString() << '\n';
+            if (tone == MainWindow::Tone::Failure)
+                status = 1;
+        });
+    openFromArguments(window, arguments);
+    ui::settle();
+    QObject::disconnect(listening);
+    if (ui::checkFilter(window.session(), arguments.filter))
+        return 2;
+    if (status != 0)
+        return status;
+    if (const PresentationPtr& shown = window.session().presentation()) {
+        for (const Problem& problem : shown->problems) {
+            if (problem.severity == Severity::Warning)
+                std::cerr << "tracelane: warning: " << problem.message << '\n';
+        }
+    }
+    try {
+        savePicture(window, arguments);
+    } catch (const Error& error) {
+        std::cerr << "tracelane: " << error.what() << '\n';
+        return 1;
+    }
+    return 0;
+}
+
+int run(Arguments arguments)
+{
+    if (arguments.sample)
+        arguments.file = ui::toPath(ui::samplePath());
+    const bool isUnattended = !arguments.screenshot.empty();
+    MainWindow window;
+    if (arguments.size || isUnattended) {
+        window.setWindowState(Qt::WindowNoState);
+        window.resize(arguments.size.value_or(QSize(1600, 1000)));
+    }
+    window.show();
+    if (isUnattended)
+        return runUnattended(window, arguments);
+    openFromArguments(window, arguments);
+    return QApplication::exec();
+}
+
+}  // namespace
+}  // namespace tracelane::app
+
+int main(int argc, char** argv)
+{
+    using namespace tracelane;
+    const auto parsed = app::parseArguments(argc, argv);
+    const auto* arguments = std::get_if<app::Arguments>(&parsed);
+    if (!arguments)
+        return *std::get_if<int>(&parsed);
+    if (!arguments->screenshot.empty() && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+
+    int programOnly = 1;
+    const QApplication application(programOnly, argv);
+    QApplication::setOrganizationName("tracelane");
+    QApplication::setApplicationName("tracelane");
+    QApplication::setApplicationVersion(TRACELANE_VERSION);
+    QApplication::setDesktopFileName("tracelane");
+    const int status = app::run(*arguments);
+    ui::LatestJob::shutDown();
+    return status;
+}

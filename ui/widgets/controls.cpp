@@ -2,7 +2,9 @@
 
 #include "core/io/text.h"
 
+#include "ui/session/plain_text.h"
 #include <QBoxLayout>
+#include <QDir>
 #include <QLabel>
 #include <QMenu>
 #include <QToolButton>
@@ -34,19 +36,24 @@ QToolButton* makeFlatButton(const QString& name, const QString& text)
     return button;
 }
 
-QToolButton* makeMenuButton(const QString& name, const QString& text, std::function<void(QMenu&)> fill)
+QMenu* makeFilledMenu(QWidget* parent, std::function<void(QMenu&)> fill)
 {
-    QToolButton* button = makeFlatButton(name, text + QStringLiteral(" ▾"));
-    button->setAccessibleName(text);
-    button->setStyleSheet("QToolButton::menu-indicator { image: none; }");
-    auto* menu = new QMenu(button);
+    auto* menu = new QMenu(parent);
     menu->setToolTipsVisible(true);
     QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fillMenu = std::move(fill)] {
         menu->clear();
         qDeleteAll(menu->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
         fillMenu(*menu);
     });
-    button->setMenu(menu);
+    return menu;
+}
+
+QToolButton* makeMenuButton(const QString& name, const QString& text, std::function<void(QMenu&)> fill)
+{
+    QToolButton* button = makeFlatButton(name, text + QStringLiteral(" ▾"));
+    button->setAccessibleName(text);
+    button->setStyleSheet("QToolButton::menu-indicator { image: none; }");
+    button->setMenu(makeFilledMenu(button, std::move(fill)));
     button->setPopupMode(QToolButton::InstantPopup);
     return button;
 }
@@ -89,6 +96,26 @@ std::filesystem::path toPath(const QString& text)
 QString fromPath(const std::filesystem::path& path)
 {
     return QString::fromStdString(pathText(path));
+}
+
+QString pathMenuText(const QString& path, const QFontMetrics& metrics)
+{
+    const QString shown = plainText(QDir::toNativeSeparators(path).toStdString());
+    return metrics.elidedText(shown, Qt::ElideMiddle, 520).replace('&', "&&");
+}
+
+void bringUp(QWidget& window)
+{
+    window.show();
+    window.raise();
+    window.activateWindow();
+}
+
+QAction* makeSeparator(QObject* owner)
+{
+    auto* separator = new QAction(owner);
+    separator->setSeparator(true);
+    return separator;
 }
 
 }  // namespace tracelane::ui

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 class QBoxLayout;
+class QFontMetrics;
 class QLabel;
 class QMenu;
 class QToolButton;
@@ -18,7 +19,8 @@ namespace tracelane::ui {
 
 [[nodiscard]] QToolButton* makeFlatButton(const QString& name, const QString& text);
 
-// A flat button whose menu is filled each time it opens.
+// A menu that is filled each time it opens, and a flat button with one.
+[[nodiscard]] QMenu* makeFilledMenu(QWidget* parent, std::function<void(QMenu&)> fill);
 [[nodiscard]] QToolButton* makeMenuButton(const QString& name, const QString& text, std::function<void(QMenu&)> fill);
 
 // A context menu that deletes itself. It is opened with popup(), so that no event loop nests inside a view.
@@ -35,8 +37,15 @@ QBoxLayout* stackVertically(QWidget* parent, std::initializer_list<QWidget*> wid
 [[nodiscard]] std::filesystem::path toPath(const QString& text);
 [[nodiscard]] QString fromPath(const std::filesystem::path& path);
 
-template <typename Slot>
-QAction* makeAction(QObject* owner, const QString& name, const QString& text, const QKeySequence& shortcut, Slot slot)
+[[nodiscard]] QString pathMenuText(const QString& path, const QFontMetrics& metrics);
+
+// Shows a window that may already be open behind others.
+void bringUp(QWidget& window);
+
+[[nodiscard]] QAction* makeSeparator(QObject* owner);
+
+template <typename Owner, typename Slot>
+QAction* makeAction(Owner* owner, const QString& name, const QString& text, const QKeySequence& shortcut, Slot slot)
 {
     auto* action = new QAction(text, owner);
     action->setObjectName(name);

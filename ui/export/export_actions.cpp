@@ -1,0 +1,107 @@
+#include "ui/export/export_actions.h"
+
+#include "ui/export/export_dialog.h"
+#include "ui/models/value_text.h"
+#include "ui/session/latest_job.h"
+#include "ui/session/plain_text.h"
+#include "ui/tables/table_page.h"
+#include "ui/tables/table_tabs.h"
+#include "ui/widgets/controls.h"
+#include "ui/window/main_window.h"
+#include "ui/window/settings.h"
+#include "ui/window/status_bar.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QGuiApplication>
+
+namespace tracelane::ui {
+
+ExportActions::ExportActions(MainWindow& window, TableTabs& tables, StatusBar& status)
+    : QObject(&window), window_(window), fileJob_(new LatestJob(this)), copyJob_(new LatestJob(this))
+{
+    QAction* rows = makeAction(this, "exportRows", tr("&Events or a table…"), QKeySequence("Ctrl+E"),
+                               [this, &tables] { ask(tables.currentPage().tableName()); });
+    rows->setIconText(tr("Export"));
+    rows->setToolTip(tr("Export events or a table as CSV, JSON lines or text"));
+    window.addMenuAction(MainWindow::Menu::Export, rows);
+    window.addMenuAction(MainWindow::Menu::Export,
+                         makeAction(this, "exportLanes", tr("&Lanes as Chrome trace JSON…"), {}, [this] { ask({}); }));
+
+    status.addProgress(*fileJob_, tr("Exporting"), "cancelExport", [this] { fileJob_->cancel(); });
+    status.addProgress(*copyJob_, tr("Copying"), "cancelCopy", [this] { copyJob_->cancel(); });
+    for (const LatestJob* job : {fileJob_, copyJob_}) {
+        connect(job, &LatestJob::failed, this,
+                [this](const QString& message) { window_.showMessage(message, MainWindow::Tone::Failure); });
+    }
+    for (const TablePage* page : tables.pages())
+        connect(page, &TablePage::copyRequested, this, &ExportActions::copy);
+}
+
+void ExportActions::ask(const std::string& tableName)
+{
+    if (fileJob_->isRunning()) {
+        window_.showMessage(tr("An export is still being written. Wait for it, or cancel it."));
+        return;
+    }
+    auto* dialog = new ExportDialog(window_.session(), tableName, &window_);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { askForFile(*dialog); });
+    dialog->open();
+}
+
+void ExportActions::askForFile(const ExportDialog& choices)
+{
+    const std::filesystem::path recording = window_.currentPath();
+    const QString stem = recording == "-" ? QString("trace") : fromPath(recording.stem());
+    auto* dialog = new QFileDialog(&window_, tr("Export to"), Settings().exportFolder());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(choices.fileEnding().section('.', -1));
+    dialog->selectFile(stem + '-' + choices.fileEnding());
+    connect(dialog, &QFileDialog::fileSelected, this,
+            [this, plan = choices.plan(), options = choices.options(), recording](const QString& path) {
+                Settings().setExportFolder(QFileInfo(path).path());
+                write(plan, options, toPath(path), recording);
+            });
+    dialog->open();
+}
+
+void ExportActions::write(const ExportPlan& plan, const ExportOptions& options, const std::filesystem::path& target,
+                          const std::filesystem::path& recording)
+{
+    fileJob_->start(
+        [plan, options, target, recording](const Job& job) {
+            FileOutput output(target, {&recording, 1});
+            const std::size_t count = plan.write(options, output, job);
+            job.checkStop();
+            output.commit();
+            return count;
+        },
+        [this, noun = plan.noun, target](std::size_t count) {
+            window_.showMessage(tr("Wrote %1 to %2.").arg(countText(count, noun), plainText(pathText(target))));
+        });
+}
+
+void ExportActions::copy(const RowList& rows, const std::vector<Column>& columns)
+{
+    constexpr std::size_t mostRows = 1'000'000;  // About what a spreadsheet holds.
+    const QString amount = countText(rows.size(), "row");
+    if (rows.size() > mostRows) {
+        window_.showMessage(tr("%1 are too many for the clipboard. Export them instead.").arg(amount),
+                            MainWindow::Tone::Warning);
+        return;
+    }
+    copyJob_->start(
+        [rows, columns](const Job& job) {
+            StringOutput output;
+            writeRows(rows, {.format = ExportFormat::Tsv, .columns = columns}, output, job);
+            return qString(output.text);
+        },
+        [this, amount](const QString& text) {
+            QGuiApplication::clipboard()->setText(text);
+            window_.showMessage(tr("Copied %1.").arg(amount));
+        });
+}
+
+}  // namespace tracelane::ui

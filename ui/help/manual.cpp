@@ -1,0 +1,100 @@
+#include "ui/help/manual.h"
+
+#include "ui/widgets/controls.h"
+
+#include <QBoxLayout>
+#include <QDir>
+#include <QImageReader>
+#include <QListWidget>
+#include <QScreen>
+#include <QTextBlock>
+#include <QTextBrowser>
+#include <QTextTable>
+
+namespace tracelane::ui {
+namespace {
+
+// Qt's Markdown has no styles, so pictures are fitted and paragraphs spaced here.
+class PageBrowser : public QTextBrowser {
+public:
+    QVariant loadResource(int type, const QUrl& name) override
+    {
+        QVariant resource = QTextBrowser::loadResource(type, name);
+        if (type != QTextDocument::ImageResource)
+            return resource;
+        constexpr int widest = 740;
+        QImage image = QImage::fromData(resource.toByteArray());
+        const int pixels = qRound(widest * devicePixelRatioF());
+        if (image.width() > pixels)
+            image = image.scaledToWidth(pixels, Qt::SmoothTransformation);
+        image.setDevicePixelRatio(std::max(1.0, static_cast<double>(image.width()) / widest));
+        return image;
+    }
+};
+
+}  // namespace
+
+Manual::Manual(QWidget* parent) : QDialog(parent), pages_(new QListWidget), text_(new PageBrowser)
+{
+    setWindowTitle(tr("Tracelane manual"));
+    pages_->setAccessibleName(tr("Pages"));
+    pages_->setFixedWidth(230);
+    pages_->setWordWrap(true);
+    pages_->setSpacing(3);
+    text_->setAccessibleName(tr("Page"));
+    text_->setOpenExternalLinks(true);
+    text_->document()->setDocumentMargin(16);
+    stackVertically(this, {pages_, text_})->setDirection(QBoxLayout::LeftToRight);
+    resize(QSize(1040, 760).boundedTo(screen()->availableSize() * 0.95));
+    listPages();
+
+    connect(pages_, &QListWidget::currentItemChanged, this,
+            [this](const QListWidgetItem* item) { showPage(item->data(Qt::UserRole).toString()); });
+    connect(text_, &QTextBrowser::sourceChanged, this, &Manual::dress);
+}
+
+void Manual::listPages()
+{
+    const QStringList first{"walkthrough.md", "window.md", "timeline.md", "filter.md"};
+    QStringList names = first + QDir(":/manual/docs").entryList({"*.md"}, QDir::Files, QDir::Name);
+    names.removeDuplicates();
+    for (const QString& name : names) {
+        if (QFile file(":/manual/docs/" + name); file.open(QFile::ReadOnly))
+            (new QListWidgetItem(QString::fromUtf8(file.readLine()).remove('#').remove('`').trimmed(), pages_))
+                ->setData(Qt::UserRole, name);
+    }
+}
+
+void Manual::showPage(const QString& fileName)
+{
+    text_->setSource(QUrl("qrc:/manual/docs/" + fileName));
+}
+
+void Manual::dress()
+{
+    const QSignalBlocker quiet(pages_);
+    for (int row = 0; row < pages_->count(); ++row) {
+        if (pages_->item(row)->data(Qt::UserRole) == text_->source().fileName())
+            pages_->setCurrentRow(row);
+    }
+    for (QTextBlock block = text_->document()->begin(); block.isValid(); block = block.next()) {
+        QTextCursor cursor(block);
+        QTextBlockFormat format = block.blockFormat();
+        if (format.headingLevel() > 0) {
+            format.setTopMargin(block.blockNumber() == 0 ? 0 : 18);
+            format.setBottomMargin(6);
+            cursor.setBlockFormat(format);
+        }
+    }
+    for (QTextFrame* frame : text_->document()->rootFrame()->childFrames()) {
+        if (auto* table = qobject_cast<QTextTable*>(frame)) {
+            QTextTableFormat format = table->format();
+            format.setBorderCollapse(true);
+            format.setBorderBrush(palette().mid());
+            format.setCellPadding(4);
+            table->setFormat(format);
+        }
+    }
+}
+
+}  // namespace tracelane::ui

@@ -1,0 +1,163 @@
+#include "ui/inspector/inspector.h"
+
+#include "ui/inspector/hex_view.h"
+#include "ui/models/places.h"
+#include "ui/models/value_text.h"
+#include "ui/session/latest_job.h"
+#include "ui/session/plain_text.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/node_tree.h"
+#include "ui/widgets/placeholder.h"
+#include "ui/widgets/refresher.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QSplitter>
+#include <QToolButton>
+
+namespace tracelane::ui {
+
+Inspector::Inspector(Session& session, QWidget* parent)
+    : QWidget(parent), session_(session), title_(makeLabel()), place_(makeQuietLabel()), prose_(makeLabel()),
+      zoom_(makeFlatButton("zoomToCurrent", tr("Zoom"))),
+      selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select its time"))),
+      selectAround_(makeFlatButton("selectAroundCurrent", {})),
+      tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), bytes_(new HexView),
+      job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
+{
+    setObjectName("inspector");
+    tree_->setObjectName("fields");
+    tree_->setIndentation(10);
+    const int em = fontMetrics().horizontalAdvance('0');
+    for (const auto& [column, characters] : {std::pair(0, 14), {1, 15}, {2, 8}, {3, 8}})
+        tree_->header()->resizeSection(column, characters * em);
+    auto* split = new QSplitter(Qt::Vertical);
+    split->addWidget(tree_);
+    split->addWidget(bytes_);
+    split->setStretchFactor(0, 1);
+    auto* content = new QWidget;
+    stackVertically(content, {makeHeading(), split})->setStretch(1, 1);
+    body_ = new Placeholder(content);
+    stackVertically(this, {body_});
+
+    connect(&session, &Session::presentationChanged, this, &Inspector::forget);
+    connect(&session, &Session::currentChanged, refresher_, &Refresher::request);
+    connect(&session, &Session::linksChanged, refresher_, &Refresher::request);
+    connect(&session, &Session::stateChanged, this, [this, shown = session.state().timeDisplay]() mutable {
+        if (const TimeDisplay wanted = session_.state().timeDisplay; std::exchange(shown, wanted) != wanted)
+            refresher_->request();
+    });
+    connect(job_, &LatestJob::failed, body_, &Placeholder::showReason);
+    connect(tree_, &NodeTree::currentNodeChanged, this, &Inspector::showBytesOf);
+    connect(tree_, &NodeTree::linkFollowed, &session, &Session::reveal);
+    connect(tree_, &NodeTree::menuOpening, this, [this](QMenu* menu, const Node& node) {
+        if (node.item)
+            emit fieldMenuOpening(menu, node.item, qString(node.column));
+    });
+    forget();
+}
+
+QWidget* Inspector::makeHeading()
+{
+    QFont bold = font();
+    bold.setBold(true);
+    title_->setFont(bold);
+    title_->setObjectName("title");
+    prose_->setObjectName("prose");
+    prose_->setWordWrap(true);
+    prose_->setAlignment(Qt::AlignTop);
+    prose_->setMaximumHeight(fontMetrics().lineSpacing() * 4);
+    auto* heading = new QWidget;
+    auto* layout = new QVBoxLayout(heading);
+    layout->setContentsMargins(6, 4, 6, 2);
+    layout->setSpacing(2);
+    for (QLabel* label : {title_, place_, prose_}) {
+        label->setMinimumWidth(1);
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        layout->addWidget(label);
+    }
+    auto* buttons = new QHBoxLayout;
+    for (QToolButton* button : {zoom_, selectDuring_, selectAround_}) {
+        button->setAutoRaise(false);
+        buttons->addWidget(button);
+    }
+    buttons->addStretch();
+    layout->addLayout(buttons);
+
+    selectDuring_->setToolTip(tr("Select all that ran meanwhile, on every lane"));
+    connect(zoom_, &QToolButton::clicked, this, [this] { zoomToRow(session_, inspection_.item); });
+    connect(selectDuring_, &QToolButton::clicked, this,
+            [this] { selectRange(session_, inspection_.item.table->span(inspection_.item.row)); });
+    connect(selectAround_, &QToolButton::clicked, this,
+            [this] { selectRange(session_, markAround(*session_.presentation(), inspection_.item)->range); });
+    return heading;
+}
+
+void Inspector::forget()
+{
+    job_->cancel();
+    inspection_ = {};
+    tree_->setNodes({});
+    body_->showReason(tr("Click an event or a span on the timeline, or a row of a table, to read its fields."));
+    if (session_.current())
+        refresher_->request();
+}
+
+void Inspector::refresh()
+{
+    if (!session_.current()) {
+        forget();
+        return;
+    }
+    job_->start([presentation = session_.presentation(),
+                 item = session_.current()](const Job& job) { return inspect(*presentation, item, job); },
+                [this](Inspection inspection) {
+                    inspection_ = std::move(inspection);
+                    present();
+                });
+}
+
+void Inspector::presentHeading(Item item)
+{
+    constexpr qsizetype longestProse = 1000;
+    title_->setText(itemTitle(item));
+    place_->setText(placeText(session_, item));
+    prose_->setText(proseOf(item).left(longestProse));
+    prose_->setToolTip(plainToolTip(prose_->text()));
+    prose_->setVisible(!prose_->text().isEmpty());
+    zoom_->setVisible(static_cast<bool>(item.table->span));
+    selectDuring_->setVisible(item.table->span && item.table->span(item.row).duration() > 0);
+    const Mark* mark = markAround(*session_.presentation(), item);
+    selectAround_->setVisible(mark && mark->item != item);
+    if (mark)
+        selectAround_->setText(tr("Select its %1").arg(menuText(primaryMarks(*session_.presentation())->noun)));
+}
+
+void Inspector::present()
+{
+    // Stepping through events of one type keeps the chosen field.
+    const Node* chosen = tree_->nodeAt(tree_->currentIndex());
+    const std::string column = chosen ? chosen->column : std::string();
+    presentHeading(inspection_.item);
+    tree_->setNodes(inspectionNodes(session_, inspection_));
+    const auto same = std::ranges::find(tree_->nodes(), column, &Node::column);
+    if (!column.empty() && same != tree_->nodes().end())
+        tree_->setCurrentIndex(tree_->model()->index(static_cast<int>(same - tree_->nodes().begin()), 0));
+    else
+        showBytesOf(nullptr);
+    body_->showContent();
+}
+
+void Inspector::showBytesOf(const Node* node)
+{
+    const bool isOfEvent = node && node->item && node->item.table->eventsOf;
+    const std::optional<EventIndex> event = firstEvent(isOfEvent ? node->item : inspection_.item);
+    const Trace* trace = event ? &session_.presentation()->document->trace() : nullptr;
+    const bool hasBytes = trace && trace->info().hasRawPayloads && !trace->payload(*event).empty() && !trace->changed();
+    bytes_->setVisible(hasBytes);
+    bytes_->setBytes(hasBytes ? trace->payload(*event) : Bytes());
+    bytes_->highlight(isOfEvent ? node->bytes : std::nullopt);
+}
+
+}  // namespace tracelane::ui

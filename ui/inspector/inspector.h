@@ -1,0 +1,52 @@
+#pragma once
+
+#include "ui/inspector/inspection.h"
+
+#include <QWidget>
+
+class QLabel;
+class QMenu;
+class QToolButton;
+
+namespace tracelane::ui {
+
+class HexView;
+class LatestJob;
+class NodeTree;
+class Placeholder;
+class Refresher;
+
+// Everything about the current item: fields, decoded details, relatives, call chain, raw bytes.
+class Inspector : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit Inspector(Session& session, QWidget* parent = nullptr);
+
+signals:
+    void fieldMenuOpening(QMenu* menu, tracelane::Item item, const QString& column);
+
+private:
+    QWidget* makeHeading();
+    void forget();
+    void refresh();
+    void present();
+    void presentHeading(Item item);
+    void showBytesOf(const Node* node);
+
+    Session& session_;
+    QLabel* title_;
+    QLabel* place_;
+    QLabel* prose_;
+    QToolButton* zoom_;
+    QToolButton* selectDuring_;
+    QToolButton* selectAround_;
+    NodeTree* tree_;
+    HexView* bytes_;
+    Placeholder* body_ = nullptr;
+    LatestJob* job_;
+    Refresher* refresher_;
+    Inspection inspection_;
+};
+
+}  // namespace tracelane::ui

@@ -1,0 +1,63 @@
+#include "ui/models/value_text.h"
+
+#include "core/view/display.h"
+#include "ui/session/plain_text.h"
+
+#include <QLocale>
+
+namespace tracelane::ui {
+
+QString cellText(const Session& session, const Column& column, Row row)
+{
+    constexpr qsizetype longest = 2000;  // Laying out more text than any screen holds only costs time.
+    const Value value = column.get(row);
+    if (column.unit == Unit::Time && value.isInteger())
+        return session.timeText(value.integer());
+    return qString(display(value, column.unit, column.symbols.get())).left(longest);
+}
+
+QString exactText(const Value& value)
+{
+    if (value.isUnsigned())
+        return QString::number(static_cast<quint64>(value.integer()));
+    if (value.isSigned())
+        return QString::number(value.integer());
+    if (value.isReal())
+        return QString::number(value.real(), 'g', QLocale::FloatingPointShortest);
+    return plainText(value.text());
+}
+
+QString itemTitle(Item item)
+{
+    const Table& table = *item.table;
+    if (table.eventsOf)
+        return plainText(table.eventsOf->type(item.row).name);
+    QString noun = plainText(table.rowNoun);
+    if (table.operation) {
+        const std::size_t category = table.operation(item.row).category;
+        const QString label = category < table.categories.size() ? plainText(table.categories[category].label) : noun;
+        return label.endsWith(noun) ? label : label + ' ' + noun;
+    }
+    return noun.left(1).toUpper() + noun.mid(1);
+}
+
+std::optional<EventIndex> firstEvent(Item item)
+{
+    if (item && item.table->eventsOf)
+        return item.row;
+    const std::vector<EventIndex> events =
+        item && item.table->events ? item.table->events(item.row) : std::vector<EventIndex>();
+    return events.empty() ? std::nullopt : std::optional(events.front());
+}
+
+QString countText(std::uint64_t count, std::string_view noun)
+{
+    return qString(counted(count, noun));
+}
+
+QString countText(std::uint64_t count)
+{
+    return qString(displayCount(count));
+}
+
+}  // namespace tracelane::ui

@@ -1,0 +1,23 @@
+#include "ui/session/settle.h"
+
+#include "ui/session/latest_job.h"
+
+#include <QCoreApplication>
+#include <QThread>
+
+namespace tracelane::ui {
+
+void settle()
+{
+    // A result starts a timer, whose refresh asks for a paint, which may start a job: so one quiet round is too few.
+    constexpr int quietRounds = 5;
+    for (int quiet = 0; quiet < quietRounds;) {
+        const bool wasIdle = LatestJob::allIdle();
+        QCoreApplication::processEvents();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        quiet = wasIdle && LatestJob::allIdle() ? quiet + 1 : 0;
+        QThread::msleep(1);
+    }
+}
+
+}  // namespace tracelane::ui

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QTimer>
+#include <functional>
+
+class QWidget;
+
+namespace tracelane::ui {
+
+// Refreshes a panel once for any number of requests, and not while it is hidden.
+class Refresher : public QObject {
+public:
+    Refresher(QWidget& panel, std::function<void()> refresh);
+
+    void request();
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    QTimer timer_;
+    bool isStale_ = true;
+};
+
+}  // namespace tracelane::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/view/table.h"
+
+#include <QObject>
+
+class QMenu;
+
+namespace tracelane::ui {
+
+class FilterBox;
+class LatestJob;
+class MainWindow;
+class WorkArea;
+
+// The keys and menu entries that act on rows and events: copy, find, filter, and step to a like event.
+class EditActions : public QObject {
+    Q_OBJECT
+
+public:
+    EditActions(MainWindow& window, WorkArea& area, FilterBox& filter);
+
+private:
+    enum class Likeness { Type, Thread, Owner };
+
+    void addEditing(FilterBox& filter);
+    void addTableMenus();
+    void addStepping();
+    void copy();
+    void find(bool forward);
+    void step(Likeness likeness, bool forward);
+
+    MainWindow& window_;
+    WorkArea& area_;
+    LatestJob* stepJob_;
+};
+
+}  // namespace tracelane::ui

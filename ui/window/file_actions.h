@@ -1,0 +1,44 @@
+#pragma once
+
+#include "ui/window/file_stamp.h"
+#include "ui/window/open_request.h"
+
+#include <QFileDialog>
+#include <QTimer>
+
+class QMenu;
+
+namespace tracelane::ui {
+
+class Banner;
+class Loader;
+class MainWindow;
+
+// Which recording is open: browse, recent files, reload and close. It also offers a reload when the file changes, and
+// asks for formats when the recording has lost its own.
+class FileActions : public QObject {
+    Q_OBJECT
+
+public:
+    FileActions(MainWindow& window, Loader& loader, Banner& offers, QMenu& menu);
+
+    void browse();
+
+private:
+    void fillRecent(QMenu& menu);
+    void reload();
+    void reloadWith(std::filesystem::path OpenRequest::* source, const QString& title, QFileDialog::FileMode mode);
+    void chooseFormats(QFileDialog::FileMode mode);
+    void choose(const QString& title, QFileDialog::FileMode mode,
+                const std::function<void(const std::filesystem::path&)>& use);
+    void noteOpened();
+    void checkFile();
+
+    MainWindow& window_;
+    Loader& loader_;
+    Banner& offers_;
+    QTimer watch_;
+    FileStamp announced_;  // The state of the file that the user knows of.
+};
+
+}  // namespace tracelane::ui

@@ -1,0 +1,164 @@
+#include "ui/window/loader.h"
+
+#include "core/readers/reader.h"
+
+#include <QScopedValueRollback>
+
+namespace tracelane::ui {
+namespace {
+
+constexpr std::uint64_t firstPreviewBytes = std::uint64_t{4} << 20;
+
+// From this size on, analysis takes long enough for all the events to be worth showing before it.
+constexpr std::size_t eventsForSecondPreview = 20'000'000;
+
+}  // namespace
+
+struct Loader::Load {
+    OpenRequest request;
+    ReadOptions options;
+    AnalysisOptions analysis;
+    FileStamp stamp;
+};
+
+Loader::Loader(Session& session, QObject* parent) : QObject(parent), session_(session)
+{
+    connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
+        putBack();
+        emit failed(message);
+    });
+    connect(&session, &Session::stateChanged, this, &Loader::followRules);
+}
+
+std::filesystem::path Loader::shownPath() const
+{
+    return displaced_ ? displaced_->by : current_.path;
+}
+
+void Loader::open(OpenRequest request)
+{
+    if (isOpening_)
+        putBack();
+    isOpening_ = true;
+    std::error_code unresolved;
+    if (request.path != "-")
+        request.path = std::filesystem::absolute(request.path, unresolved).lexically_normal();
+    AnalysisOptions analysis{.rules = request.state ? request.state->rules : session_.peekState().rules};
+
+    job_.start(
+        [request = std::move(request), analysis = std::move(analysis)](const Job& job) {
+            auto load = std::make_shared<Load>(Load{request, {}, analysis, FileStamp::of(request.path)});
+            if (!request.formats.empty())
+                load->options.formats = readFormats(request.formats, job);
+            if (!request.kallsyms.empty())
+                load->options.kallsyms = readKallsyms(request.kallsyms, job);
+            const Job quiet{.stop = job.stop};
+            TracePtr start =
+                request.keepView ? nullptr : readPreview(request.path, firstPreviewBytes, load->options, quiet);
+            return std::pair(LoadPtr(load), start ? presentPreview(std::make_shared<Document>(start), job) : nullptr);
+        },
+        [this](const std::pair<LoadPtr, PresentationPtr>& begun) {
+            read(begun.first);
+            if (begun.second)
+                publish(begun.first->request, begun.second);
+        });
+}
+
+void Loader::read(const LoadPtr& load)
+{
+    job_.start(
+        [load](const Job& job) {
+            auto document =
+                std::make_shared<const Document>(readTrace(load->request.path, load->options, job), load->analysis);
+            const bool previews = !load->request.keepView && document->trace().size() >= eventsForSecondPreview;
+            return previews ? presentPreview(std::move(document), job) : present(std::move(document), job);
+        },
+        [this, load](PresentationPtr presentation) {
+            if (presentation->isComplete) {
+                finish(*load, std::move(presentation));
+                return;
+            }
+            analyse(load, presentation->document);
+            publish(load->request, std::move(presentation));
+        });
+}
+
+void Loader::analyse(const LoadPtr& load, DocumentPtr document)
+{
+    job_.start([document = std::move(document)](const Job& job) { return present(document, job); },
+               [this, load](PresentationPtr presentation) { finish(*load, std::move(presentation)); });
+}
+
+void Loader::publish(const OpenRequest& request, PresentationPtr presentation)
+{
+    const QScopedValueRollback publishing(isPublishing_, true);
+    const bool isFirst = !displaced_;
+    if (isFirst)
+        displaced_ = {session_.presentation(), session_.state(), session_.selection().areas, request.path};
+    const ViewState afresh{.rules = session_.peekState().rules};
+    session_.setPresentation(std::move(presentation), request.keepView || !isFirst);
+    if (isFirst && (request.state || !request.keepView))
+        session_.setState(request.state.value_or(afresh));
+}
+
+void Loader::finish(const Load& load, PresentationPtr presentation)
+{
+    current_ = {.path = load.request.path, .formats = load.request.formats, .kallsyms = load.request.kallsyms};
+    stamp_ = load.stamp;
+    publish(load.request, std::move(presentation));
+    releaseInBackground(std::move(displaced_->presentation));
+    displaced_.reset();
+    isOpening_ = false;
+    emit opened();
+    followRules();
+}
+
+void Loader::putBack()
+{
+    const QScopedValueRollback publishing(isPublishing_, true);
+    isOpening_ = false;
+    if (std::optional<Displaced> before = std::exchange(displaced_, std::nullopt)) {
+        session_.setPresentation(std::move(before->presentation), false);
+        session_.setState(before->state);
+        session_.setSelection({.areas = std::move(before->areas)});
+    }
+    // Rules that were never applied must not pass for being in use.
+    if (const PresentationPtr& shown = session_.presentation())
+        session_.changeState([&](ViewState& state) { state.rules = shown->document->options().rules; });
+}
+
+void Loader::cancel()
+{
+    if (!isLoading())
+        return;
+    job_.cancel();
+    putBack();
+}
+
+void Loader::close()
+{
+    cancel();
+    const ViewState afresh{.rules = session_.peekState().rules};
+    current_ = {};
+    stamp_ = {};
+    session_.setPresentation(nullptr, false);
+    session_.setState(afresh);
+}
+
+void Loader::followRules()
+{
+    const PresentationPtr& shown = session_.presentation();
+    if (isOpening_ || isPublishing_ || isLoading() || !shown)
+        return;
+    AnalysisOptions options = shown->document->options();
+    if (options.rules == session_.peekState().rules)
+        return;
+    options.rules = session_.peekState().rules;
+    job_.start([trace = shown->document->tracePtr(), options = std::move(options)](
+                   const Job& job) { return present(std::make_shared<const Document>(trace, options), job); },
+               [this](PresentationPtr presentation) {
+                   session_.setPresentation(std::move(presentation), true);  // Which checks the rules again.
+               });
+}
+
+}  // namespace tracelane::ui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/session/latest_job.h"
+#include "ui/session/session.h"
+#include "ui/window/file_stamp.h"
+#include "ui/window/open_request.h"
+
+namespace tracelane::ui {
+
+// Reads and analyses recordings in the background and hands them to the session: previews first, if the file is large.
+// A load that fails or is cancelled puts back what was open.
+class Loader : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Loader(Session& session, QObject* parent = nullptr);
+
+    void open(OpenRequest request);
+    void cancel();
+    void close();
+
+    [[nodiscard]] bool isLoading() const { return job_.isRunning(); }
+    [[nodiscard]] const LatestJob& job() const { return job_; }
+
+    // How the open recording was opened, and its file at that moment. The path is empty while there is none.
+    [[nodiscard]] const OpenRequest& current() const { return current_; }
+    [[nodiscard]] const FileStamp& stamp() const { return stamp_; }
+    [[nodiscard]] std::filesystem::path shownPath() const;  // That of a preview, while one is shown.
+
+signals:
+    void opened();
+    void failed(const QString& message);
+
+private:
+    struct Load;
+    using LoadPtr = std::shared_ptr<const Load>;
+
+    void read(const LoadPtr& load);
+    void analyse(const LoadPtr& load, DocumentPtr document);
+    void publish(const OpenRequest& request, PresentationPtr presentation);
+    void finish(const Load& load, PresentationPtr presentation);
+    void putBack();
+    void followRules();
+
+    struct Displaced {
+        PresentationPtr presentation;
+        ViewState state;
+        std::vector<Selection::Area> areas;
+        std::filesystem::path by;
+    };
+
+    Session& session_;
+    LatestJob job_;
+    OpenRequest current_;
+    FileStamp stamp_;
+    std::optional<Displaced> displaced_;  // Set while a preview stands in its place.
+    bool isOpening_ = false;
+    bool isPublishing_ = false;
+};
+
+}  // namespace tracelane::ui
