@@ -6,6 +6,28 @@
 
 namespace tracelane {
 
+namespace {
+
+// The kernel takes a flag with no bits to be always set.
+void appendFlags(std::string& out, const SymbolTable& table, std::uint64_t value, bool withEmptyFlags)
+{
+    std::string_view before;
+    for (const SymbolTable::Entry& flag : table.entries) {
+        if (value == 0)
+            return;
+        if ((value & flag.value) != flag.value || (flag.value == 0 && !withEmptyFlags))
+            continue;
+        value &= ~flag.value;
+        out += before;
+        out += flag.name;
+        before = table.separator;
+    }
+    if (value != 0)
+        appendPrefixedHex(out += before, value);
+}
+
+}  // namespace
+
 std::string SymbolTable::nameOf(std::uint64_t value) const
 {
     if (!isFlags || value == 0) {
@@ -15,7 +37,7 @@ std::string SymbolTable::nameOf(std::uint64_t value) const
     std::string names;
     const auto isSet = [value](const Entry& flag) { return flag.value != 0 && (value & flag.value) == flag.value; };
     if (std::ranges::any_of(entries, isSet))
-        append(names, value);
+        appendFlags(names, *this, value, false);
     return names;
 }
 
@@ -47,21 +69,7 @@ void SymbolTable::append(std::string& out, std::uint64_t value) const
             out += found->name;
         return;
     }
-    std::string_view before;
-    for (const Entry& flag : entries) {
-        if (value == 0)
-            return;
-        if ((value & flag.value) != flag.value)
-            continue;
-        value &= ~flag.value;
-        out += before;
-        out += flag.name;
-        before = separator;
-    }
-    if (value != 0) {
-        out += before;
-        appendPrefixedHex(out, value);
-    }
+    appendFlags(out, *this, value, true);
 }
 
 }  // namespace tracelane

@@ -6,14 +6,12 @@ namespace tracelane::print {
 
 namespace {
 
-using Number = std::optional<std::uint64_t>;
-
-std::optional<bool> truthOf(const Expression& expression, const Context& context)
+Number truthOf(const Expression& expression, const Context& context)
 {
     if (expression.op == Op::FieldAddress || expression.op == Op::String)
-        return true;
+        return 1;
     const Number number = expression.number(context);
-    return number ? std::optional(*number != 0) : std::nullopt;
+    return number ? Number(*number != 0) : std::nullopt;
 }
 
 const Expression* chosenBranch(const Expression& conditional, const Context& context)
@@ -103,7 +101,7 @@ Number logicalValue(const Expression& expression, const Context& context)
         return std::nullopt;
     if (expression.op == Op::Not)
         return !*first;
-    return *first == (expression.op == Op::Or) ? first : truthOf(expression.operands[1], context);
+    return (*first != 0) == (expression.op == Op::Or) ? first : truthOf(expression.operands[1], context);
 }
 
 Number unconvertedValue(const Expression& expression, const Context& context)
@@ -177,10 +175,14 @@ void appendKnownArguments(std::string& out, std::span<const Expression> argument
 
 }  // namespace
 
-std::optional<std::uint64_t> Expression::compute(const Context& context) const
+Number Expression::fieldValue(const Context& context) const
 {
-    if (op == Op::Constant)
-        return value;
+    const auto integer = field->integer(context.payload);
+    return integer ? Number(static_cast<std::uint64_t>(*integer)) : std::nullopt;
+}
+
+Number Expression::compute(const Context& context) const
+{
     const Number result = unconvertedValue(*this, context);
     return result ? Number(type.integer.convert(*result)) : std::nullopt;
 }

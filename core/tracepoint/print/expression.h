@@ -13,6 +13,21 @@ struct Context {
     const KernelSymbols* symbols = nullptr;
 };
 
+// An optional integer. GCC passes std::optional through memory, which doubles the cost of printing an event.
+class Number {
+public:
+    Number() = default;
+    Number(std::nullopt_t) {}
+    Number(std::uint64_t value) : value_(value), isKnown_(1) {}
+
+    explicit operator bool() const { return isKnown_ != 0; }
+    [[nodiscard]] std::uint64_t operator*() const { return value_; }  // 0 if it is not known.
+
+private:
+    std::uint64_t value_ = 0;
+    std::uint64_t isKnown_ = 0;
+};
+
 struct Type {
     IntegerType integer;  // For a pointer, unsigned long.
     bool isPointer = false;
@@ -77,12 +92,11 @@ struct Expression {
     TextFunction function = nullptr;
     int height = 1;
 
-    [[nodiscard]] std::optional<std::uint64_t> number(const Context& context) const
+    [[nodiscard]] Number number(const Context& context) const
     {
-        if (op != Op::FieldValue)
-            return compute(context);
-        const auto integer = field->integer(context.payload);
-        return integer ? std::optional(static_cast<std::uint64_t>(*integer)) : std::nullopt;
+        if (op == Op::Constant)
+            return value;
+        return op == Op::FieldValue ? fieldValue(context) : compute(context);
     }
 
     // The bytes that it points at, up to the end of their field.
@@ -94,7 +108,8 @@ struct Expression {
     void appendPlaceholder(std::string& out, const Context& context) const;
 
 private:
-    [[nodiscard]] std::optional<std::uint64_t> compute(const Context& context) const;
+    [[nodiscard]] Number fieldValue(const Context& context) const;
+    [[nodiscard]] Number compute(const Context& context) const;
 };
 
 // The type that C computes in, given its two operands.

@@ -56,8 +56,11 @@ void adoptNames(std::vector<Field>& fields, const Expression& argument)
     if (whenSet.op == Op::Names) {
         // flags ? __print_flags(flags, ...) : "none"
         const Expression* subject = fieldUnder(whenSet.operands[0], true);
-        if (subject && subject->value == tested->value)
-            adoptNames(fields, whenSet);
+        if (!subject || subject->value != tested->value || !field.symbols.empty())
+            return;
+        adoptNames(fields, whenSet);
+        if (!field.symbols.empty() && isLabel(whenClear))
+            field.symbols.entries.insert(field.symbols.entries.begin(), {0, whenClear.text});
     } else if (field.cType == "bool" && field.symbols.empty() && isLabel(whenSet) && isLabel(whenClear)) {
         field.symbols.entries = {{0, std::string(scan::trimmed(whenClear.text))},
                                  {1, std::string(scan::trimmed(whenSet.text))}};

@@ -39,8 +39,8 @@ bool printHex(std::string& out, Arguments arguments, const Context& context)
 bool printArray(std::string& out, Arguments arguments, const Context& context)
 {
     const auto bytes = arguments[0].memory(context);
-    const auto count = arguments.size() == 3 ? arguments[1].number(context) : UINT64_MAX;
-    const std::uint64_t size = arguments.back().number(context).value_or(0);
+    const auto count = arguments.size() == 3 ? arguments[1].number(context) : Number(UINT64_MAX);
+    const std::uint64_t size = *arguments.back().number(context);
     if (!bytes || !count || size > 8 || !std::has_single_bit(size))
         return false;
     out += '{';
@@ -89,12 +89,12 @@ class PackedArguments {
 public:
     PackedArguments(Bytes bytes, ByteOrder order) : bytes_(bytes), order_(order) {}
 
-    std::optional<std::uint64_t> number(std::size_t size)
+    Number number(std::size_t size)
     {
         const std::size_t alignment = std::min<std::size_t>(size, 4);
         const std::size_t start = (next_ + alignment - 1) / alignment * alignment;
         next_ = start + size;
-        return next_ <= bytes_.size() ? std::optional(loadUnsigned(bytes_.substr(start, size), order_)) : std::nullopt;
+        return next_ <= bytes_.size() ? Number(loadUnsigned(bytes_.substr(start, size), order_)) : std::nullopt;
     }
 
     Bytes string()
@@ -113,9 +113,9 @@ private:
 void appendPacked(std::string& out, Conversion conversion, PackedArguments& packed, const Context& context)
 {
     if (conversion.takesWidth)
-        conversion.setWidth(packed.number(4).value_or(0));
+        conversion.setWidth(*packed.number(4));
     if (conversion.takesPrecision)
-        conversion.setPrecision(packed.number(4).value_or(0));
+        conversion.setPrecision(*packed.number(4));
     // A pointer that must be followed is stored already printed.
     const bool isPrinted = conversion.letter == 'p' && conversion.form.find_first_not_of("SsFfxKe") == 0;
     if (conversion.letter == 's' || isPrinted) {
@@ -131,7 +131,7 @@ void appendPacked(std::string& out, Conversion conversion, PackedArguments& pack
 
 bool printPacked(std::string& out, Arguments arguments, const Context& context)
 {
-    const auto found = context.symbols->strings.find(arguments[0].number(context).value_or(0));
+    const auto found = context.symbols->strings.find(*arguments[0].number(context));
     const auto bytes = arguments[1].memory(context);
     if (found == context.symbols->strings.end() || !bytes)
         return arguments[0].appendString(out, context);

@@ -124,8 +124,12 @@ Expression integerLiteral(std::string_view text, Abi abi)
 
 Parser::Parser(const EventFormat& format) : format_(format), constants_(format)
 {
-    for (std::size_t index = 0; index < format.fields.size(); ++index)
-        fields_[format.fields[index].name] = makeField(format, index);
+    for (std::size_t index = 0; index < format.fields.size(); ++index) {
+        const Field& declared = format.fields[index];
+        const bool isDynamic =
+            declared.location == Field::Location::DataLoc || declared.location == Field::Location::RelLoc;
+        fields_[{declared.name, isDynamic}] = makeField(format, index);
+    }
 }
 
 Expression Parser::argument(Tokens tokens)
@@ -250,7 +254,7 @@ Expression Parser::postfix(Tokens& tokens)
         } else if (accept(tokens, "->")) {
             const std::string_view member = takeWord(tokens);
             const bool isRecord = expression.op == Op::UnknownName && expression.text == "REC";
-            expression = isRecord ? field(member) : makeDereference(std::move(expression));
+            expression = isRecord ? field(member, false) : makeDereference(std::move(expression));
         } else if (accept(tokens, ".")) {
             const std::string_view member = takeWord(tokens);
             if (expression.op < Op::UnknownName && member != "tv64")
@@ -321,7 +325,7 @@ Expression Parser::call(std::string_view name, Tokens inside)
     for (const Tokens part : parts) {
         const bool isBareField =
             arguments.empty() && takesBareField(name) && part.size() == 1 && part[0].kind == Token::Kind::Word;
-        arguments.push_back(isBareField ? field(part[0].text) : whole(part));
+        arguments.push_back(isBareField ? field(part[0].text, true) : whole(part));
     }
     return makeCall(name, std::move(arguments), format_.abi);
 }
@@ -359,9 +363,11 @@ Expression Parser::namesCall(std::string_view name, std::span<const Tokens> argu
     return names;
 }
 
-Expression Parser::field(std::string_view name) const
+Expression Parser::field(std::string_view name, bool preferDynamic) const
 {
-    const auto found = fields_.find(name);
+    auto found = fields_.find({name, preferDynamic});
+    if (found == fields_.end())
+        found = fields_.find({name, !preferDynamic});
     return found == fields_.end() ? makeNode(Op::UnknownName, {}, {}, name) : found->second;
 }
 

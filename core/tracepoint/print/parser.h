@@ -31,13 +31,14 @@ private:
     Expression namesCall(std::string_view name, std::span<const Tokens> arguments);
     std::optional<Type> typeNamedBy(Tokens typeName);
 
-    [[nodiscard]] Expression field(std::string_view name) const;
+    [[nodiscard]] Expression field(std::string_view name, bool preferDynamic) const;
     [[nodiscard]] Expression constant(std::string_view name) const;
     [[nodiscard]] bool isTypeName(Tokens inside, Tokens following) const;
 
     const EventFormat& format_;
     KernelConstants constants_;
-    std::map<std::string_view, Expression> fields_;
+    // By name and whether it is dynamic: in the kernel those have a prefix, so both kinds can have one name.
+    std::map<std::pair<std::string_view, bool>, Expression> fields_;
     int depth_ = 0;
 };
 
