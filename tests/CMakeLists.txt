@@ -27,6 +27,9 @@ if(TRACELANE_TESTS)
         endif()
     endforeach()
 
+    pkg_check_modules(traceevent REQUIRED IMPORTED_TARGET libtraceevent)
+    target_link_libraries(tracepoint_tests PRIVATE PkgConfig::traceevent PkgConfig::re2)
+
     if(TRACELANE_WINDOW AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/ui)
         find_package(Qt6 REQUIRED COMPONENTS Test)
         tracelane_tests(ui tracelane_ui Qt6::Test)
