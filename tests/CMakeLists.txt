@@ -35,3 +35,7 @@ if(TRACELANE_TESTS)
         tracelane_tests(ui tracelane_ui Qt6::Test)
     endif()
 endif()
+
+if(TRACELANE_BENCHMARKS)
+    add_subdirectory(bench)
+endif()

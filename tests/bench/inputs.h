@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/io/bytes.h"
+#include "core/trace/trace.h"
+
+#include <filesystem>
+#include <fstream>
+
+// Large recordings, made by repeating the bundled sample with its times shifted.
+namespace tracelane::bench {
+
+enum class Shape { Plain, UnbrokenBurst, ManyCpus, ManyThreads, CallChains, Simpleperf, Zstd };
+
+struct Seed {
+    explicit Seed(const std::filesystem::path& path);
+
+    [[nodiscard]] std::uint64_t copiesFor(std::uint64_t events) const { return (events - 1) / trace->size() + 1; }
+
+    StoragePtr file;
+    TracePtr trace;
+    TimeNs step = 0;  // From one copy to the next.
+};
+
+void writePerfData(const Seed& seed, Shape shape, std::uint64_t copies, std::ofstream& out);
+void writeTraceDat(const Seed& seed, std::uint64_t copies, std::ofstream& out);
+void writeText(const Seed& seed, std::uint64_t copies, std::ofstream& out);
+void writePerfetto(const Seed& seed, std::uint64_t copies, std::ofstream& out);
+
+template <std::integral T>
+void put(std::string& bytes, T value)
+{
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+}
+
+template <std::integral T>
+void putAt(std::string& bytes, std::size_t offset, T value)
+{
+    std::memcpy(&bytes.at(offset), &value, sizeof value);
+}
+
+}  // namespace tracelane::bench
