@@ -7,6 +7,8 @@ tracelane_layer(trace USES tracepoint)
 
 tracelane_layer(readers USES trace)
 target_include_directories(tracelane_readers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+tracelane_embed(tracelane_readers ${CMAKE_CURRENT_SOURCE_DIR}/readers/common/wordings.txt
+    ${CMAKE_CURRENT_SOURCE_DIR}/readers/perfetto/ftrace_fields.txt)
 
 tracelane_layer(view USES trace)
 tracelane_layer(query USES view LIBRARIES PkgConfig::re2)

@@ -3,6 +3,9 @@
 #include "core/io/error.h"
 #include "core/io/text.h"
 #include "core/readers/perf/perf_reader.h"
+#include "core/readers/perfetto/perfetto_reader.h"
+#include "core/readers/text/text_reader.h"
+#include "core/readers/tracedat/tracedat_reader.h"
 #include "core/readers/unwrap.h"
 #include "core/tracepoint/tracefs.h"
 
@@ -16,6 +19,9 @@ namespace {
 // In the order in which they are asked.
 const std::array readers{
     &perfReader,
+    &traceDatReader,
+    &perfettoReader,
+    &textReader,
 };
 
 [[noreturn]] void refuseUnknown(const std::string& name, Bytes file)

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "core/trace/trace_builder.h"
+
+#include <bitset>
+
+namespace tracelane {
+
+inline constexpr std::size_t packedFieldLimit = 128;
+using FieldMask = std::bitset<packedFieldLimit>;
+
+// Where a field's value goes in a packed payload.
+struct PackedSlot {
+    std::uint16_t offset = 0;
+    std::uint8_t numberSize = 0;  // 0 if it holds no number.
+    bool holdsBytes = false;      // Their place comes first, then any number.
+    std::uint8_t index = 0;       // Among the layout's fields, and its presence bit.
+
+    [[nodiscard]] std::size_t end() const { return offset + (holdsBytes ? 4U : 0U) + numberSize; }
+};
+
+struct PackedValue {
+    PackedSlot slot;
+    std::uint64_t number = 0;
+    Bytes bytes;
+};
+
+using PackedValues = std::vector<PackedValue>;
+
+// What the events of one type turned out to hold.
+struct FieldUse {
+    FieldMask present;
+    FieldMask notNumber;
+    FieldMask negative;
+    FieldMask huge;  // 2^63 or more.
+};
+
+// Both are by TypeId.
+void mergeUses(std::vector<FieldUse>& uses, const std::vector<FieldUse>& more);
+
+// The made-up format of an event type whose source has none. A payload is presence bits, reserved bytes, slots, then
+// strings. Fields are only ever added, so payloads that were packed earlier stay valid.
+class PayloadLayout {
+public:
+    static constexpr std::size_t reservedOffset = packedFieldLimit / 8;
+
+    PayloadLayout(std::string_view system, std::string_view name, std::uint16_t reservedBytes = 0);
+
+    // Both need !full(). `add` takes the field's name, kind, integer size and meaning, and gives it a place.
+    PackedSlot add(Field field);
+    PackedSlot addNumberOrText(std::string_view name);  // An integer if every value is one, else text.
+
+    [[nodiscard]] bool full() const { return slots_.size() == packedFieldLimit; }
+    [[nodiscard]] std::optional<PackedSlot> find(std::string_view name, std::size_t likelyIndex = 0) const;
+    [[nodiscard]] const EventFormat& format() const { return format_; }
+    [[nodiscard]] std::size_t headerSize() const { return headerSize_; }
+
+    // The finished type, without the fields that no event had.
+    [[nodiscard]] EventType eventType(const FieldUse& use) const;
+
+private:
+    PackedSlot place(Field field, std::uint8_t numberSize);
+
+    EventFormat format_;
+    std::vector<PackedSlot> slots_;
+    std::uint16_t headerSize_;
+};
+
+// Payloads on their way to a Spool, with their events.
+class PayloadBatch {
+public:
+    // Packs the values and adds the event. Returns the payload, which is valid until the next call.
+    std::span<char> add(EventRecord event, const PayloadLayout& layout, const PackedValues& values, FieldUse& use);
+
+    // Puts bytes just before the next payload.
+    void prepend(Bytes bytes) { bytes_.append(bytes); }
+    void reserve(std::size_t bytes, std::size_t eventCount);
+
+    // Moves the payloads to the spool, and the events' offsets with them.
+    void writeTo(Spool& spool);
+
+    std::vector<EventRecord> events;
+    std::uint64_t shortenedValues = 0;  // Those that did not fit limits::payloadBytes.
+
+private:
+    std::string bytes_;
+};
+
+// Tells of values that were cut short, or left out because their type had too many fields.
+void reportUnpackedValues(TraceBuilder& builder, std::uint64_t count);
+
+}  // namespace tracelane

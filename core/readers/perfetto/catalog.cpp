@@ -1,0 +1,189 @@
+#include "core/readers/perfetto/catalog.h"
+
+#include "core/io/limits.h"
+#include "core/readers/common/scan.h"
+#include "core/readers/common/wording.h"
+#include "core/readers/perfetto/wire.h"
+
+#include <fmt/format.h>
+
+namespace tracelane::perfetto {
+namespace {
+
+// The rest of an event's line in ftrace_fields.txt; empty if it has none.
+std::string_view tableLine(std::uint32_t number)
+{
+    static constexpr char source[] = {
+#include "generated/ftrace_fields.txt.inc"
+    };
+    static const auto lines = [] {
+        std::map<std::uint32_t, std::string_view> parsed;
+        for (std::string_view text(source, sizeof source); !text.empty();) {
+            std::string_view line = scan::takeLine(text);
+            if (const auto event = scan::takeNumber<std::uint32_t>(line))
+                parsed[*event] = scan::trimmed(line);
+        }
+        return parsed;
+    }();
+    const auto found = lines.find(number);
+    return found == lines.end() ? std::string_view() : found->second;
+}
+
+// A Perfetto trace has no `print fmt`, so values get the names that they have in a text trace.
+SymbolTable namesInText(std::string_view event, std::string_view field)
+{
+    for (const std::string_view wording : wordingsOf(event)) {
+        for (const WordingPart& part : parseWording(wording)) {
+            if (part.field.name == field)
+                return part.field.symbols;
+        }
+    }
+    return {};
+}
+
+// `wireType` is as in ftrace_fields.txt. A field that is already there stays as it is.
+Binding bindField(PackedType& type, std::string_view name, std::string_view wireType, bool isFromTable)
+{
+    if (const auto known = type.byName.find(name); known != type.byName.end())
+        return known->second;
+    if (type.layout.format().fields.size() + 2 > packedFieldLimit)
+        return {};
+
+    const EventFormat& format = type.layout.format();
+    Field field{.name = std::string(name)};
+    Binding binding{Binding::Kind::Number};
+    if (wireType == "text" || wireType == "bytes") {
+        binding.kind = Binding::Kind::String;
+        field.kind = wireType == "text" ? Field::Kind::Text : Field::Kind::Array;
+    } else if (wireType == "u64s") {
+        binding.kind = Binding::Kind::Numbers;
+        field.kind = Field::Kind::Array;
+        field.elementSize = sizeof(std::uint64_t);
+    } else {
+        field.size = wireType.ends_with("32") ? 4 : 8;
+        field.isSigned = wireType.starts_with('s');
+        field.symbols = namesInText(format.name, name);
+    }
+    if (wireType == "u64") {
+        const bool namesDevice = name == "dev" || name == "old_dev" || name == "s_dev" || name == "target";
+        if (namesDevice && (isStorageSystem(format.system) || (isFromTable && name != "target"))) {
+            binding.kind = Binding::Kind::Device;
+            field.isDevice = true;
+        } else if (name == "caller" || name == "function" || name == "func") {
+            binding.kind = Binding::Kind::Symbol;
+            binding.symbolName = type.layout.add({.name = field.name + "_text", .kind = Field::Kind::Text});
+        }
+    }
+    binding.slot = type.layout.add(std::move(field));
+    return type.byName[std::string(name)] = binding;
+}
+
+void bindNumber(EventSchema& schema, std::uint64_t number, const Binding& binding)
+{
+    constexpr std::uint64_t highestNumber = 2 * packedFieldLimit;
+    if (number > highestNumber)
+        return;
+    schema.byNumber.resize(std::max<std::size_t>(schema.byNumber.size(), number + 1));
+    schema.byNumber[number] = binding;
+}
+
+}  // namespace
+
+// Numbers that a descriptor gives hold only within its sequence.
+std::uint64_t Catalog::keyOf(std::uint32_t sequence, std::uint32_t number)
+{
+    constexpr std::uint32_t firstDescribed = 65536;
+    return number < firstDescribed ? number : std::uint64_t{sequence} << 32 | number;
+}
+
+PackedType& Catalog::typeNamed(std::string_view system, std::string_view name)
+{
+    PayloadLayout layout(system, name.empty() ? "unnamed" : name);
+    PackedType*& type = byFullName_[layout.format().fullName()];
+    if (!type)
+        type = &types_.emplace_back(PackedType{std::move(layout), builder_.reserveType()});
+    return *type;
+}
+
+void Catalog::learnEvent(std::uint32_t sequence, std::uint32_t number)
+{
+    schemas_.try_emplace(keyOf(sequence, number));
+    if (schemas_.size() > limits::eventTypes)
+        throw Malformed(fmt::format("it has more than the limit of {} event types", limits::eventTypes));
+}
+
+void Catalog::learnDescriptor(std::uint32_t sequence, Bytes descriptor)
+{
+    static const std::map<std::uint64_t, std::string_view> wireTypes{{3, "s64"},  {4, "u64"},    {5, "s32"},
+                                                                     {9, "text"}, {12, "bytes"}, {13, "u32"}};
+    const Message outer(descriptor);  // 1 number, 2 DescriptorProto, 3 system
+    const auto number = static_cast<std::uint32_t>(outer[1].number);
+    learnEvent(sequence, number);
+    PackedType& type = typeNamed(outer[3].bytes, Message(outer[2].bytes)[1].bytes);
+    EventSchema schema{&type};
+    forEachOf(outer[2].bytes, 2, [&](Bytes bytes) {
+        const Message field(bytes);  // 1 name, 3 number, 5 type
+        if (const auto wireType = wireTypes.find(field[5].number); wireType != wireTypes.end())
+            bindNumber(schema, field[3].number, bindField(type, field[1].bytes, wireType->second, false));
+    });
+    schemas_[keyOf(sequence, number)] = std::move(schema);
+}
+
+void Catalog::learnGenericEvent(Bytes event)
+{
+    const Bytes name = Message(event)[1].bytes;
+    auto type = generic_.find(name);
+    if (type == generic_.end())
+        type = generic_.emplace(name, &typeNamed(systemOf(name), name)).first;
+    forEachOf(event, 2, [&](Bytes bytes) {
+        const Message field(bytes);  // 1 name, then 3 string, 4 int64 or 5 uint64
+        if (field[3].id != 0 || field[4].id != 0 || field[5].id != 0)
+            bindField(*type->second, field[1].bytes,
+                      field[3].id != 0   ? "text"
+                      : field[4].id != 0 ? "s64"
+                                         : "u64",
+                      false);
+    });
+}
+
+void Catalog::finishLearning()
+{
+    for (auto& [key, schema] : schemas_) {
+        if (schema.type)
+            continue;
+        const auto number = static_cast<std::uint32_t>(key);
+        std::string_view line = tableLine(number);
+        schema.isKnown = !line.empty();
+        const std::string_view system = scan::takeToken(line);
+        PackedType& type = schema.isKnown ? typeNamed(system, scan::takeToken(line))
+                                          : typeNamed("unknown", fmt::format("id_{}", number));
+        schema.type = &type;
+        while (!line.empty()) {
+            std::string_view field = scan::takeToken(line);
+            const std::uint64_t fieldNumber = scan::toNumber(scan::takeUntil(field, ':')).value();
+            const std::string_view name = scan::takeUntil(field, ':');
+            bindNumber(schema, fieldNumber, bindField(type, name, field, true));
+        }
+    }
+    for (PackedType& type : types_)
+        type.naming = namingFieldsOf(type.layout.format());
+}
+
+// What was learnt is missing only if the file has changed since.
+const EventSchema& Catalog::schema(std::uint32_t sequence, std::uint32_t number) const
+{
+    const auto found = schemas_.find(keyOf(sequence, number));
+    if (found == schemas_.end())
+        throw Malformed("an event is of no known type");
+    return found->second;
+}
+
+const PackedType& Catalog::genericType(Bytes name) const
+{
+    const auto found = generic_.find(name);
+    if (found == generic_.end())
+        throw Malformed("an event is of no known type");
+    return *found->second;
+}
+
+}  // namespace tracelane::perfetto

@@ -1,0 +1,169 @@
+#include "core/readers/text/line_types.h"
+
+#include "core/readers/text/notation.h"
+
+#include <fmt/format.h>
+
+namespace tracelane {
+
+namespace {
+
+// "8,16" or "(8,16)", whatever follows it.
+std::optional<std::uint64_t> printedDevice(Bytes text)
+{
+    scan::takePrefix(text, "(");
+    return takeDevice(text);
+}
+
+FieldMask slotsOf(const PackedValues& values)
+{
+    FieldMask mask;
+    for (const PackedValue& value : values)
+        mask[value.slot.index] = true;
+    return mask;
+}
+
+}  // namespace
+
+LineType::LineType(std::string_view system, std::string_view name, TypeId id)
+    : layout_(system, name, flagsOffset + flagsSize - referenceOffset), id_(id)
+{
+    for (const std::string_view wording : wordingsOf(name))
+        wordings_.emplace_back(wording, layout_);
+    wordedFieldCount_ = layout_.format().fields.size();
+    namingFields_ = namingFieldsOf(layout_.format());
+}
+
+EventType LineType::eventType(const FieldUse& use, bool withFlags) const
+{
+    EventType type = layout_.eventType(use);
+    type.textReference = referenceOffset;
+    if (withFlags) {
+        type.format.fields.insert(
+            type.format.fields.begin(),
+            {.name = "common_flags_text", .offset = flagsOffset, .size = flagsSize, .kind = Field::Kind::Text});
+    }
+    return type;
+}
+
+LineType::Fit LineType::parse(Bytes text, LineScratch& line, FieldUse& use)
+{
+    const bool isRaw = scan::takePrefix(text, "[FAILED TO PARSE]");
+    const bool fits = !isRaw && std::ranges::any_of(wordings_, [&](const WordingMatcher& wording) {
+        return wording.match(text, line);
+    });
+    if (fits && text.empty())
+        return Fit::Understood;
+
+    splitKeyValues(text, fits, line.pairs);
+    // Keeps a line with very many keys from costing their square.
+    const std::size_t kept = std::min(line.pairs.size(), 2 * packedFieldLimit);
+    line.droppedValues += line.pairs.size() - kept;
+    FieldMask filled = slotsOf(line.values);
+    for (std::size_t at = 0; at < kept; ++at)
+        addPair(line.pairs[at], filled, line, use);
+    if (fits || isRaw || wordings_.empty())
+        return Fit::Understood;
+
+    // `trace-cmd report -R` prints the fields under their own names.
+    const auto isWorded = [this](const PackedValue& value) { return value.slot.index < wordedFieldCount_; };
+    const auto worded = static_cast<std::size_t>(std::ranges::count_if(line.values, isWorded));
+    return 2 * worded > line.values.size() ? Fit::Understood : Fit::UnknownWording;
+}
+
+void LineType::addPair(KeyValue pair, LineScratch& line, FieldUse& use)
+{
+    FieldMask filled = slotsOf(line.values);
+    addPair(pair, filled, line, use);
+}
+
+// A key that repeats becomes KEY_2, KEY_3; a value that its field cannot hold goes to KEY_text.
+void LineType::addPair(KeyValue pair, FieldMask& filled, LineScratch& line, FieldUse& use)
+{
+    constexpr int mostRepeats = 16;
+    const Bytes key = pair.key;
+    std::string otherName;
+    for (int attempt = 1; attempt <= mostRepeats; ++attempt) {
+        const auto slot = slotFor(pair, line);
+        if (!slot)
+            break;
+        const bool taken = filled[slot->index];
+        if (!taken && convert(*slot, pair.value, line, use)) {
+            filled[slot->index] = true;
+            return;
+        }
+        otherName = taken ? fmt::format("{}_{}", key, attempt + 1) : fmt::format("{}_text", key);
+        pair.key = otherName;
+    }
+    ++line.droppedValues;
+}
+
+std::optional<PackedSlot> LineType::slotFor(KeyValue pair, LineScratch& line)
+{
+    const std::size_t likely = line.values.empty() ? 0 : line.values.back().slot.index + 1U;
+    if (const auto known = layout_.find(pair.key, likely))
+        return known;
+    if (layout_.full())
+        return std::nullopt;
+    if (line.learning == Learning::Forbidden)
+        throw NewName();
+
+    if (pair.key == "dev" && (isStorageSystem(layout_.format().system) || printedDevice(pair.value)))
+        return layout_.add({.name = "dev", .size = sizeof(std::uint32_t), .isDevice = true});
+    return layout_.addNumberOrText(pair.key);
+}
+
+bool LineType::convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse& use) const
+{
+    const Field& field = layout_.format().fields[slot.index];
+    if (field.kind == Field::Kind::Array) {
+        // trace-cmd prints bytes that look like text as text, and so loses those after the first zero.
+        const bool bracketed = scan::takePrefix(text, "ARRAY[");
+        const std::size_t start = line.decoded.size();
+        takeHexBytes(text, line.decoded);
+        const Bytes bytes = Bytes(line.decoded).substr(start);
+        if (bracketed ? text != "]" : !text.empty() || bytes.size() < 2)
+            return false;
+        line.values.push_back({slot, 0, bytes});
+        return true;
+    }
+
+    const auto number = toInteger(text);
+    if (field.kind == Field::Kind::Text) {
+        if (!number)
+            use.notNumber[slot.index] = true;
+        else if (number->bits >> 63 != 0)
+            (number->negative ? use.negative : use.huge)[slot.index] = true;
+        line.values.push_back({slot, number ? number->bits : 0, text});
+        return true;
+    }
+
+    if (number && !number->fits(slot.numberSize))
+        return false;
+    const auto value = number           ? std::optional(number->bits)
+                       : field.isDevice ? printedDevice(text)
+                                        : toNamedValue(text, field.symbols);
+    if (value)
+        line.values.push_back({slot, *value});
+    return value.has_value();
+}
+
+LineType& LineTypes::get(Bytes event, Learning learning)
+{
+    if (const auto known = byName_.find(event); known != byName_.end())
+        return *known->second;
+    if (learning == Learning::Forbidden)
+        throw NewName();
+
+    const std::size_t colon = event.find(':');
+    const bool namesSystem = colon != Bytes::npos && colon != 0;
+    const Bytes name = namesSystem ? event.substr(colon + 1) : event;
+    const Bytes system = namesSystem ? event.substr(0, colon) : systemOf(name);
+    LineType*& type = byName_[system.empty() ? std::string(name) : fmt::format("{}:{}", system, name)];
+    if (!type)
+        type = &types_.emplace_back(system, name, builder_.reserveType());
+    byName_.emplace(event, type);
+    return *type;
+}
+
+}  // namespace tracelane

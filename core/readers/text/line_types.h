@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/readers/common/task_names.h"
+#include "core/readers/text/key_values.h"
+#include "core/readers/text/wording_matcher.h"
+
+#include <deque>
+#include <exception>
+
+namespace tracelane {
+
+// Event types and their fields are learnt from the lines. So that they come out the same with any number of workers,
+// only the worker whose turn it is may add one; the others throw NewName and read their stretch again in turn.
+enum class Learning : bool { Forbidden, Allowed };
+class NewName : public std::exception {};
+
+// One worker's working space for a line.
+struct LineScratch : LineValues {
+    std::vector<KeyValue> pairs;
+    Learning learning = Learning::Forbidden;
+    std::uint64_t droppedValues = 0;
+};
+
+// Turns the text of one event type into field values.
+class LineType {
+public:
+    enum class Fit : bool { Understood, UnknownWording };
+
+    // Every payload has room for these.
+    static constexpr std::uint32_t referenceOffset = PayloadLayout::reservedOffset;
+    static constexpr std::uint32_t flagsOffset = referenceOffset + sizeof(std::uint64_t);
+    static constexpr std::uint32_t flagsSize = 6;
+
+    LineType(std::string_view system, std::string_view name, TypeId id);
+
+    // Adds the values of the first wording that fits, then the key=value pairs of whatever is left.
+    Fit parse(Bytes text, LineScratch& line, FieldUse& use);
+    void addPair(KeyValue pair, LineScratch& line, FieldUse& use);
+
+    [[nodiscard]] bool hasWordings() const { return !wordings_.empty(); }
+    [[nodiscard]] const PayloadLayout& layout() const { return layout_; }
+    [[nodiscard]] const std::vector<NamingFields>& namingFields() const { return namingFields_; }
+    [[nodiscard]] TypeId id() const { return id_; }
+    [[nodiscard]] EventType eventType(const FieldUse& use, bool withFlags) const;
+
+private:
+    void addPair(KeyValue pair, FieldMask& filled, LineScratch& line, FieldUse& use);
+    std::optional<PackedSlot> slotFor(KeyValue pair, LineScratch& line);
+    bool convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse& use) const;
+
+    PayloadLayout layout_;
+    std::vector<WordingMatcher> wordings_;
+    std::vector<NamingFields> namingFields_;
+    std::size_t wordedFieldCount_ = 0;
+    TypeId id_;
+};
+
+// The types of a text trace, in order of first appearance.
+class LineTypes {
+public:
+    explicit LineTypes(TraceBuilder& builder) : builder_(builder) {}
+
+    // By "name" or "system:name". Reserves its id in the builder.
+    LineType& get(Bytes event, Learning learning);
+
+    [[nodiscard]] const std::deque<LineType>& all() const { return types_; }
+
+private:
+    TraceBuilder& builder_;
+    std::deque<LineType> types_;
+    std::map<std::string, LineType*, std::less<>> byName_;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,204 @@
+#include "core/readers/text/text_reader.h"
+
+#include "core/io/error.h"
+#include "core/io/limits.h"
+#include "core/readers/common/problems.h"
+#include "core/readers/common/scan.h"
+#include "core/readers/text/envelope.h"
+#include "core/readers/text/line_reader.h"
+#include "core/readers/text/printed_stacks.h"
+#include "core/trace/oddities.h"
+
+#include <shared_mutex>
+
+namespace tracelane {
+namespace {
+
+// Where the first event line that starts after `from` starts, or the end.
+std::size_t nextEventLine(Bytes text, std::size_t from)
+{
+    Bytes rest = text.substr(std::min(from, text.size()));
+    takeTraceLine(rest);
+    Heading heading;
+    for (Bytes ahead = rest; !ahead.empty() && !parseHeading(takeTraceLine(ahead), heading);)
+        rest = ahead;
+    return text.size() - rest.size();
+}
+
+class TextReader {
+public:
+    TextReader(const ReaderInput& input, TraceBuilder& builder)
+        : input_(input), builder_(builder), text_(openEnvelope(input, builder)), types_(builder), spool_(input.name)
+    {
+    }
+
+    StoragePtr read()
+    {
+        cutIntoPieces();
+        parallelInOrder(pieces_.size(), input_.job, [this](std::size_t index) -> std::function<void()> {
+            input_.job.report("Reading", static_cast<double>(index) / static_cast<double>(pieces_.size()));
+            try {
+                // The first piece is sure to bring new names.
+                if (index != 0)
+                    return [this, result = readPiece(index, Learning::Forbidden)] { takeInTurn(result); };
+            } catch (const NewName&) {  // NOLINT(bugprone-empty-catch): it is read again in its turn.
+            }
+            return [this, index] { takeInTurn(readPiece(index, Learning::Allowed)); };
+        });
+
+        for (const LineType& type : types_.all())
+            builder_.defineType(type.id(), type.eventType(found_.uses.at(type.id()), found_.hasFlags));
+        reportLosses();
+        reportLines();
+        describe();
+        return spool_.finish();
+    }
+
+private:
+    struct PieceResult {
+        LineFindings findings;
+        std::optional<TimeRange> times;  // Of its first and its last event.
+    };
+
+    void cutIntoPieces()
+    {
+        constexpr std::size_t firstPieceBytes = std::size_t{128} << 10;
+        constexpr std::size_t pieceBytes = std::size_t{1} << 20;
+        std::uint64_t wanted = input_.options.previewBytes == 0 ? UINT64_MAX : input_.options.previewBytes;
+        for (Bytes region : text_.regions) {
+            while (!region.empty() && wanted > 0) {
+                const std::size_t size = nextEventLine(region, pieces_.empty() ? firstPieceBytes : pieceBytes);
+                pieces_.push_back(region.substr(0, size));
+                region.remove_prefix(size);
+                wanted -= std::min<std::uint64_t>(wanted, size);
+            }
+        }
+        if (!pieces_.empty() && !text_.isEnclosed) {
+            const Bytes last = pieces_.back().substr(pieces_.back().rfind('\n') + 1);
+            const bool isWhole = last.ends_with('\r') || (isStackLine(last) && last.ends_with(')'));
+            lacksLineEnd_ = !isWhole && !scan::trimmed(last).empty();
+        }
+    }
+
+    PieceResult readPiece(std::size_t index, Learning learning)
+    {
+        LineReader reader(text_.storage->bytes(), types_, builder_.threads(), learning);
+        const bool mayBeCut = lacksLineEnd_ && index + 1 == pieces_.size();
+        if (learning == Learning::Allowed) {
+            const std::scoped_lock lock(typesMutex_);
+            reader.read(pieces_[index], mayBeCut);
+        } else {
+            const std::shared_lock lock(typesMutex_);
+            reader.read(pieces_[index], mayBeCut);
+        }
+        PieceResult result{std::move(reader.findings)};
+        std::vector<EventRecord>& events = reader.batch.events;
+        if (!events.empty())
+            result.times = {events.front().time, events.back().time};
+        reader.batch.writeTo(spool_);
+        builder_.addEvents(index, events);
+        return result;
+    }
+
+    void takeInTurn(const PieceResult& result)
+    {
+        if (result.times) {
+            for (; timedLosses_ < found_.losses.size(); ++timedLosses_)
+                found_.losses[timedLosses_].time = found_.losses[timedLosses_].time.value_or(result.times->start);
+            lastTime_ = result.times->end;
+        }
+        found_.merge(result.findings);
+    }
+
+    void reportLosses()
+    {
+        std::uint64_t placed = 0;
+        for (const PrintedLoss& loss : found_.losses) {
+            builder_.addLoss(loss.cpu, loss.time.value_or(lastTime_), loss.count);
+            placed = saturatingSum(placed, loss.count.value_or(0));
+        }
+        if (found_.overwritten > placed)
+            builder_.addUnplacedLoss(found_.overwritten - placed);
+        builder_.lossRemedy = "Record with a larger buffer: `atrace -b 65536`, or buffer_size_kb in tracefs";
+    }
+
+    // `line 12: "its start"`
+    [[nodiscard]] std::string quoteLine(const char* line) const
+    {
+        constexpr std::size_t quotedBytes = 60;
+        const Bytes all = text_.storage->bytes();
+        Bytes from(line, all.data() + all.size());
+        const Bytes words = scan::trimmed(takeTraceLine(from));
+        return fmt::format("line {}: \"{}{}\"", std::count(all.data(), line, '\n') + 1,
+                           printable(words.substr(0, quotedBytes)), words.size() > quotedBytes ? "..." : "");
+    }
+
+    void reportLines()
+    {
+        if (builder_.eventCount() == 0 && (found_.notUnderstood.count != 0 || lacksLineEnd_)) {
+            const LineTally& bad = found_.notUnderstood;
+            throw Error(input_.name,
+                        bad.count == 0 ? "it is cut short before its first whole event"
+                                       : "none of its lines is an event, starting with " + quoteLine(bad.first),
+                        "Record with the tracer `nop` and the default trace_options, and copy the whole file");
+        }
+        const auto report = [this](const char* kind, Severity severity, const LineTally& tally, std::string_view what) {
+            if (tally.count != 0) {
+                builder_.addProblem({kind, severity, tally.count,
+                                     fmt::format("{}: {}. The first is {}.", what, counted(tally.count, "line"),
+                                                 quoteLine(tally.first))});
+            }
+        };
+        report("title_lines", Severity::Note, found_.titles, "Passed over before the trace starts");
+        report("unparsed_lines", Severity::Warning, found_.notUnderstood, "Not understood, and so left out");
+        report("continued_lines", Severity::Note, found_.continuations,
+               "Taken to continue the event before, as its field more_lines");
+        report("unknown_wording", Severity::Warning, found_.unknownWordings,
+               "Worded as in no known kernel, so that fields may be missing");
+        reportUnpackedValues(builder_, found_.droppedValues);
+        if (lacksLineEnd_ && input_.options.previewBytes == 0) {
+            builder_.addProblem(
+                {std::string(problem_kind::truncated), Severity::Warning, 1,
+                 fmt::format("The last line has no line end, so the file may be cut short. {}.",
+                             found_.keptCutLine ? "Its event is shown, but its last value may lack digits"
+                                                : "That line is left out")});
+        }
+        if (found_.hasTicks)
+            reportTicks(builder_);
+    }
+
+    void describe()
+    {
+        TraceInfo& info = builder_.info;
+        info.format = "text";
+        info.hasRawPayloads = false;
+        if (info.recorder.empty())
+            info.recorder = found_.recorder.empty() ? "ftrace" : found_.recorder;
+        if (found_.cpuCount <= limits::cpus)
+            info.cpuCount = found_.cpuCount;
+        if (!found_.tracer.empty())
+            info.details.emplace_back("Tracer", found_.tracer);
+        builder_.text = text_.storage;
+        builder_.stackDecoder = printedStackDecoder(text_.storage);
+    }
+
+    const ReaderInput& input_;
+    TraceBuilder& builder_;
+    TraceText text_;
+    std::vector<Bytes> pieces_;
+    bool lacksLineEnd_ = false;
+    std::shared_mutex typesMutex_;
+    LineTypes types_;
+    Spool spool_;
+    LineFindings found_;
+    std::size_t timedLosses_ = 0;
+    TimeNs lastTime_ = 0;
+};
+
+}  // namespace
+
+const Reader textReader{looksLikeTraceText, [](const ReaderInput& input, TraceBuilder& builder) {
+                            return TextReader(input, builder).read();
+                        }};
+
+}  // namespace tracelane

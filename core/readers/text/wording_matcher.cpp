@@ -1,0 +1,153 @@
+#include "core/readers/text/wording_matcher.h"
+
+#include "core/readers/text/notation.h"
+
+namespace tracelane {
+
+namespace {
+
+PackedSlot findOrAddField(PayloadLayout& layout, const Field& field)
+{
+    const auto known = layout.find(field.name);
+    return known ? *known : layout.add(field);
+}
+
+// In "kworker/5:2:1497 [120]" the name ends at the colon before the tid.
+std::size_t taskNameLength(Bytes text)
+{
+    for (std::size_t colon = text.find(':'); colon != Bytes::npos; colon = text.find(':', colon + 1)) {
+        Bytes after = text.substr(colon + 1);
+        if (scan::takeNumber<std::uint64_t>(after) && after.starts_with(" ["))
+            return colon;
+    }
+    return Bytes::npos;
+}
+
+}  // namespace
+
+WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
+{
+    const std::vector<WordingPart> parts = parseWording(wording);
+    steps_.resize(parts.size());
+    std::size_t optionalStart = 0;
+    for (std::size_t at = 0; at < parts.size(); ++at) {
+        const WordingPart& part = parts[at];
+        Step& step = steps_[at];
+        step.literal = part.literal;
+        step.notation = part.notation;
+        step.names = part.field.symbols;
+        step.keepsValue = !part.field.name.empty();
+        if (step.keepsValue)
+            step.slot = findOrAddField(layout, part.field);
+        if (!part.fallbackName.empty())
+            step.fallback = findOrAddField(layout, {.name = part.fallbackName, .kind = Field::Kind::Text});
+        if (at + 1 < parts.size()) {
+            step.terminator = parts[at + 1].literal;
+            // So that the name in a closing "[{comm}]" can hold a bracket.
+            step.endsAtLastTerminator = at + 2 == parts.size() && step.terminator == "]";
+        }
+        if (part.startsOptional)
+            optionalStart = at;
+        if (part.endsOptional)
+            steps_[optionalStart].optionalSteps = at + 1 - optionalStart;
+    }
+}
+
+bool WordingMatcher::match(Bytes& text, LineValues& line) const
+{
+    struct Checkpoint {
+        Bytes rest;
+        std::size_t valueCount = 0;
+        std::size_t decodedSize = 0;
+    };
+    Bytes rest = text;
+    const auto save = [&] { return Checkpoint{rest, line.values.size(), line.decoded.size()}; };
+    const auto restore = [&](const Checkpoint& checkpoint) {
+        rest = checkpoint.rest;
+        line.values.resize(checkpoint.valueCount);
+        line.decoded.resize(checkpoint.decodedSize);
+    };
+
+    const Checkpoint start = save();
+    Checkpoint beforeOptional;
+    const Step* optionalEnd = steps_.data();
+    for (const Step *step = steps_.data(), *end = step + steps_.size(); step != end;) {
+        if (step->optionalSteps != 0) {
+            beforeOptional = save();
+            optionalEnd = step + step->optionalSteps;
+        }
+        if (matchStep(*step, rest, line)) {
+            ++step;
+        } else if (step < optionalEnd) {
+            restore(beforeOptional);
+            step = optionalEnd;
+        } else {
+            restore(start);
+            return false;
+        }
+    }
+    text = rest;
+    return true;
+}
+
+inline bool WordingMatcher::matchStep(const Step& step, Bytes& text, LineValues& line)
+{
+    if (!scan::takePrefix(text, step.literal))
+        return false;
+    switch (step.notation) {
+    case Notation::None:
+        return true;
+    case Notation::Decimal:
+    case Notation::Hex: {
+        // Qualcomm's kernels pad their numbers.
+        text = scan::trimLeft(text);
+        PrintedInteger value;
+        if (!takeInteger(text, step.notation == Notation::Hex, value) || !value.fits(step.slot.numberSize))
+            return false;
+        line.values.push_back({step.slot, value.bits});
+        return true;
+    }
+    case Notation::Device:
+    case Notation::IoPriority: {
+        const auto value = step.notation == Notation::Device ? takeDevice(text) : takeIoPriority(text);
+        line.values.push_back({step.slot, value.value_or(0)});
+        return value.has_value();
+    }
+    case Notation::HexBytes: {
+        const std::size_t start = line.decoded.size();
+        takeHexBytes(text, line.decoded);
+        line.values.push_back({step.slot, 0, Bytes(line.decoded).substr(start)});
+        return true;
+    }
+    default:
+        return matchWords(step, text, line);
+    }
+}
+
+bool WordingMatcher::matchWords(const Step& step, Bytes& text, LineValues& line)
+{
+    const std::size_t length = step.notation == Notation::Task ? taskNameLength(text)
+                               : step.terminator.empty()       ? text.size()
+                               : step.endsAtLastTerminator     ? text.rfind(step.terminator)
+                                                               : text.find(step.terminator);
+    if (length == Bytes::npos)
+        return false;
+    const Bytes words = text.substr(0, length);
+    text.remove_prefix(length);
+
+    if (step.notation == Notation::Enum) {
+        const Bytes word = scan::trimmed(words);
+        const auto value = toNamedValue(word, step.names);
+        line.values.push_back(value ? PackedValue{step.slot, *value} : PackedValue{step.fallback, 0, word});
+    } else if (step.notation == Notation::TaskState) {
+        const TaskState state = toTaskState(words, step.names);
+        line.values.push_back({step.slot, state.bits});
+        if (!state.complete)
+            line.values.push_back({step.fallback, 0, words});
+    } else if (step.keepsValue) {
+        line.values.push_back({step.slot, 0, words});
+    }
+    return true;
+}
+
+}  // namespace tracelane

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/readers/common/payload_layout.h"
+#include "core/readers/common/wording.h"
+
+namespace tracelane {
+
+// One line's values. Decoded byte arrays lie in `decoded`, which must not grow past its capacity while they are used.
+struct LineValues {
+    PackedValues values;
+    std::string decoded;
+
+    void reset(std::size_t lineSize)
+    {
+        values.clear();
+        decoded.clear();
+        if (decoded.capacity() < lineSize)
+            decoded.reserve(lineSize);
+    }
+};
+
+// A wording bound to the slots of a layout. It never backtracks, so a line costs its length.
+class WordingMatcher {
+public:
+    WordingMatcher(std::string_view wording, PayloadLayout& layout);  // Adds the fields that the layout lacks.
+
+    // If the text starts with this wording, consumes that much and adds its values.
+    bool match(Bytes& text, LineValues& line) const;
+
+private:
+    struct Step {
+        Bytes literal;
+        Notation notation = Notation::None;
+        bool keepsValue = false;
+        bool endsAtLastTerminator = false;
+        PackedSlot slot;
+        PackedSlot fallback;
+        Bytes terminator;               // What ends a text or a word; empty for the line's end.
+        std::size_t optionalSteps = 0;  // If not 0, so many steps from this one on may be missing together.
+        SymbolTable names;
+    };
+
+    static bool matchStep(const Step& step, Bytes& text, LineValues& line);
+    static bool matchWords(const Step& step, Bytes& text, LineValues& line);
+
+    std::vector<Step> steps_;
+};
+
+}  // namespace tracelane

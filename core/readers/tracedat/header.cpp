@@ -1,0 +1,296 @@
+#include "core/readers/tracedat/header.h"
+
+#include "core/io/error.h"
+#include "core/io/limits.h"
+#include "core/io/text.h"
+#include "core/readers/common/scan.h"
+#include "core/trace/oddities.h"
+
+#include <cstdlib>
+#include <deque>
+#include <fmt/format.h>
+#include <set>
+
+namespace tracelane::tracedat {
+namespace {
+
+enum class Option : std::uint16_t {
+    Done = 0,
+    Date = 1,
+    CpuStatistics = 2,
+    Buffer = 3,
+    TraceClock = 4,
+    Uname = 5,
+    Offset = 7,
+    CpuCount = 8,
+    Version = 9,
+    TimeShift = 12,
+    TscToNanoseconds = 14,
+    Headers = 16,
+    FtraceFormats = 17,
+    EventFormats = 18,
+    Kallsyms = 19,
+    PrintkFormats = 20,
+    SavedNames = 21,
+    BufferText = 22,
+};
+
+// Version 6 has these blocks in this order. Version 7 has each in a section that an option points to.
+constexpr std::pair<Option, void (TracingData::*)(ByteReader&)> tracingBlocks[] = {
+    {Option::Headers, &TracingData::readHeaders},
+    {Option::FtraceFormats, &TracingData::readFtraceFormats},
+    {Option::EventFormats, &TracingData::readEventFormats},
+    {Option::Kallsyms, &TracingData::readKallsyms},
+    {Option::PrintkFormats, &TracingData::readPrintkFormats},
+    {Option::SavedNames, &TracingData::readSavedNames},
+};
+
+constexpr std::size_t tagBytes = 10;
+
+// "[local] global counter"
+std::string activeClock(Bytes clocks)
+{
+    scan::takeUntil(clocks, '[');
+    return std::string(scan::takeUntil(clocks, ']').substr(0, 32));
+}
+
+std::uint64_t lostInStatistics(Bytes text)
+{
+    std::uint64_t lost = 0;
+    while (!text.empty()) {
+        Bytes line = scan::takeLine(text);
+        if (scan::takePrefix(line, "overrun: ") || scan::takePrefix(line, "commit overrun: ") ||
+            scan::takePrefix(line, "dropped events: "))
+            lost = saturatingSum(lost, scan::takeNumber<std::uint64_t>(line).value_or(0));
+    }
+    return lost;
+}
+
+class HeaderReader {
+public:
+    HeaderReader(Bytes file, const std::string& name)
+        : file_(file), name_(name), unpackBudget_(unpackLimit(file.size()))
+    {
+    }
+
+    Header read()
+    {
+        file_.skip(magic.size());
+        const Bytes version = file_.nulTerminated();
+        if (version != "6" && version != "7") {
+            throw Error(name_, fmt::format("it is a trace.dat of version {}", printable(version.substr(0, 16))),
+                        "Convert it with `trace-cmd convert --file-version 7`");
+        }
+        header_.version = version[0] - '0';
+        Abi& abi = header_.tracing.abi;
+        abi.order = file_.u8() != 0 ? ByteOrder::Big : ByteOrder::Little;
+        abi.longSize = file_.u8() == 4 ? 4 : 8;
+        file_.setOrder(abi.order);
+        header_.tracing.pageSize = file_.u32();
+        if (header_.version == 6)
+            readVersion6();
+        else
+            readVersion7();
+        return std::move(header_);
+    }
+
+private:
+    void readVersion6()
+    {
+        for (const auto& [option, readBlock] : tracingBlocks)
+            (header_.tracing.*readBlock)(file_);
+        header_.cpuCount = file_.u32();
+        if (ByteReader ahead = file_; ahead.take(tagBytes).starts_with("options")) {
+            file_ = ahead;
+            for (auto id = Option{file_.u16()}; id != Option::Done; id = Option{file_.u16()})
+                takeOption(id, file_.sized32());
+        }
+        readCpuTable(file_, {});
+        try {
+            for (ByteReader option : bufferOptions_) {
+                const std::uint64_t offset = option.u64();
+                readCpuTable(file_.at(offset), option.nulTerminated());
+            }
+        } catch (const Malformed&) {
+            header_.damage = "an instance's data is missing";
+        }
+    }
+
+    void readCpuTable(ByteReader table, Bytes bufferName)
+    {
+        const Bytes tag = table.take(tagBytes);
+        if (tag.starts_with("latency")) {
+            ++header_.latencyBuffers;
+            return;
+        }
+        if (!tag.starts_with("flyrecord"))
+            throw Malformed("its table of CPU data is not where it belongs");
+        Buffer buffer{.name = std::string(bufferName), .pageSize = header_.tracing.pageSize};
+        for (std::uint32_t cpu = 0; cpu < *header_.cpuCount; ++cpu)
+            addExtent(buffer, {cpu, table.u64(), table.u64()});
+        if (hasClockText_ && table.remaining() >= sizeof(std::uint64_t)) {
+            constexpr std::uint64_t longestClockText = 1024;
+            if (const std::uint64_t size = table.u64();
+                size <= std::min<std::uint64_t>(longestClockText, table.remaining()))
+                buffer.clock = activeClock(table.take(size));
+        }
+        header_.buffers.push_back(std::move(buffer));
+    }
+
+    void addExtent(Buffer& buffer, CpuExtent extent)
+    {
+        constexpr std::size_t mostExtents = std::size_t{64} * limits::cpus;
+        if (++extentCount_ > mostExtents)
+            throw Malformed(fmt::format("it lists more than the limit of {} CPU buffers", mostExtents));
+        if (extent.size != 0)
+            buffer.cpus.push_back(extent);
+    }
+
+    void readVersion7()
+    {
+        header_.compression = file_.nulTerminated();
+        if (header_.compression == "zstd" || header_.compression == "zlib") {
+            header_.codec = header_.compression == "zstd" ? Codec::Zstd : Codec::Zlib;
+        } else if (header_.compression != "none") {
+            throw Error(name_, fmt::format("it is compressed with {}", printable(header_.compression.substr(0, 16))),
+                        "Convert it with `trace-cmd convert --compression zstd`");
+        }
+        file_.nulTerminated();  // The compression library's version.
+
+        try {
+            readOptionSections(file_.u64());
+            for (const ByteReader& option : bufferOptions_)
+                readBufferOption(option);
+        } catch (const Malformed&) {
+            header_.damage = "a part of its table of contents is missing";
+        }
+        if (header_.buffers.empty() && header_.latencyBuffers == 0 && header_.damage)
+            throw Malformed("it is cut short or damaged, and its table of CPU data, which comes last, is missing");
+
+        for (const auto& [option, readBlock] : tracingBlocks) {
+            if (const auto offset = sections_.find(option); offset != sections_.end()) {
+                const std::string section = readSection(offset->second, option);
+                ByteReader block(section, file_.order());
+                (header_.tracing.*readBlock)(block);
+            }
+        }
+    }
+
+    void readOptionSections(std::uint64_t offset)
+    {
+        for (std::set<std::uint64_t> visited; offset != 0;) {
+            if (!visited.insert(offset).second)
+                throw Malformed("its options form a loop");
+            ByteReader options(optionSections_.emplace_back(readSection(offset, Option::Done)), file_.order());
+            for (auto id = Option{options.u16()}; id != Option::Done; id = Option{options.u16()})
+                takeOption(id, options.sized32());
+            offset = ByteReader(options.sized32(), file_.order()).u64();
+        }
+    }
+
+    // Leaves the reader at the section's size, and tells whether it is compressed.
+    bool enterSection(ByteReader& section, Option id) const
+    {
+        if (Option{section.u16()} != id)
+            throw Malformed("one of its sections is not where the options say");
+        const bool isCompressed = (section.u16() & 1) != 0;
+        if (isCompressed && !header_.codec)
+            throw Malformed("a section is compressed, but it names no compression");
+        section.u32();  // Its description.
+        return isCompressed;
+    }
+
+    std::string readSection(std::uint64_t offset, Option id)
+    {
+        ByteReader section = file_.at(offset);
+        const bool isCompressed = enterSection(section, id);
+        ByteReader body(section.sized64(), file_.order());
+        const std::uint64_t packedSize = isCompressed ? body.u32() : body.remaining();
+        const std::uint64_t plainSize = isCompressed ? body.u32() : packedSize;
+        if (plainSize > unpackBudget_)
+            throw Malformed("its sections unpack to more than the limit for decompression");
+        unpackBudget_ -= plainSize;
+        const Bytes bytes = body.take(packedSize);
+        return isCompressed ? decompress(*header_.codec, bytes, name_, plainSize) : std::string(bytes);
+    }
+
+    void readBufferOption(ByteReader option)
+    {
+        ByteReader section = file_.at(option.u64());
+        Buffer buffer{.name = std::string(option.nulTerminated()),
+                      .clock = std::string(option.nulTerminated()),
+                      .pageSize = option.u32(),
+                      .isCompressed = enterSection(section, Option::Buffer)};
+        for (std::uint32_t left = option.u32(); left > 0; --left)
+            addExtent(buffer, {option.u32(), option.u64(), option.u64()});
+        header_.buffers.push_back(std::move(buffer));
+    }
+
+    void takeOption(Option id, Bytes bytes)
+    {
+        ByteReader data(bytes, file_.order());
+        const auto number = [&] {
+            return static_cast<std::uint64_t>(std::strtoll(std::string(bytes.substr(0, 32)).c_str(), nullptr, 0));
+        };
+        switch (id) {
+        case Option::Date:
+            header_.hasDate = true;
+            header_.time.offset += number() * 1000;
+            break;
+        case Option::Offset:
+            header_.time.offset += number();
+            break;
+        case Option::TscToNanoseconds:
+            header_.time.multiplier = data.u32();
+            header_.time.shift = std::min(data.u32(), 127U);
+            break;
+        case Option::TimeShift:
+            header_.hasGuestTimeShift = true;
+            break;
+        case Option::CpuStatistics:
+            header_.lostByStatistics = saturatingSum(header_.lostByStatistics, lostInStatistics(bytes));
+            break;
+        case Option::Buffer:
+            bufferOptions_.push_back(data);
+            break;
+        case Option::BufferText:
+            ++header_.latencyBuffers;
+            break;
+        case Option::TraceClock:
+            hasClockText_ = true;
+            break;
+        case Option::Uname:
+            header_.uname = upToNul(bytes);
+            break;
+        case Option::Version:
+            header_.recorderVersion = upToNul(bytes);
+            break;
+        case Option::CpuCount:
+            if (header_.version == 7)
+                header_.cpuCount = data.u32();
+            break;
+        default:
+            if (id >= Option::Headers && id <= Option::SavedNames)
+                sections_[id] = data.u64();
+        }
+    }
+
+    ByteReader file_;
+    const std::string& name_;
+    std::uint64_t unpackBudget_;
+    Header header_;
+    bool hasClockText_ = false;
+    std::size_t extentCount_ = 0;
+    std::map<Option, std::uint64_t> sections_;
+    std::deque<std::string> optionSections_;  // What bufferOptions_ read from.
+    std::vector<ByteReader> bufferOptions_;
+};
+
+}  // namespace
+
+Header readHeader(Bytes file, const std::string& name)
+{
+    return HeaderReader(file, name).read();
+}
+
+}  // namespace tracelane::tracedat
