@@ -10,4 +10,3 @@ qt_add_resources(tracelane_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} F
 # The window looks for the sample in ../share from where it runs, in the build tree as in an installation.
 set(sample ${PROJECT_SOURCE_DIR}/resources/samples/bench-6.1.data)
 file(COPY ${sample} DESTINATION ${PROJECT_BINARY_DIR}/share/tracelane/samples)
-install(FILES ${sample} DESTINATION share/tracelane/samples)

@@ -32,6 +32,9 @@ void setBinary(std::FILE* file);
 // The arguments of main() after the program's name, as UTF-8.
 [[nodiscard]] std::vector<std::string> arguments(int argc, char** argv);
 
+// Empty if the variable is not set.
+[[nodiscard]] std::filesystem::path pathFromEnvironment(const char* variable);
+
 [[nodiscard]] std::filesystem::path cacheFolder();
 
 }  // namespace tracelane::platform

@@ -145,14 +145,18 @@ std::vector<std::string> arguments(int argc, char** argv)
     return {argv + (argc > 0 ? 1 : 0), argv + argc};
 }
 
+std::filesystem::path pathFromEnvironment(const char* variable)
+{
+    const char* value = std::getenv(variable);
+    return value ? value : "";
+}
+
 std::filesystem::path cacheFolder()
 {
-    const char* cache = std::getenv("XDG_CACHE_HOME");
-    if (cache && *cache)
-        return std::filesystem::path(cache) / "tracelane";
-    const char* home = std::getenv("HOME");
-    if (home && access(home, W_OK) == 0)
-        return std::filesystem::path(home) / ".cache" / "tracelane";
+    if (const auto cache = pathFromEnvironment("XDG_CACHE_HOME"); !cache.empty())
+        return cache / "tracelane";
+    if (const auto home = pathFromEnvironment("HOME"); access(home.c_str(), W_OK) == 0)
+        return home / ".cache" / "tracelane";
     return "/var/tmp";
 }
 

@@ -1,20 +1,14 @@
 #include "core/analysis/rules/rule_files.h"
 
 #include "core/analysis/rules/rule.h"
+#include "core/io/platform.h"
 #include "core/io/storage.h"
 #include "core/io/text.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace tracelane {
 namespace {
-
-std::filesystem::path folderFromEnvironment(const char* variable)
-{
-    const char* value = std::getenv(variable);
-    return value ? value : "";
-}
 
 std::vector<std::filesystem::path> userRuleFiles()
 {
@@ -34,10 +28,10 @@ std::vector<std::filesystem::path> userRuleFiles()
 std::filesystem::path userRulesFolder()
 {
     for (const char* variable : {"XDG_CONFIG_HOME", "APPDATA"}) {
-        if (const auto folder = folderFromEnvironment(variable); !folder.empty())
+        if (const auto folder = platform::pathFromEnvironment(variable); !folder.empty())
             return folder / "tracelane" / "rules";
     }
-    const auto home = folderFromEnvironment("HOME");
+    const auto home = platform::pathFromEnvironment("HOME");
     return home.empty() ? home : home / ".config" / "tracelane" / "rules";
 }
 
