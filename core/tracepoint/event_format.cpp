@@ -26,7 +26,26 @@ std::shared_ptr<const PrintFormat> compilePrinter(std::string_view text, EventFo
     }
 }
 
+// Older and vendor kernels print a UFS opcode as a bare number. With the names that later kernels give it, a filter
+// such as `opcode == READ_10` works on every phone.
+void nameVendorOpcodes(EventFormat& format)
+{
+    const auto opcode = std::ranges::find(format.fields, "opcode", &Field::name);
+    if (format.name == "ufshcd_command" && opcode != format.fields.end() && opcode->symbols.empty())
+        opcode->symbols = ufsOpcodeNames();
+}
+
 }  // namespace
+
+SymbolTable ufsOpcodeNames()
+{
+    return {{{0x28, "READ_10"},
+             {0x2a, "WRITE_10"},
+             {0x35, "SYNC"},
+             {0x42, "UNMAP"},
+             {0x88, "READ_16"},
+             {0x8a, "WRITE_16"}}};
+}
 
 std::string EventFormat::fullName() const
 {
@@ -72,6 +91,7 @@ EventFormat parseEventFormat(std::string_view system, std::string_view text, Abi
     format.fields = parseFields(text.substr(0, printAt), abi);
     if (printAt != std::string_view::npos)
         format.printer = compilePrinter(text.substr(printAt + printLabel.size()), format);
+    nameVendorOpcodes(format);
     return format;
 }
 

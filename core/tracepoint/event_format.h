@@ -21,7 +21,7 @@ struct EventFormat {
     std::uint64_t id = 0;
     std::vector<Field> fields;  // In the format's order, common fields first. Names can repeat.
     Abi abi;
-    std::string source;                         // The format file's text, if there was one.
+    std::string source;                          // The format file's text, if there was one.
     std::shared_ptr<const PrintFormat> printer;  // Null without a `print fmt` that parses.
 
     [[nodiscard]] std::string fullName() const;  // "system:name", or the name alone.
@@ -31,6 +31,9 @@ struct EventFormat {
     [[nodiscard]] const Field* integerField(std::string_view fieldName) const;
     [[nodiscard]] const Field* textField(std::string_view fieldName) const;
 };
+
+// As the mainline kernel's ufshcd_command prints them.
+[[nodiscard]] SymbolTable ufsOpcodeNames();
 
 // Parses a format file, compiles its `print fmt`, and gives each field the symbolic names that this holds for it.
 // Throws Malformed if it has no name or ID, or is past limits::formatBytes.
