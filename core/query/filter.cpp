@@ -149,6 +149,16 @@ BoundFilter Filter::bind(const Table& table, UnknownNames unknown) const
     return bound;
 }
 
+std::vector<std::string> Filter::doubts(const Table& table) const
+{
+    std::vector<std::string> found;
+    if (root_ && table.eventsOf) {
+        root_->forEachComparison(
+            [&](const FilterComparison& comparison) { addUnknownEvents(found, comparison, *table.eventsOf); });
+    }
+    return found;
+}
+
 std::pair<Filter, Filter> Filter::partition(const Table& table) const
 {
     std::vector<FilterNodePtr> terms;

@@ -49,6 +49,9 @@ public:
     // Throws FilterError, which suggests the nearest name.
     [[nodiscard]] BoundFilter bind(const Table& table, UnknownNames unknown = UnknownNames::AreErrors) const;
 
+    // What is allowed but likely a slip, in whole sentences: an event's name that the recording does not know.
+    [[nodiscard]] std::vector<std::string> doubts(const Table& table) const;
+
     // Splits the top-level && terms: those that fit the table, and the rest.
     [[nodiscard]] std::pair<Filter, Filter> partition(const Table& table) const;
 

@@ -73,15 +73,10 @@ RowPredicate bindField(const FilterComparison& comparison, const Field& field, c
     return bound;
 }
 
-// As Trace::findType has it: the system counts only where both sides name one.
-bool namesEventType(std::string_view text, std::string_view typeName)
-{
-    const auto bare = [](std::string_view name) { return name.substr(name.find(':') + 1); };
-    return text == typeName || text == bare(typeName) || bare(text) == typeName;
-}
-
 bool typePasses(const FilterComparison& comparison, const EventType& type)
 {
+    if (comparison.op == FilterOperator::Glob)
+        return comparison.pattern->matches(type.name) || comparison.pattern->matches(withoutSystem(type.name));
     if (comparison.op != FilterOperator::Equal && comparison.op != FilterOperator::NotEqual)
         return ValueMatcher(comparison, Unit::Text, nullptr).passesText(type.name);
     const auto isThis = [&](const FilterLiteral& literal) { return namesEventType(literal.text, type.name); };

@@ -32,16 +32,8 @@ std::vector<NameMeaning> meaningsOf(const Table& table, std::string_view name)
         return {{column->unit, column->symbols.get()}};
     std::vector<NameMeaning> meanings;
     for (const Field* field : fieldsNamed(table, name))
-        meanings.push_back({unitOfField(*field), &field->symbols});
+        meanings.push_back({unitOfField(*field), field->symbols.empty() ? nullptr : &field->symbols});
     return meanings;
-}
-
-[[noreturn]] void failUnknownName(const FilterComparison& comparison, const Table& table)
-{
-    const std::string name = printable(comparison.name);
-    const std::string cause = table.eventsOf ? fmt::format("No event has a field named {}.", name)
-                                             : fmt::format("The table {} has no column named {}.", table.name, name);
-    failFilter(comparison.namePlace, cause + suggestNearest(comparison.name, filterNames(table)));
 }
 
 [[noreturn]] void failUnknownWord(const FilterComparison& comparison, const FilterLiteral& word, const Table& table)
@@ -125,13 +117,52 @@ std::vector<std::string> symbolNames(const Table& table, std::string_view name)
     return names;
 }
 
+std::string unknownNameMessage(const Table& table, std::string_view name)
+{
+    const std::string shown = printable(name);
+    const std::string cause = table.eventsOf ? fmt::format("No event has a field named {}.", shown)
+                                             : fmt::format("The table {} has no column named {}.", table.name, shown);
+    return cause + suggestNearest(name, filterNames(table));
+}
+
+std::string_view withoutSystem(std::string_view eventName)
+{
+    return eventName.substr(eventName.find(':') + 1);
+}
+
+bool namesEventType(std::string_view text, std::string_view typeName)
+{
+    return text == typeName || text == withoutSystem(typeName) || withoutSystem(text) == typeName;
+}
+
+void addUnknownEvents(std::vector<std::string>& doubts, const FilterComparison& comparison, const Trace& trace)
+{
+    if (comparison.name != "event" ||
+        (comparison.op != FilterOperator::Equal && comparison.op != FilterOperator::NotEqual))
+        return;
+    std::vector<std::string> names;
+    std::ranges::transform(trace.types(), std::back_inserter(names), &EventType::name);
+    for (const FilterLiteral& literal : comparison.literals) {
+        if (std::ranges::none_of(names, [&](const std::string& name) { return namesEventType(literal.text, name); })) {
+            doubts.push_back(fmt::format("The recording has no event named {}.{}", printable(literal.text),
+                                         suggestNearest(literal.text, names)));
+        }
+    }
+}
+
 void checkComparison(const FilterComparison& comparison, const Table& table)
 {
     const std::vector<NameMeaning> meanings = meaningsOf(table, comparison.name);
     if (meanings.empty())
-        failUnknownName(comparison, table);
+        failFilter(comparison.namePlace, unknownNameMessage(table, comparison.name));
     if (comparison.pattern)
         return;
+
+    const auto isText = [](const NameMeaning& meaning) { return meaning.unit == Unit::Text && !meaning.symbols; };
+    if (comparison.op == FilterOperator::AnyBit && std::ranges::all_of(meanings, isText)) {
+        failFilter(comparison.namePlace,
+                   fmt::format("{} holds text, which has no bits to test. Use ~ or =~.", printable(comparison.name)));
+    }
 
     const Column* column = declaredColumn(table, comparison.name);
     for (const FilterLiteral& literal : comparison.literals) {
@@ -144,8 +175,7 @@ void checkComparison(const FilterComparison& comparison, const Table& table)
         const auto understands = [&](const NameMeaning& meaning) {
             return meaning.unit == Unit::Text || !valuesNamedBy(literal, meaning.unit, meaning.symbols).empty();
         };
-        if (!literal.isQuoted && !literal.number && std::ranges::none_of(meanings, understands) &&
-            !(column && holdsText(*column, table)))
+        if (!literal.number && std::ranges::none_of(meanings, understands) && !(column && holdsText(*column, table)))
             failUnknownWord(comparison, literal, table);
     }
 }

@@ -14,14 +14,19 @@ struct NumberSuffix {
 };
 
 // "s" comes after the others that end in it, and the empty one ends every search.
-constexpr std::array<NumberSuffix, 8> numberSuffixes{{{"K", 1U << 10},
-                                                      {"M", 1U << 20},
-                                                      {"G", 1U << 30},
-                                                      {"ns", 1},
-                                                      {"us", 1'000},
-                                                      {"ms", 1'000'000},
-                                                      {"s", 1'000'000'000},
-                                                      {"", 1}}};
+constexpr std::array<NumberSuffix, 13> numberSuffixes{{{"K", 1U << 10},
+                                                       {"k", 1U << 10},
+                                                       {"KiB", 1U << 10},
+                                                       {"MiB", 1U << 20},
+                                                       {"GiB", 1U << 30},
+                                                       {"µs", 1'000},
+                                                       {"M", 1U << 20},
+                                                       {"G", 1U << 30},
+                                                       {"ns", 1},
+                                                       {"us", 1'000},
+                                                       {"ms", 1'000'000},
+                                                       {"s", 1'000'000'000},
+                                                       {"", 1}}};
 
 // "0.25" times the factor, from "25", if that is a whole number.
 std::optional<std::uint64_t> exactFraction(std::string_view digits, std::uint64_t factor)

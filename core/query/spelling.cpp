@@ -58,7 +58,10 @@ std::string suggestNearest(std::string_view word, std::span<const std::string> c
             bestCost = cost;
         }
     }
-    return best ? " Did you mean " + printable(*best) + "?" : "";
+    if (!best)
+        return "";
+    const bool isClose = bestCost.first <= std::max<std::size_t>(2, wanted.size() / 2);
+    return isClose ? " Did you mean " + printable(*best) + "?" : " The nearest is " + printable(*best) + ".";
 }
 
 }  // namespace tracelane
