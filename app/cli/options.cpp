@@ -13,15 +13,6 @@
 namespace tracelane::cli {
 namespace {
 
-void takeJobs(const std::string& text)
-{
-    constexpr std::uint64_t mostJobs = 1024;
-    const auto count = parseDigits(text);
-    if (!count || *count > mostJobs)
-        throw std::invalid_argument(fmt::format("\"{}\" is not a number from 0 to {}", printable(text), mostJobs));
-    setWorkerCount(static_cast<unsigned>(*count));
-}
-
 Filter parseFilterArgument(const std::string& text)
 {
     try {
@@ -58,7 +49,7 @@ void Inputs::addReading(Parameters& parameters)
     parameters.push_back(
         pathParameter("--kallsyms", "FILE", "Take kernel symbols from a copy of /proc/kallsyms", kallsyms_));
     parameters.push_back({"-j,--jobs", "N", "Use N threads (default: one for each core)"});
-    parameters.back().take = takeJobs;
+    parameters.back().take = [](const std::string& text) { setWorkerCount(parseCount(text, 1024)); };
 }
 
 void Inputs::addAnalysis(Parameters& parameters)
@@ -100,6 +91,14 @@ DocumentPtr Inputs::open(const std::filesystem::path& recording, const Job& job)
     return std::make_shared<const Document>(readTrace(recording, *reading_, job), analysis_);
 }
 
+unsigned parseCount(const std::string& text, unsigned most)
+{
+    const auto count = parseDigits(text);
+    if (!count || *count > most)
+        throw std::invalid_argument(fmt::format("\"{}\" is not a number from 0 to {}", printable(text), most));
+    return static_cast<unsigned>(*count);
+}
+
 void addQuery(Parameters& parameters, Query& query)
 {
     parameters.push_back({"--filter", "EXPR", "Keep what matches, such as 'comm == fio && cpu in (0, 1)'"});
@@ -121,6 +120,10 @@ UsageError filterUsageError(std::string_view filterText, const FilterError& erro
 Rows queryRows(const Document& document, std::string_view table, const Query& query, Console& console)
 {
     warnIfOutside(document.trace(), query.time, console);
+    if (table == document.events()->name && query.unknownNames == UnknownNames::AreErrors) {
+        for (const std::string& doubt : query.filter.doubts(*document.events()))
+            console.warn(doubt);
+    }
     try {
         return document.query(table, query, console.job());
     } catch (const FilterError& wrong) {

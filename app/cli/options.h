@@ -32,6 +32,8 @@ private:
     std::optional<ReadOptions> reading_;
 };
 
+[[nodiscard]] unsigned parseCount(const std::string& text, unsigned most);  // Throws std::invalid_argument.
+
 // --filter and --time.
 void addQuery(Parameters& parameters, Query& query);
 

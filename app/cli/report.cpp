@@ -1,3 +1,4 @@
+#include "app/cli/arrangement.h"
 #include "app/cli/destination.h"
 #include "app/cli/options.h"
 #include "app/cli/table_stack.h"
@@ -39,6 +40,8 @@ public:
                 "Print a table of one or more recordings: UFS commands, f2fs counters and more",
                 {"report ufs-summary perf.data", "report --list perf.data",
                  "report ufs-commands perf.data --filter 'name == WRITE_10 && latency_ns > 2ms'",
+                 "report ufs-commands perf.data --sort latency_ns --descending --limit 10",
+                 "report ufs-commands perf.data --group-by comm --measure latency_ns",
                  "report ufs-summary *.data --format csv -o summary.csv"}};
     }
 
@@ -55,6 +58,7 @@ public:
                        formatParameter({Text, Csv, Jsonl}, options_.format),
                        outputParameter(target_)};
         addQuery(all, query_);
+        arrangement_.addParameters(all);
         inputs_.addAnalysis(all);
         inputs_.addReading(all);
         return all;
@@ -94,12 +98,23 @@ private:
     [[nodiscard]] Rows rowsOf(const Document& document, Console& console) const
     {
         const std::string& file = document.trace().info().fileName;
-        Rows rows = queryRows(document, words_.front(), query_, console);
+        const Rows rows = queryRows(document, words_.front(), query_, console);
         console.warn(file, document.problems());
         if (rows.rows.empty() && spec_ && !spec_->whyEmpty.empty() && options_.format == ExportFormat::Text &&
             document.table(spec_->name, console.job())->rowCount == 0)
             console.error(fmt::format("{}: {} has no rows. {}", printable(file), spec_->name, spec_->whyEmpty));
-        return rows;
+        return arrangement_.apply(rows, query_.unknownNames, console.job());
+    }
+
+    [[nodiscard]] std::optional<std::string> whyFilterCannotMatch(const Document& document, const Job& job) const
+    {
+        try {
+            if (!query_.filter.empty())
+                static_cast<void>(document.query(words_.front(), {query_.filter}, job, RowSet()));
+            return std::nullopt;
+        } catch (const FilterError& wrong) {
+            return filterUsageError(query_.filter.text(), wrong).what();
+        }
     }
 
     // A recording is let go before the next is opened, and one that cannot be read does not stop the rest.
@@ -108,12 +123,15 @@ private:
         query_.unknownNames = UnknownNames::MatchNothing;
         TableStack stack(options_, output);
         std::size_t failures = 0;
+        std::optional<std::string> doubt = "";  // Stays only if the filter suits none of the recordings.
         for (const std::filesystem::path& file : files_) {
             DocumentPtr document;
             Rows rows;
             try {
                 document = inputs_.open(file, console.job());
                 rows = rowsOf(*document, console);
+                if (doubt)
+                    doubt = whyFilterCannotMatch(*document, console.job());
                 document->trace().checkUnchanged();
             } catch (const Error& failure) {
                 console.error(failure.what());
@@ -126,6 +144,8 @@ private:
         if (failures < files_.size()) {
             stack.finish(console.job());
             output.commit();
+            if (doubt)
+                console.warn(*doubt);
         }
         if (failures == 0)
             return ExitStatus::Done;
@@ -140,6 +160,7 @@ private:
     bool lists_ = false;
     Inputs inputs_;
     Query query_;
+    Arrangement arrangement_;
     ExportOptions options_;
 };
 
