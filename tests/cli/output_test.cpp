@@ -1,0 +1,80 @@
+#include "tests/cli/program.h"
+
+#include <gmock/gmock.h>
+
+namespace tracelane::test {
+namespace {
+
+class CommandOutput : public ProgramTest {
+protected:
+    CommandOutput() { folder.write("out", "old"); }
+
+    void expectNothingChanged() const
+    {
+        EXPECT_EQ(shell("LC_ALL=C ls -A; cat out").out, "out\nperf.data\nold");
+        EXPECT_TRUE(readFile(folder.path() / "perf.data") == readFile(sampleRecording()));
+    }
+};
+
+TEST_F(CommandOutput, AFileGetsWhatStandardOutputWould)
+{
+    const CommandResult result = cli("script perf.data --format csv -o out");
+    EXPECT_EQ(result.out + result.err, "");
+    EXPECT_TRUE(readFile(folder.path() / "out") == printed("script perf.data --format csv -o -"));
+}
+
+TEST_F(CommandOutput, NeverReplacesAnInput)
+{
+    for (const char* line :
+         {"tracelane-cli script perf.data -o ./perf.data", "tracelane-cli export - -o perf.data < perf.data",
+          "ln -s perf.data link; tracelane-cli script perf.data -o link; s=$?; rm link; exit $s",
+          "tracelane-cli report spans perf.data --rules out -o out",
+          "tracelane-cli report spans missing perf.data -o perf.data"}) {
+        const CommandResult result = shell(line);
+        EXPECT_EQ(result.status, 1) << line;
+        EXPECT_THAT(result.err, testing::HasSubstr("never overwritten")) << line;
+    }
+    expectNothingChanged();
+}
+
+TEST_F(CommandOutput, AFailureLeavesTheOldFileWhole)
+{
+    EXPECT_EQ(cli("script missing.data -o out").status, 1);
+    EXPECT_EQ(cli("script perf.data --filter 'absent == 1' -o out").status, 2);
+    EXPECT_EQ(cli("script perf.data -o no/such/folder").status, 1);
+    const CommandResult full = shell("ulimit -f 100; tracelane-cli script perf.data -o out");
+    EXPECT_EQ(full.status, 1);
+    EXPECT_THAT(full.err, testing::HasSubstr("out: it cannot be written"));
+    expectNothingChanged();
+}
+
+// The signal comes once the draft exists, with far more to write than can be done by then.
+TEST_F(CommandOutput, ASignalLeavesTheOldFileWhole)
+{
+    for (const auto& [name, status] : {std::pair{"INT", 130}, {"TERM", 143}}) {
+        const CommandResult result = shell(
+            "env --default-signal tracelane-cli report events $(yes perf.data | head -5000) --format csv -o out &\n"
+            "until [ -n \"$(find . -name '.tracelane-*' -size +0)\" ] || ! kill -0 $!; do sleep 0.01; done\n"
+            "kill -" +
+            std::string(name) + " $!; wait $!");
+        EXPECT_EQ(result.status, status) << result.err;
+        expectNothingChanged();
+    }
+}
+
+TEST_F(CommandOutput, AClosedPipeEndsItQuietly)
+{
+    const CommandResult result = shell("{ tracelane-cli script perf.data; echo $? >&2; } | head -1");
+    EXPECT_EQ(splitLines(result.out).size(), 1U);
+    EXPECT_EQ(result.err, "0\n");
+}
+
+TEST_F(CommandOutput, AFullStandardOutputIsAFailure)
+{
+    const CommandResult result = cli("info perf.data > /dev/full");
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err, testing::HasSubstr("standard output: it cannot be written"));
+}
+
+}  // namespace
+}  // namespace tracelane::test
