@@ -1,0 +1,118 @@
+#include "core/analysis/markers/marker_events.h"
+
+#include "core/tracepoint/scan.h"
+
+#include <cmath>
+
+namespace tracelane {
+namespace {
+
+Marker::Kind kindOfLetter(std::int64_t letter)
+{
+    switch (letter) {
+    case 'B':
+        return Marker::Kind::Begin;
+    case 'E':
+        return Marker::Kind::End;
+    case 'S':
+    case 'G':
+        return Marker::Kind::AsyncBegin;
+    case 'F':
+    case 'H':
+        return Marker::Kind::AsyncEnd;
+    case 'I':
+    case 'N':
+        return Marker::Kind::Instant;
+    case 'C':
+        return Marker::Kind::Counter;
+    default:
+        return Marker::Kind::None;
+    }
+}
+
+// Cuts "name|12" or "name|12|more" down to the name, which may itself hold bars.
+template <typename Number>
+bool takeTrailingNumber(Bytes& name, Number& number)
+{
+    const char* const end = name.data() + name.size();
+    for (std::size_t bar = name.find('|'); bar != Bytes::npos; bar = name.find('|', bar + 1)) {
+        const auto [after, error] = std::from_chars(name.data() + bar + 1, end, number);
+        if (error == std::errc() && (after == end || *after == '|')) {
+            name = name.substr(0, bar);
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+Marker parseMarker(Bytes text)
+{
+    text = scan::trimmed(text);
+    if (text.empty() || (text.size() > 1 && text[1] != '|'))
+        return {};
+    const char letter = text[0];
+    Marker marker{kindOfLetter(letter)};
+    if (marker.kind == Marker::Kind::End || marker.kind == Marker::Kind::None)
+        return marker;
+
+    text.remove_prefix(std::min<std::size_t>(2, text.size()));
+    const auto pid = scan::takeNumber<std::int32_t>(text);
+    if (!pid || !scan::takePrefix(text, "|"))
+        return {};
+    marker.pid = *pid;
+    if (marker.kind == Marker::Kind::Counter &&
+        !(takeTrailingNumber(text, marker.value) && std::isfinite(marker.value)))
+        return {};
+    const bool isAsync = marker.kind == Marker::Kind::AsyncBegin || marker.kind == Marker::Kind::AsyncEnd;
+    if (isAsync && !takeTrailingNumber(text, marker.cookie))
+        return {};
+    marker.name = text;
+    // "G|pid|track|name|cookie" ends with "H|pid|track|cookie".
+    marker.track = letter == 'G' || letter == 'H' ? text.substr(0, text.find('|')) : text;
+    return marker;
+}
+
+MarkerEvents::MarkerEvents(const Trace& trace) : trace_(trace), fields_(trace.types().size())
+{
+    for (const EventType& type : trace.types()) {
+        if (type.count == 0 || (type.name != "ftrace:print" && !type.name.ends_with("tracing_mark_write")))
+            continue;
+        const auto firstOf = [&](std::initializer_list<std::string_view> names) {
+            const auto* found = std::ranges::find_if(names, [&](auto name) { return type.format.field(name); });
+            return found == names.end() ? std::string_view() : *found;
+        };
+        const std::string_view letter = firstOf({"type", "trace_type"});
+        types_.push_back(&type);
+        fields_[type.id] = {.text = {&type, "buf"},
+                            .name = {&type, firstOf({"name", "trace_name", "func_name"})},
+                            .pid = {&type, "pid"},
+                            .letter = {&type, letter},
+                            .letterText = {&type, letter},
+                            .begins = {&type, "trace_begin"},
+                            .value = {&type, "value"}};
+    }
+}
+
+Marker MarkerEvents::read(EventIndex event) const
+{
+    const Fields& fields = fields_[trace_.typeId(event)];
+    const Bytes payload = trace_.payload(event);
+    if (const Bytes text = fields.text(payload); !text.empty())
+        return parseMarker(text);
+
+    const Bytes letterText = fields.letterText(payload);
+    std::int64_t letter = fields.letter.withSign(payload).value_or(letterText.empty() ? 0 : letterText[0]);
+    if (const auto begins = fields.begins(payload); letter == 0 && begins)
+        letter = *begins != 0 ? 'B' : 'E';
+    const std::int64_t value = fields.value.withSign(payload).value_or(0);
+    return {.kind = kindOfLetter(letter),
+            .pid = static_cast<std::int32_t>(fields.pid(payload).value_or(0)),
+            .name = fields.name(payload),
+            .track = fields.name(payload),
+            .value = static_cast<double>(value),
+            .cookie = value};
+}
+
+}  // namespace tracelane
