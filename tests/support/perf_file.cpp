@@ -1,6 +1,7 @@
 #include "tests/support/perf_file.h"
 
 #include "tests/support/files.h"
+#include "tests/support/number_bytes.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -46,12 +47,7 @@ bool isSignedCType(const std::string& type)
 
 std::string PerfFile::number(std::uint64_t value, int size) const
 {
-    std::string bytes;
-    for (int at = 0; at < size; ++at)
-        bytes += static_cast<char>(value >> (8 * at));
-    if (options_.order == ByteOrder::Big)
-        std::ranges::reverse(bytes);
-    return bytes;
+    return numberBytes(value, size, options_.order);
 }
 
 void PerfFile::define(const std::string& fullName, const std::vector<std::string>& declarations,
