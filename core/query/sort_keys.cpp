@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <deque>
+#include <cmath>
+#include <memory_resource>
+#include <queue>
 #include <unordered_map>
 #include <utility>
 
@@ -18,34 +20,43 @@ std::uint64_t orderOfReal(double value)
     return bits >> 63 ? ~bits : bits | std::uint64_t{1} << 63;
 }
 
-// One piece of the rows. The key of a text is at first its index in `texts`.
+// One piece of the rows. The key of a text is at first its index in `textRanks`.
 struct KeyPiece {
     std::span<SortKey> keys;
-    std::deque<std::string> texts;
+    std::pmr::monotonic_buffer_resource characters;
+    std::vector<std::pair<std::string_view, std::uint64_t>> texts;  // Each once, sorted, with its index.
     std::vector<std::uint64_t> textRanks;
     bool hasReals = false;
 
     void read(const Column& column, const RowChunks& chunks, std::size_t chunk)
     {
-        std::unordered_map<std::string_view, std::uint64_t> indexes;
+        std::pmr::monotonic_buffer_resource nodes;
+        std::pmr::unordered_map<std::string_view, std::uint64_t> indexes(&nodes);
         auto key = keys.begin();
         chunks.forEach(chunk, [&](Row row) {
             const Value value = column.get(row);
             *key = {static_cast<std::uint64_t>(value.integer()), row, SortKey::Null};
             if (value.isInteger()) {
                 key->kind = value.isSigned() && value.integer() < 0 ? SortKey::Negative : SortKey::Natural;
-            } else if (value.isReal()) {
+            } else if (value.isReal() && !std::isnan(value.real())) {
                 *key = {orderOfReal(value.real()), row, SortKey::Real};
                 hasReals = true;
             } else if (value.isText()) {
                 auto known = indexes.find(value.text());
                 if (known == indexes.end())
-                    known = indexes.emplace(texts.emplace_back(value.text()), indexes.size()).first;
+                    known = indexes.insert(texts.emplace_back(kept(value.text()), texts.size())).first;
                 *key = {known->second, row, SortKey::Text};
             }
             ++key;
         });
+        std::ranges::sort(texts);
         textRanks.resize(texts.size());
+    }
+
+    std::string_view kept(std::string_view text)
+    {
+        auto* const copy = static_cast<char*>(characters.allocate(text.size() + 1, 1));
+        return {copy, text.copy(copy, text.size())};
     }
 
     void settle(bool numbersAreReal, bool descending)
@@ -63,21 +74,31 @@ struct KeyPiece {
     }
 };
 
+// Merges the pieces' sorted texts, so that each is fetched from memory once.
 void rankTexts(std::vector<KeyPiece>& pieces, const Job& job)
 {
-    std::vector<std::pair<std::string_view, std::uint64_t*>> texts;
+    struct Head {
+        std::string_view text;
+        KeyPiece* piece;
+        std::size_t at;
+    };
+    const auto isLater = [](const Head& left, const Head& right) { return left.text > right.text; };
+    std::priority_queue<Head, std::vector<Head>, decltype(isLater)> heads;
     for (KeyPiece& piece : pieces) {
-        for (std::size_t index = 0; index < piece.texts.size(); ++index)
-            texts.emplace_back(piece.texts[index], &piece.textRanks[index]);
+        if (!piece.texts.empty())
+            heads.push({piece.texts[0].first, &piece, 0});
     }
-    std::ranges::sort(texts, [&](const auto& left, const auto& right) {
-        job.checkStop();
-        return left.first < right.first;
-    });
     std::uint64_t rank = 0;
-    for (std::size_t index = 0; index < texts.size(); ++index) {
-        rank += index > 0 && texts[index].first != texts[index - 1].first ? 1 : 0;
-        *texts[index].second = rank;
+    for (std::string_view previous; !heads.empty();) {
+        job.checkStop();
+        const auto [text, piece, at] = heads.top();
+        heads.pop();
+        rank += std::exchange(previous, text) != text ? 1 : 0;
+        piece->textRanks[piece->texts[at].second] = rank;
+        if (at + 1 < piece->texts.size())
+            heads.push({piece->texts[at + 1].first, piece, at + 1});
+        if (at + 2 < piece->texts.size())
+            __builtin_prefetch(piece->texts[at + 2].first.data());
     }
 }
 
@@ -113,17 +134,18 @@ void sortByDigit(BigVector<SortKey>& keys, BigVector<SortKey>& spare, Digit digi
 
 void sortKeys(BigVector<SortKey>& keys, bool descending, const Job& job)
 {
-    // Only bits that differ among keys of one kind need a pass.
-    std::array<std::optional<std::uint64_t>, SortKey::Null + 1> firstOfKind;
+    // Only bits that differ among keys of one kind need a pass, and none does if they are in order, as times are.
+    std::array<std::optional<std::uint64_t>, SortKey::Null + 1> lastOfKind;
     std::uint64_t varying = 0;
+    bool isInOrder = true;
     for (const SortKey& key : keys) {
-        std::optional<std::uint64_t>& first = firstOfKind[key.kind];
-        first = first.value_or(key.order);
-        varying |= key.order ^ *first;
+        const std::uint64_t last = std::exchange(lastOfKind[key.kind], key.order).value_or(key.order);
+        varying |= key.order ^ last;
+        isInOrder &= last <= key.order;
     }
 
     BigVector<SortKey> spare;
-    while (varying != 0) {
+    while (varying != 0 && !isInOrder) {
         const int shift = std::countr_zero(varying);
         job.report("Sorting", 0.5 + shift / 128.0);
         sortByDigit(keys, spare, [shift](const SortKey& key) { return key.order >> shift & (radix - 1); }, job);
@@ -132,7 +154,7 @@ void sortKeys(BigVector<SortKey>& keys, bool descending, const Job& job)
     const auto placeOfKind = [descending](const SortKey& key) -> std::size_t {
         return descending && key.kind != SortKey::Null ? SortKey::Text - key.kind : key.kind;
     };
-    if (std::ranges::count_if(firstOfKind, [](const auto& first) { return first.has_value(); }) > 1)
+    if (std::ranges::count_if(lastOfKind, [](const auto& last) { return last.has_value(); }) > 1)
         sortByDigit(keys, spare, placeOfKind, job);
 }
 

@@ -73,6 +73,13 @@ TEST(SortRows, RanksTextAcrossPiecesOfParallelWork)
     expectSortedNaively(column, rows, true, "text");
 }
 
+TEST(SortRows, HandlesRowsThatAreInOrderAlready)
+{
+    const Column column{.get = [](Row row) { return row % 3 == 1 ? Value() : Value(static_cast<int>(row / 2) - 2); }};
+    for (const bool descending : {false, true})
+        expectSortedNaively(column, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, descending, "rising");
+}
+
 TEST(SortRows, IsStableOverMoreThanAMillionRows)
 {
     constexpr Row count = 1'100'000;
