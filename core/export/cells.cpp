@@ -19,12 +19,12 @@ bool needsNoEscapes(Bytes text, char special)
     return isPlain;
 }
 
-bool appendIfNumber(std::string& out, const Value& value)
+bool putIfNumber(LineBuffer& line, const Value& value)
 {
     if (value.isInteger())
-        appendInteger(out, value.integer(), value.isSigned());
+        line.putInteger(value.integer(), value.isSigned());
     else if (value.isReal() && std::isfinite(value.real()))
-        fmt::format_to(std::back_inserter(out), "{}", value.real());
+        fmt::format_to(std::back_inserter(line.flush()), "{}", value.real());
     else
         return false;
     return true;
@@ -34,58 +34,79 @@ bool appendIfNumber(std::string& out, const Value& value)
 
 void appendJsonString(std::string& out, Bytes text)
 {
-    if (needsNoEscapes(text, '\\')) {
-        out += '"';
-        out += text;
-        out += '"';
-        return;
-    }
-    const std::string valid = toUtf8(text);
-    const bool couldDisturbTerminal = printable(valid) != valid;
-    out += nlohmann::json(valid).dump(-1, ' ', couldDisturbTerminal);
+    appendJsonValue(out, text);
 }
 
 void appendJsonValue(std::string& out, const Value& value)
 {
+    LineBuffer line(out);
+    putJsonValue(line, value);
+    line.flush();
+}
+
+void putJsonString(LineBuffer& line, Bytes text)
+{
+    if (needsNoEscapes(text, '\\')) {
+        line.put('"');
+        line.put(text);
+        line.put('"');
+        return;
+    }
+    const std::string valid = toUtf8(text);
+    const bool couldDisturbTerminal = printable(valid) != valid;
+    line.put(nlohmann::json(valid).dump(-1, ' ', couldDisturbTerminal));
+}
+
+void putJsonValue(LineBuffer& line, const Value& value)
+{
     if (value.isText())
-        appendJsonString(out, value.text());
-    else if (!appendIfNumber(out, value))
-        out += "null";
+        putJsonString(line, value.text());
+    else if (!putIfNumber(line, value))
+        line.put("null");
 }
 
-void SheetDialect::appendText(std::string& out, Bytes text) const
+Snippet jsonKey(std::string before, Bytes name)
 {
-    const bool looksLikeFormula = !text.empty() && Bytes("=+-@\t\r").find(text[0]) != Bytes::npos;
-    if (!looksLikeFormula && needsNoEscapes(text, separator())) {
-        out += text;
-        return;
-    }
+    appendJsonString(before, name);
+    return Snippet(before + ':');
+}
+
+void SheetDialect::putText(LineBuffer& line, Bytes text) const
+{
+    const char first = text.empty() ? ' ' : text[0];
+    const bool looksLikeFormula =
+        first == '=' || first == '+' || first == '-' || first == '@' || first == '\t' || first == '\r';
+    if (!looksLikeFormula && needsNoEscapes(text, separator()))
+        return line.put(text);
     const std::string cell = (looksLikeFormula ? "'" : "") + (isTsv_ ? printable(text) : toUtf8(text));
-    if (cell.find_first_of(isTsv_ ? "\"" : "\",\r\n") == std::string::npos) {
-        out += cell;
-        return;
+    if (cell.find_first_of(isTsv_ ? "\"" : "\",\r\n") == std::string::npos)
+        return line.put(cell);
+    line.put('"');
+    for (const char byte : cell) {
+        if (byte == '"')
+            line.put(byte);
+        line.put(byte);
     }
-    out += '"';
-    for (const char byte : cell)
-        out.append(byte == '"' ? 2 : 1, byte);
-    out += '"';
+    line.put('"');
 }
 
-void SheetDialect::appendValue(std::string& out, const Value& value) const
+void SheetDialect::putValue(LineBuffer& line, const Value& value) const
 {
-    if (!appendIfNumber(out, value))
-        appendText(out, value.text());
+    if (!putIfNumber(line, value))
+        putText(line, value.text());
 }
 
 std::string SheetDialect::headerLine(const std::vector<std::string>& names) const
 {
-    std::string line;
+    std::string text;
+    LineBuffer line(text);
     for (const std::string& name : names) {
         if (&name != names.data())
-            line += separator();
-        appendText(line, name);
+            line.put(separator());
+        putText(line, name);
     }
-    return line.append(lineEnd());
+    line.put(lineEnd());
+    return line.flush();
 }
 
 }  // namespace tracelane

@@ -1,22 +1,27 @@
 #pragma once
 
 #include "core/export/table_export.h"
-#include "core/tracepoint/digits.h"
+#include "core/tracepoint/line_buffer.h"
 
 // One value in each machine-readable format.
 namespace tracelane {
 
-inline void appendInteger(std::string& out, std::int64_t bits, bool isSigned)
-{
-    if (isSigned)
-        appendDigits(out, bits);
-    else
-        appendDigits(out, static_cast<std::uint64_t>(bits));
-}
-
 // Quoted. Each byte that is not UTF-8 becomes the text \xNN.
 void appendJsonString(std::string& out, Bytes text);
 void appendJsonValue(std::string& out, const Value& value);
+void putJsonString(LineBuffer& line, Bytes text);
+void putJsonValue(LineBuffer& line, const Value& value);
+[[nodiscard]] Snippet jsonKey(std::string before, Bytes name);  // before"name":
+
+// What `put` writes, for a part of a line that is made once.
+template <typename Put>
+[[nodiscard]] Snippet snippetOf(Put put)
+{
+    std::string text;
+    LineBuffer line(text);
+    put(line);
+    return Snippet(std::move(line.flush()));
+}
 
 // CSV as in RFC 4180, or TSV as spreadsheets take it from the clipboard.
 class SheetDialect {
@@ -27,8 +32,8 @@ public:
     [[nodiscard]] std::string_view lineEnd() const { return isTsv_ ? "\n" : "\r\n"; }
 
     // Text that a spreadsheet would run as a formula gets a leading apostrophe.
-    void appendText(std::string& out, Bytes text) const;
-    void appendValue(std::string& out, const Value& value) const;
+    void putText(LineBuffer& line, Bytes text) const;
+    void putValue(LineBuffer& line, const Value& value) const;
 
     [[nodiscard]] std::string headerLine(const std::vector<std::string>& names) const;
 

@@ -12,30 +12,28 @@ RowWriter columnSheetWriter(std::span<const Column> columns, SheetDialect sheet)
 {
     std::vector<std::string> names;
     std::ranges::transform(columns, std::back_inserter(names), &Column::name);
-    return {sheet.headerLine(names), [columns, sheet](std::string& out, Row row) {
+    return {sheet.headerLine(names), [columns, sheet](LineBuffer& line, Row row) {
                 for (const Column& column : columns) {
                     if (&column != columns.data())
-                        out += sheet.separator();
-                    sheet.appendValue(out, column.get(row));
+                        line.put(sheet.separator());
+                    sheet.putValue(line, column.get(row));
                 }
-                out += sheet.lineEnd();
+                line.put(sheet.lineEnd());
             }};
 }
 
 RowWriter columnJsonWriter(std::span<const Column> columns)
 {
-    std::vector<std::string> keys;
-    for (const Column& column : columns) {
-        appendJsonString(keys.emplace_back(keys.empty() ? "" : ","), column.name);
-        keys.back() += ':';
-    }
-    return {"", [columns, keys](std::string& out, Row row) {
-                out += '{';
+    std::vector<Snippet> keys;
+    for (const Column& column : columns)
+        keys.push_back(jsonKey(keys.empty() ? "" : ",", column.name));
+    return {"", [columns, keys](LineBuffer& line, Row row) {
+                line.put('{');
                 for (std::size_t index = 0; index < columns.size(); ++index) {
-                    out += keys[index];
-                    appendJsonValue(out, columns[index].get(row));
+                    line.put(keys[index]);
+                    putJsonValue(line, columns[index].get(row));
                 }
-                out += "}\n";
+                line.put("}\n");
             }};
 }
 
@@ -78,8 +76,8 @@ RowWriter alignedWriter(std::span<const Column> columns, const RowSet& rows, std
         }
         out += '\n';
     };
-    RowWriter writer{"", [appendLine](std::string& out, Row row) {
-                         appendLine(out, [row](const Column& column) { return alignedCellText(column, row); });
+    RowWriter writer{"", [appendLine](LineBuffer& line, Row row) {
+                         appendLine(line.flush(), [row](const Column& column) { return alignedCellText(column, row); });
                      }};
     appendLine(writer.header, [](const Column& column) { return printable(column.name); });
     return writer;

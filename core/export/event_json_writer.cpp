@@ -1,42 +1,47 @@
 #include "core/export/cells.h"
 #include "core/export/row_writer.h"
 
+#include <utility>
+
 namespace tracelane {
 namespace {
 
-void appendJsonField(std::string& out, const Field& field, Bytes payload)
+void putJsonField(LineBuffer& line, const Field& field, Bytes payload)
 {
+    if (field.kind == Field::Kind::Integer && field.isPresent(payload))
+        return line.putInteger(*field.integer(payload), field.isSigned);
     const auto data = field.data(payload);
-    if (!data) {
-        out += "null";
-    } else if (field.kind == Field::Kind::Integer) {
-        appendInteger(out, *field.integer(payload), field.isSigned);
-    } else if (field.kind == Field::Kind::Text) {
-        appendJsonString(out, upToNul(*data));
-    } else {
-        out += '[';
-        for (std::size_t index = 0, count = field.elementCount(*data); index < count; ++index) {
-            if (index > 0)
-                out += ',';
-            appendInteger(out, field.element(*data, index), field.isSigned);
-        }
-        out += ']';
+    if (!data)
+        return line.put("null");
+    if (field.kind == Field::Kind::Text)
+        return putJsonString(line, upToNul(*data));
+    line.put('[');
+    for (std::size_t index = 0, count = field.elementCount(*data); index < count; ++index) {
+        if (index > 0)
+            line.put(',');
+        line.putInteger(field.element(*data, index), field.isSigned);
     }
+    line.put(']');
 }
 
-void appendJsonStack(std::string& out, const std::vector<StackFrame>& frames)
+void putJsonMember(LineBuffer& line, Bytes key, const Value& value)
+{
+    line.put(key);
+    putJsonValue(line, value);
+}
+
+void putJsonStack(LineBuffer& line, const std::vector<StackFrame>& frames)
 {
     const auto textOrNull = [](const std::string& text) { return text.empty() ? Value() : Value(Bytes(text)); };
-    out += R"(,"stack":[)";
+    line.put(R"(,"stack":[)");
     for (const StackFrame& frame : frames) {
-        out += &frame == frames.data() ? R"({"address":)" : R"(,{"address":)";
-        appendDigits(out, frame.address);
-        appendJsonValue(out += R"(,"symbol":)", textOrNull(frame.symbol));
-        appendJsonValue(out += R"(,"offset":)", frame.symbol.empty() ? Value() : Value(frame.symbolOffset));
-        appendJsonValue(out += R"(,"module":)", textOrNull(frame.module));
-        out += '}';
+        putJsonMember(line, &frame == frames.data() ? R"({"address":)" : R"(,{"address":)", frame.address);
+        putJsonMember(line, R"(,"symbol":)", textOrNull(frame.symbol));
+        putJsonMember(line, R"(,"offset":)", frame.symbol.empty() ? Value() : Value(frame.symbolOffset));
+        putJsonMember(line, R"(,"module":)", textOrNull(frame.module));
+        line.put('}');
     }
-    out += ']';
+    line.put(']');
 }
 
 class EventJsonWriter {
@@ -44,63 +49,64 @@ public:
     EventJsonWriter(const Trace& trace, bool stacks) : trace_(trace), stacks_(stacks)
     {
         for (const Thread& thread : trace.threads()) {
-            std::string& text = threads_.emplace_back();
-            appendJsonValue(text += R"(,"pid":)", thread.pid);
-            appendJsonValue(text += R"(,"tid":)", thread.tid);
-            appendJsonValue(text += R"(,"comm":)", Value::view(thread.name));
+            threads_.push_back(snippetOf([&](LineBuffer& line) {
+                putJsonMember(line, R"(,"pid":)", thread.pid);
+                putJsonMember(line, R"(,"tid":)", thread.tid);
+                putJsonMember(line, R"(,"comm":)", Value::view(thread.name));
+            }));
         }
         for (const EventType& type : trace.types()) {
             TypePlan& plan = types_.emplace_back();
             appendJsonString(plan.opening += R"(,"event":)", type.name);
             plan.opening += R"(,"fields":{)";
-            for (const Field* field : exportedFields(type.format)) {
-                std::string& key = plan.fields.emplace_back(",", field).first;
-                appendJsonString(key, field->name);
-                key += ':';
-            }
+            for (const Field* field : exportedFields(type.format))
+                plan.fields.emplace_back(jsonKey("", field->name), field);
         }
     }
 
-    void operator()(std::string& out, Row event) const
+    void operator()(LineBuffer& line, Row event) const
     {
         const TypePlan& plan = types_[trace_.typeId(event)];
-        appendDigits(out += R"({"ts":)", trace_.time(event));
+        line.put(R"({"ts":)");
+        line.putInteger(trace_.time(event), true);
+        line.put(R"(,"cpu":)");
         if (trace_.cpu(event) == noCpu)
-            out += R"(,"cpu":null)";
+            line.put("null");
         else
-            appendDigits(out += R"(,"cpu":)", trace_.cpu(event));
-        out += threads_[trace_.threadId(event)];
-        out += plan.opening;
+            line.putDecimal(trace_.cpu(event));
+        line.put(threads_[trace_.threadId(event)]);
+        line.put(plan.opening);
         if (const Bytes payload = trace_.payload(event); !payload.empty())
-            appendFields(out, plan, payload);
-        out += '}';
+            putFields(line, plan, payload);
+        line.put('}');
         if (stacks_)
-            appendJsonStack(out, trace_.stack(event));
-        out += "}\n";
+            putJsonStack(line, trace_.stack(event));
+        line.put("}\n");
     }
 
 private:
     struct TypePlan {
         std::string opening;
-        std::vector<std::pair<std::string, const Field*>> fields;  // Each key starts with a comma.
+        std::vector<std::pair<Snippet, const Field*>> fields;
     };
 
     // A field that a text line did not mention is left out; one that lies outside the payload is null.
-    static void appendFields(std::string& out, const TypePlan& plan, Bytes payload)
+    static void putFields(LineBuffer& line, const TypePlan& plan, Bytes payload)
     {
-        std::size_t skipped = 1;
+        bool isFirst = true;
         for (const auto& [key, field] : plan.fields) {
             if (field->presenceBit != Field::alwaysPresent && !field->isPresent(payload))
                 continue;
-            out += Bytes(key).substr(skipped);
-            skipped = 0;
-            appendJsonField(out, *field, payload);
+            if (!std::exchange(isFirst, false))
+                line.put(',');
+            line.put(key);
+            putJsonField(line, *field, payload);
         }
     }
 
     const Trace& trace_;
     bool stacks_;
-    std::vector<std::string> threads_;
+    std::vector<Snippet> threads_;
     std::vector<TypePlan> types_;
 };
 

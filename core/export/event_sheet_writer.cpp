@@ -29,10 +29,13 @@ public:
         : trace_(trace), sheet_(sheet), types_(trace.types().size())
     {
         for (const Thread& thread : trace.threads()) {
-            std::string& text = threads_.emplace_back();
-            for (const Value& value : {Value(thread.pid), Value(thread.tid), Value::view(thread.name)})
-                sheet.appendValue(text += sheet.separator(), value);
-            text += sheet.separator();
+            threads_.push_back(snippetOf([&](LineBuffer& line) {
+                for (const Value& value : {Value(thread.pid), Value(thread.tid), Value::view(thread.name)}) {
+                    line.put(sheet.separator());
+                    sheet.putValue(line, value);
+                }
+                line.put(sheet.separator());
+            }));
         }
         std::map<std::string_view, std::size_t> columns;
         for (const EventType& type : trace.types()) {
@@ -45,41 +48,41 @@ public:
 
     [[nodiscard]] std::string header() const { return sheet_.headerLine(names_); }
 
-    void operator()(std::string& out, Row event) const
+    void operator()(LineBuffer& line, Row event) const
     {
         const TypePlan& plan = types_[trace_.typeId(event)];
-        appendDigits(out, trace_.time(event));
-        out += sheet_.separator();
+        line.putInteger(trace_.time(event), true);
+        line.put(sheet_.separator());
         if (trace_.cpu(event) != noCpu)
-            appendDigits(out, trace_.cpu(event));
-        out += threads_[trace_.threadId(event)];
-        out += plan.name;
+            line.putDecimal(trace_.cpu(event));
+        line.put(threads_[trace_.threadId(event)]);
+        line.put(plan.name);
 
         const Bytes payload = trace_.payload(event);
         std::size_t column = eventColumn;
         for (const auto& [next, field] : plan.fields) {
             if (next == column + 1)
-                out += sheet_.separator();
+                line.put(sheet_.separator());
             else
-                out.append(separators_.data(), next - column);
+                line.put(Bytes(separators_.data(), next - column));
             column = next;
-            appendField(out, *field, payload);
+            putField(line, *field, payload);
         }
-        out += Bytes(separators_).substr(column + 1);
+        line.put(Bytes(separators_).substr(column + 1));
     }
 
 private:
     static constexpr std::size_t eventColumn = 5;
 
     struct TypePlan {
-        std::string name;
+        Snippet name;
         std::vector<std::pair<std::size_t, const Field*>> fields;  // By column.
     };
 
     void planType(const EventType& type, std::map<std::string_view, std::size_t>& columns)
     {
         TypePlan& plan = types_[type.id];
-        sheet_.appendText(plan.name, type.name);
+        plan.name = snippetOf([&](LineBuffer& line) { sheet_.putText(line, type.name); });
         for (const Field* field : exportedFields(type.format)) {
             const auto [known, isNew] = columns.emplace(field->name, names_.size());
             if (isNew)  // "ts" is taken in filters, but not here.
@@ -89,21 +92,25 @@ private:
         std::ranges::sort(plan.fields);
     }
 
-    void appendField(std::string& out, const Field& field, Bytes payload) const
+    void putField(LineBuffer& line, const Field& field, Bytes payload) const
     {
-        if (field.kind == Field::Kind::Array)
-            appendFieldValue(out, field, payload);
-        else if (field.kind == Field::Kind::Text)
-            sheet_.appendText(out, field.text(payload).value_or(""));
-        else if (const auto number = field.integer(payload))
-            appendInteger(out, *number, field.isSigned);
+        if (field.kind == Field::Kind::Integer) {
+            if (const auto number = field.integer(payload))
+                line.putInteger(*number, field.isSigned);
+        } else if (field.kind == Field::Kind::Text) {
+            sheet_.putText(line, field.text(payload).value_or(Bytes()));
+        } else if (field.elementSize == 1) {
+            line.putSpacedHex(field.data(payload).value_or(Bytes()));
+        } else {
+            appendFieldValue(line.flush(), field, payload);
+        }
     }
 
     const Trace& trace_;
     SheetDialect sheet_;
     std::vector<std::string> names_{"ts_ns", "cpu", "pid", "tid", "comm", "event"};
     std::string separators_;  // One for each column, then the end of the line.
-    std::vector<std::string> threads_;
+    std::vector<Snippet> threads_;
     std::vector<TypePlan> types_;
 };
 

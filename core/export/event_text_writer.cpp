@@ -3,7 +3,6 @@
 #include "core/io/text.h"
 #include "core/tracepoint/event_text.h"
 
-#include <charconv>
 #include <fmt/format.h>
 #include <iterator>
 
@@ -18,46 +17,46 @@ public:
     {
         for (const Thread& thread : trace.threads()) {
             const std::string name = thread.name ? printable(*thread.name) : fmt::format(":{}", thread.tid);
-            threads_.push_back(fmt::format("{:>16} {:>5} ", name, thread.tid));
+            threads_.emplace_back(fmt::format("{:>16} {:>5} ", name, thread.tid));
         }
         for (const CpuId cpu : trace.cpus()) {
             if (cpu != noCpu) {
                 cpus_.resize(cpu);
-                cpus_.push_back(fmt::format("[{:03}] ", cpu));
+                cpus_.emplace_back(fmt::format("[{:03}] ", cpu));
             }
         }
         for (const EventType& type : trace.types())
-            types_.push_back(": " + printable(type.name) + (listsFields_ ? ":\n" : ": "));
+            types_.emplace_back(": " + printable(type.name) + (listsFields_ ? ":\n" : ": "));
     }
 
-    void operator()(std::string& out, Row event) const
+    void operator()(LineBuffer& line, Row event) const
     {
-        out += threads_[trace_.threadId(event)];
+        line.put(threads_[trace_.threadId(event)]);
         if (trace_.cpu(event) != noCpu)
-            out += cpus_[trace_.cpu(event)];
-        appendTime(out, trace_.time(event));
-        out += types_[trace_.typeId(event)];
-        if (listsFields_)
-            appendFields(out, event);
-        else
-            appendText(out, event);
+            line.put(cpus_[trace_.cpu(event)]);
+        putTime(line, static_cast<std::uint64_t>(trace_.time(event)));
+        line.put(types_[trace_.typeId(event)]);
+        if (listsFields_) {
+            appendFields(line.flush(), event);
+        } else {
+            appendText(line.flush(), event);
+            line.put('\n');
+        }
         if (stacks_)
-            appendStack(out, event);
+            appendStack(line.flush(), event);
     }
 
 private:
-    void appendTime(std::string& out, TimeNs time) const
+    void putTime(LineBuffer& line, std::uint64_t time) const
     {
-        constexpr TimeNs second = 1'000'000'000;
-        char text[40] = "     ";
-        char* const whole = text + 5;
-        char* const point = std::to_chars(whole, whole + 20, time / second).ptr;
-
-        // A leading 1 keeps the fraction's zeros, and the point then takes its place.
-        std::to_chars(point, point + 10, second + time % second);
-        *point = '.';
-        const char* const start = std::min(whole, point - 5);
-        out.append(start, static_cast<std::size_t>(point - start) + (nanoseconds_ ? 10 : 7));
+        const std::uint64_t seconds = time / 1'000'000'000;
+        for (std::uint64_t fillsColumn = 10'000; fillsColumn > 1 && seconds < fillsColumn; fillsColumn /= 10)
+            line.put(' ');
+        line.putDecimal(seconds);
+        line.put('.');
+        line.putDecimal(time / 1000 % 1'000'000, 6);
+        if (nanoseconds_)
+            line.putDecimal(time % 1000, 3);
     }
 
     // Escapes what was appended since `start`.
@@ -74,7 +73,6 @@ private:
         if (out.size() > start && out.back() == '\n')  // A marker brings its own end of line.
             out.pop_back();
         makePrintable(out, start);
-        out += '\n';
     }
 
     void appendFields(std::string& out, EventIndex event) const
@@ -110,9 +108,9 @@ private:
     bool listsFields_;
     bool nanoseconds_;
     bool stacks_;
-    std::vector<std::string> threads_;
-    std::vector<std::string> cpus_;
-    std::vector<std::string> types_;
+    std::vector<Snippet> threads_;
+    std::vector<Snippet> cpus_;
+    std::vector<Snippet> types_;
 };
 
 }  // namespace

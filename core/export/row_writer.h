@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/export/table_export.h"
+#include "core/tracepoint/line_buffer.h"
 
 namespace tracelane {
 
 // One shape of output, with all that does not depend on the row worked out beforehand.
 struct RowWriter {
     std::string header;
-    std::function<void(std::string& out, Row row)> append;  // Whole lines. Safe from any thread.
+    std::function<void(LineBuffer& line, Row row)> put;  // Whole lines. Safe from any thread.
 };
 
 // For any table.

@@ -21,14 +21,17 @@ struct ExportBatch {
     void format(const RowWriter& writer, const Trace* trace)
     {
         constexpr std::size_t ahead = 8;
-        for (text.clear(); done < rows.size() && text.size() < bytesPerBatch; ++done) {
+        text.clear();
+        LineBuffer line(text);
+        for (; done < rows.size() && line.size() < bytesPerBatch; ++done) {
             if (trace && done + ahead < rows.size()) {
                 const char* payload = trace->payload(rows[done + ahead]).data();
                 __builtin_prefetch(payload);
                 __builtin_prefetch(payload + 56);
             }
-            writer.append(text, rows[done]);
+            writer.put(line, rows[done]);
         }
+        line.flush();
     }
 };
 

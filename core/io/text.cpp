@@ -1,6 +1,7 @@
 #include "core/io/text.h"
 
 #include <algorithm>
+#include <array>
 #include <fmt/format.h>
 #include <iterator>
 #include <utf8.h>
@@ -33,11 +34,19 @@ void appendEscaped(std::string& out, std::uint32_t code)
 
 bool isPlainAscii(Bytes text)
 {
-    // No early exit, so that the loop is vectorised.
-    unsigned char unusual = 0;
-    for (const char byte : text)
-        unusual |= static_cast<unsigned char>(static_cast<unsigned char>(byte - ' ') > '~' - ' ');
-    return unusual == 0;
+    // Blocks of a fixed size with no early exit, which compilers vectorise. The last overlaps the one before it.
+    constexpr std::size_t block = 16;
+    const auto isUnusual = [](char byte) { return static_cast<unsigned char>(byte - ' ') > '~' - ' '; };
+    if (text.size() < block)
+        return std::ranges::none_of(text, isUnusual);
+    std::array<unsigned char, block> unusual{};
+    for (std::size_t at = 0; at < text.size(); at += block) {
+        const char* bytes = text.data() + std::min(at, text.size() - block);
+        for (std::size_t lane = 0; lane < block; ++lane)
+            unusual[lane] |= isUnusual(bytes[lane]) ? 0xff : 0;
+    }
+    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(unusual);
+    return (halves[0] | halves[1]) == 0;
 }
 
 void appendUtf8(std::string& out, Bytes text)

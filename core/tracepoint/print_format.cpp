@@ -47,12 +47,14 @@ PrintFormat::PrintFormat(std::string_view text, EventFormat& format) : abi_(form
     std::size_t used = 1;
     std::string_view rest = pattern_;
     while (const auto conversion = print::takeThroughConversion(rest, lastLiteral_, abi_)) {
-        steps_.push_back({std::exchange(lastLiteral_, {}), *conversion, used});
+        steps_.push_back({Snippet(std::exchange(lastLiteral_, {})), *conversion, used});
         used += 1 + (conversion->takesWidth ? 1 : 0) + (conversion->takesPrecision ? 1 : 0);
         if (steps_.size() > print::longestText)
             throw Malformed("a print fmt has more conversions than a line can hold");
     }
     arguments_.resize(used);
+    for (Step& step : steps_)
+        step.shortcut = print::Shortcut(step.conversion, arguments_[step.firstArgument]);
     for (const print::Expression& argument : arguments_)
         print::adoptNames(format.fields, argument);
 }
@@ -62,16 +64,20 @@ void PrintFormat::append(std::string& out, Bytes payload, const KernelSymbols& s
     const print::Context context{payload, abi_, &symbols};
     const std::size_t start = out.size();
     const std::size_t end = start + print::longestText;
+    LineBuffer line(out);
     for (const Step& step : steps_) {
-        if (out.size() > end)
+        if (line.size() > end)
             break;
-        out += step.literal;
+        line.put(step.literal);
+        if (step.shortcut.put(line, payload))
+            continue;
         if (step.conversion.takesWidth || step.conversion.takesPrecision)
-            appendWithStars(out, step, context);
+            appendWithStars(line.flush(), step, context);
         else
-            step.conversion.append(out, arguments_[step.firstArgument], context);
+            step.conversion.append(line.flush(), arguments_[step.firstArgument], context);
     }
-    out.append(lastLiteral_, 0, print::longestText + 1);
+    line.put(Bytes(lastLiteral_).substr(0, print::longestText + 1));
+    line.flush();
     if (out.size() > end)
         out.replace(end, std::string::npos, "...");
     else if (out.size() > start && out.back() == '\n')

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tracepoint/print/conversion.h"
+#include "core/tracepoint/print/shortcut.h"
 
 namespace tracelane {
 
@@ -27,9 +27,10 @@ public:
 
 private:
     struct Step {
-        std::string literal;  // Comes first.
+        Snippet literal;  // Comes first.
         print::Conversion conversion;
         std::size_t firstArgument = 0;  // Those for '*' precede the value.
+        print::Shortcut shortcut;
     };
 
     void appendWithStars(std::string& out, const Step& step, const print::Context& context) const;
