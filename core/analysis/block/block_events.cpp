@@ -16,7 +16,7 @@ char operationIn(Bytes rwbs, bool isEmpty)
     if (rwbs.empty())
         return 'N';
     // Before 4.8 a flush was an empty write.
-    return flushesFirst && isEmpty && rwbs[0] == 'W' ? 'F' : rwbs[0];
+    return flushesFirst && isEmpty && (rwbs[0] == 'W' || rwbs[0] == 'N') ? 'F' : rwbs[0];
 }
 
 }  // namespace
@@ -50,8 +50,10 @@ std::uint32_t BlockEvent::size() const
 
 BlockEvent BlockEventFields::operator()(Bytes payload) const
 {
-    const auto count = static_cast<std::uint32_t>(sectors(payload).value_or(0));
-    return {dev(payload).value_or(0), sector(payload).value_or(BlockEvent::noSector), count,
+    // A request with no range is issued at sector 0 and completed at sector -1.
+    const std::uint64_t first = sector(payload).value_or(BlockEvent::noSector);
+    const auto count = first == BlockEvent::noSector ? 0 : static_cast<std::uint32_t>(sectors(payload).value_or(0));
+    return {dev(payload).value_or(0), count > 0 ? first : BlockEvent::noSector, count,
             operationIn(rwbs(payload), count == 0)};
 }
 

@@ -38,13 +38,6 @@ ColumnOptions addColumn(Table& table, std::string name, std::string title, Unit 
         Column{.name = std::move(name), .title = std::move(title), .unit = unit, .get = std::move(get)}));
 }
 
-void nameTable(Table& table, std::string name, std::string title, std::string rowNoun)
-{
-    table.name = std::move(name);
-    table.title = std::move(title);
-    table.rowNoun = std::move(rowNoun);
-}
-
 namespace {
 
 template <typename Get>
@@ -78,6 +71,34 @@ void addProcessColumns(Table& table, const Trace& trace, const EventOfRow& event
 const std::optional<std::string>& processNameOf(const Thread& thread)
 {
     return thread.processName ? thread.processName : thread.name;
+}
+
+std::function<Value(Row)> fieldOfRow(const Trace& trace, const EventOfRow& eventOf, NumberField field)
+{
+    return [&trace, eventOf, field](Row row) {
+        const EventIndex event = eventOf(row);
+        if (event == noEvent || !field.field())
+            return Value();
+        const Bytes payload = trace.payload(event);
+        return field.field()->isSigned ? Value(field.withSign(payload)) : Value(field(payload));
+    };
+}
+
+ColumnOptions addDeviceColumn(Table& table, std::function<Value(Row)> kernelDev)
+{
+    return addColumn(table, "dev", "Device", Unit::Device, [get = std::move(kernelDev)](Row row) {
+        const Value dev = get(row);
+        return dev.isNull() ? dev : Value(statDevice(static_cast<std::uint64_t>(dev.integer())));
+    });
+}
+
+void describeEventRows(Table& table, const Trace& trace, const BigVector<EventIndex>& events)
+{
+    table.rowCount = events.size();
+    table.sortedByStart = true;
+    table.span = [&](Row row) { return TimeRange{trace.time(events[row]), trace.time(events[row])}; };
+    table.events = [&](Row row) { return std::vector{events[row]}; };
+    addColumn(table, "ts_ns", "Time", Unit::Time, [&](Row row) { return trace.time(events[row]); });
 }
 
 void addLatencyColumns(Table& table, const std::function<const Distribution&(Row)>& latencyOf, bool all,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/common/fields.h"
 #include "core/query/statistics.h"
 #include "core/view/table.h"
 
@@ -30,8 +31,6 @@ ColumnOptions addColumn(RecordTable<Record>& records, std::string name, std::str
     return ColumnOptions(records.add(std::move(name), std::move(title), unit, get));
 }
 
-void nameTable(Table& table, std::string name, std::string title, std::string rowNoun);
-
 // The event whose thread a row is credited to, or noEvent.
 using EventOfRow = std::function<EventIndex(Row)>;
 
@@ -40,6 +39,15 @@ void addProcessColumns(Table& table, const Trace& trace, const EventOfRow& event
 
 // The name of the thread's process, or its own where that is unknown.
 [[nodiscard]] const std::optional<std::string>& processNameOf(const Thread& thread);
+
+// A field of one of the row's events. Null where the row lacks the event, or the event the field.
+[[nodiscard]] std::function<Value(Row)> fieldOfRow(const Trace& trace, const EventOfRow& eventOf, NumberField field);
+
+// `dev`, from the kernel's encoding.
+ColumnOptions addDeviceColumn(Table& table, std::function<Value(Row)> kernelDev);
+
+// Makes a table's rows these events, and gives it `ts_ns`. The list must outlive the table.
+void describeEventRows(Table& table, const Trace& trace, const BigVector<EventIndex>& events);
 
 // latency_p50_ns, latency_p99_ns and latency_max_ns; with `all`, also p90, p999 and p9999.
 void addLatencyColumns(Table& table, const std::function<const Distribution&(Row)>& latencyOf, bool all,

@@ -32,6 +32,7 @@ public:
     explicit Gaps(const Trace& trace);
 
     [[nodiscard]] bool during(TimeRange range) const { return !byCpu_.empty() && all_.firstInside(range); }
+    [[nodiscard]] std::optional<TimeRange> first(TimeRange range) const { return all_.firstInside(range); }
     [[nodiscard]] std::optional<TimeRange> firstOn(CpuId cpu, TimeRange range) const;
 
 private:

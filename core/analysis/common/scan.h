@@ -28,6 +28,10 @@ void decodeInOrder(const Trace& trace, std::initializer_list<const EventType*> t
     });
 }
 
+// The events of these types, in time order. Null types are ignored.
+[[nodiscard]] BigVector<EventIndex> eventsOfTypes(const Trace& trace, const std::vector<const EventType*>& types,
+                                                  const Job& job);
+
 // How far apart two events can be that the kernel emits back to back, with other CPUs' events between them.
 inline constexpr EventIndex neighbourhood = 512;
 

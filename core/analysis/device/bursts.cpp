@@ -183,6 +183,7 @@ Table makeBurstTable(const IoRuns& runs, const EventOfRow& submitter, const Job&
         .help("Those with both ends, which the latencies are over")
         .hidden();
 
+    bursts.table.rowNoun = "burst";
     bursts.table.span = bursts.perRow(range);
     bursts.table.sortedByStart = true;
     bursts.table.events = bursts.perRow([&runs](const Burst& burst) {

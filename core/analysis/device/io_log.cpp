@@ -4,6 +4,7 @@
 #include "core/view/display.h"
 
 #include <algorithm>
+#include <array>
 #include <fmt/format.h>
 #include <queue>
 #include <ranges>
@@ -55,6 +56,12 @@ IoSteps sweepDevice(const IoLog& log, const RowList& rows, BigVector<IoQueue::De
 }
 
 }  // namespace
+
+std::string_view nameOf(IoKind kind)
+{
+    constexpr std::array<std::string_view, 5> names{"read", "write", "flush", "discard", "other"};
+    return names.at(static_cast<std::size_t>(kind));
+}
 
 std::uint16_t colorOf(IoKind kind)
 {

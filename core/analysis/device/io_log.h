@@ -10,6 +10,7 @@ namespace tracelane {
 
 enum class IoKind : std::uint8_t { Read, Write, Flush, Discard, Other };
 
+[[nodiscard]] std::string_view nameOf(IoKind kind);
 [[nodiscard]] std::uint16_t colorOf(IoKind kind);
 
 // One command or request.

@@ -13,17 +13,13 @@ constexpr const char* recordUfsCommands = "Record ufs:ufshcd_command, and ufs:uf
 
 Table makeUfsSummary(Context& context, const RowSet& commands)
 {
-    Table table = summariseIo(context.get<UfsRuns>(), commands, context.job);
-    nameTable(table, "ufs-summary", "UFS summary", "command type");
-    return table;
+    return summariseIo(context.get<UfsRuns>(), commands, context.job);
 }
 
 Table makeUfsBursts(Context& context)
 {
     const IoLog& log = context.get<UfsCommands>().log;
-    Table table = makeBurstTable(context.get<UfsRuns>(), [&log](Row row) { return log.rows[row].start; }, context.job);
-    nameTable(table, "ufs-bursts", "Bursts", "burst");
-    return table;
+    return makeBurstTable(context.get<UfsRuns>(), [&log](Row row) { return log.rows[row].start; }, context.job);
 }
 
 std::vector<Lane> makeUfsLanes(Context& context)

@@ -218,8 +218,7 @@ EventIndex UfsCommands::commandOf(EventIndex upiu) const
 Table makeUfsCommandTable(Context& context)
 {
     const auto& commands = context.get<UfsCommands>();
-    Table table;
-    nameTable(table, std::string(UfsCommands::tableName), "UFS commands", "command");
+    Table table{.rowNoun = "command"};
     describeOperations(table, context.get<UfsRuns>());
     addIdentityColumns(table, commands);
     addTimingColumns(table, commands);

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+#include "core/analysis/block/block_events.h"
+#include "core/analysis/device/runs.h"
+
+namespace tracelane {
+
+// The block layer's requests, from insert or issue to completion. A device of the log, and a unit, is a whole disk.
+struct BlockRequests {
+    static constexpr std::string_view tableName = "block-requests";
+
+    [[nodiscard]] static BlockRequests compute(Context& context);
+
+    [[nodiscard]] const BlockEventFields& fieldsOf(EventIndex event) const;  // For an event of one of the four types.
+
+    // The name of the thread that submitted it. The event has it too, for a kernel thread that the recorder left out.
+    [[nodiscard]] std::optional<Bytes> submitterName(const Io& io) const;
+
+    const Trace& trace;
+    BlockEventFields inserts{trace, "block:block_rq_insert"};
+    BlockEventFields issues{trace, "block:block_rq_issue"};
+    BlockEventFields requeues{trace, "block:block_rq_requeue"};
+    BlockEventFields completions{trace, "block:block_rq_complete"};
+    IoLog log{.trace = &trace, .noun = "request"};
+    std::vector<std::uint64_t> devs;  // By unit, in the kernel's encoding.
+};
+
+struct BlockRuns : IoRuns {
+    [[nodiscard]] static BlockRuns compute(Context& context)
+    {
+        return {IoRuns(context.get<BlockRequests>().log, context.options.burstGap, context.job)};
+    }
+};
+
+[[nodiscard]] Table makeBlockRequestTable(Context& context);
+
+}  // namespace tracelane

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/trace/trace.h"
+#include "core/view/row_set.h"
+
+namespace tracelane {
+
+// Tells what a thread was in the middle of when it emitted an event.
+class ThreadSpans {
+public:
+    explicit ThreadSpans(const Trace& trace) : trace_(&trace) {}
+
+    // In order of `begin`, whose thread the span is on. One thread's spans do not overlap.
+    void add(EventIndex begin, EventIndex end, Row row);
+
+    [[nodiscard]] Row around(EventIndex event) const;  // noRow if there is none.
+
+private:
+    struct Span {
+        EventIndex begin;
+        EventIndex end;
+        Row row;
+    };
+
+    const Trace* trace_;
+    std::vector<ThreadId> firstOfTid_;  // A thread that is renamed keeps its spans.
+    std::vector<std::vector<Span>> spans_;
+};
+
+}  // namespace tracelane

@@ -1,0 +1,233 @@
+#include "core/analysis/common/columns.h"
+#include "core/analysis/common/coverage.h"
+#include "core/analysis/f2fs/iostat.h"
+
+#include <algorithm>
+#include <array>
+
+namespace tracelane {
+namespace {
+
+struct ChartedCounter {
+    std::string_view counter;
+    std::string_view title;
+    bool isHidden = false;  // A total, or a repeat of bytes that another series has.
+};
+
+constexpr auto chartedWrites = std::to_array<ChartedCounter>({
+    {"write_app_direct", "app direct"},
+    {"write_app_buffered", "app buffered"},
+    {"write_app_mapped", "app mapped"},
+    {"write_fs_data", "fs data"},
+    {"write_fs_node", "fs node"},
+    {"write_fs_meta", "fs meta"},
+    {"write_gc_data", "GC data"},
+    {"write_gc_node", "GC node"},
+    {"write_cp_data", "checkpoint data"},
+    {"write_cp_node", "checkpoint node"},
+    {"write_cp_meta", "checkpoint meta"},
+    {"write_app_total", "app total", true},
+    {"write_fs_cdata", "fs compressed", true},
+    {"other_fs_discard", "discard", true},
+});
+
+constexpr auto chartedReads = std::to_array<ChartedCounter>({
+    {"read_app_direct", "app direct"},
+    {"read_app_buffered", "app buffered"},
+    {"read_app_mapped", "app mapped"},
+    {"read_fs_data", "fs data"},
+    {"read_fs_node", "fs node"},
+    {"read_fs_meta", "fs meta"},
+    {"read_fs_gdata", "GC data", true},
+    {"read_app_total", "app total", true},
+    {"read_fs_cdata", "fs compressed", true},
+});
+
+constexpr auto chartedLatencies = std::to_array<ChartedCounter>({
+    {"read_data", "read data"},
+    {"write_sync_data", "sync write data"},
+    {"write_async_data", "async write data"},
+    {"read_node", "read node"},
+    {"write_sync_node", "sync write node"},
+    {"write_async_node", "async write node"},
+    {"read_meta", "read meta"},
+    {"write_sync_meta", "sync write meta"},
+    {"write_async_meta", "async write meta"},
+});
+
+constexpr auto appWrites = std::to_array<std::string_view>({"write_app_total", "write_app_mapped"});
+constexpr auto deviceWrites = std::to_array<std::string_view>({"write_app_direct", "write_fs_data", "write_fs_node",
+                                                               "write_fs_meta", "write_gc_data", "write_gc_node",
+                                                               "write_cp_data", "write_cp_node", "write_cp_meta"});
+
+// One event and the time that it reports on.
+struct IostatSample {
+    EventIndex event = noEvent;
+    TimeRange range;
+    bool isWhole = false;  // Else it reports on more time than that: nobody knows how much.
+};
+
+using IostatSamples = std::shared_ptr<const std::vector<IostatSample>>;
+
+std::map<std::uint64_t, std::vector<IostatSample>> samplesByDevice(const Iostat& iostat, const EventType* type)
+{
+    constexpr TimeNs shortestPeriod = 100'000'000;  // So a lost sample lies at least this far from both ends.
+    const Trace& trace = iostat.trace;
+    const Gaps gaps(trace);
+    std::map<std::uint64_t, std::vector<IostatSample>> byDevice;
+    for (const EventIndex event : iostat.events) {
+        if (!isOfType(trace, event, type))
+            continue;
+        std::vector<IostatSample>& samples = byDevice[iostat.devOf(event).value_or(0)];
+        const TimeRange range{samples.empty() ? trace.range().start : samples.back().range.end, trace.time(event)};
+        const TimeRange middle{range.start + shortestPeriod, range.end - shortestPeriod};
+        const bool mayFollowALostOne = middle.duration() >= 0 && gaps.during(middle);
+        samples.push_back({event, range, !samples.empty() && !mayFollowALostOne});
+    }
+    return byDevice;
+}
+
+class IostatCharter {
+public:
+    explicit IostatCharter(Context& context) : iostat_(context.get<Iostat>()), events_(context.events()) {}
+
+    [[nodiscard]] Lane rates(std::string id, std::string title, std::span<const ChartedCounter> charted,
+                             const IostatSamples& whole) const
+    {
+        Lane lane = chart(std::move(id), std::move(title), Unit::BytesPerSecond);
+        lane.help = "Bytes over the real time since the device's previous f2fs_iostat. Its first has no rate";
+        for (std::uint16_t at = 0; at < charted.size(); ++at) {
+            const IostatCounter* counter = iostat_.find(charted[at].counter);
+            const auto rate = [&trace = iostat_.trace, counter](const IostatSample& sample) {
+                return *perSecond(counter->read(trace.payload(sample.event)).value_or(0), sample.range.duration());
+            };
+            if (counter && std::ranges::any_of(*whole, [&](const IostatSample& sample) { return rate(sample) > 0; }))
+                lane.series.push_back({std::string(charted[at].title), at, itemsOf(whole, rate), charted[at].isHidden});
+        }
+        return lane;
+    }
+
+    [[nodiscard]] Lane latencies(const std::string& measure, std::string title,
+                                 const std::vector<IostatSample>& samples) const
+    {
+        Lane lane = chart("latency-" + measure, std::move(title), Unit::Duration);
+        lane.help = "Of the bios in each interval. The kernel measures in jiffies and reports whole milliseconds";
+        for (std::uint16_t at = 0; at < chartedLatencies.size(); ++at) {
+            const std::string stem(chartedLatencies[at].counter);
+            const IostatCounter* value = iostat_.find(stem + "_" + measure);
+            const IostatCounter* count = iostat_.find(stem + "_cnt");
+            if (!value || !count)
+                continue;
+            const IostatSamples busy = keep(samples, [&](const IostatSample& of) { return read(count, of) > 0; });
+            const auto nanoseconds = [&trace = iostat_.trace, value](const IostatSample& sample) {
+                return static_cast<double>(value->read(trace.payload(sample.event)).value_or(0)) * 1e6;
+            };
+            if (!busy->empty())
+                lane.series.push_back({std::string(chartedLatencies[at].title), at, itemsOf(busy, nanoseconds)});
+        }
+        return lane;
+    }
+
+    [[nodiscard]] Lane amplification(const std::vector<IostatSample>& samples) const
+    {
+        const auto byApps = countersNamed(appWrites);
+        const auto toDevice = countersNamed(deviceWrites);
+        std::vector<LaneItem> running;
+        std::vector<LaneItem> each;
+        double allByApps = 0;
+        double allToDevice = 0;
+        for (const IostatSample& sample : samples) {
+            const double asked = total(byApps, sample);
+            const double written = total(toDevice, sample);
+            allByApps += asked;
+            allToDevice += written;
+            if (allByApps > 0)
+                running.push_back({sample.range.start, sample.range.end, allToDevice / allByApps, sample.event});
+            if (asked > 0)
+                each.push_back({sample.range.start, sample.range.end, written / asked, sample.event});
+        }
+
+        Lane lane = chart("amplification", "Write amplification", Unit::Ratio);
+        lane.help = "Bytes that f2fs sent to the device over bytes that apps wrote. Buffered writes reach it later";
+        if (!running.empty()) {
+            lane.series = {{"so far", palette::write, LaneItems(std::move(running))},
+                           {"each interval", palette::other, LaneItems(std::move(each)), true}};
+        }
+        return lane;
+    }
+
+    // An interval of no length is left out too: it has no rate, and a chart would draw it as lasting.
+    template <typename Keep>
+    [[nodiscard]] static IostatSamples keep(std::vector<IostatSample> samples, Keep wanted)
+    {
+        std::erase_if(samples, [&](const IostatSample& of) { return of.range.duration() == 0 || !wanted(of); });
+        samples.shrink_to_fit();
+        return std::make_shared<const std::vector<IostatSample>>(std::move(samples));
+    }
+
+private:
+    [[nodiscard]] Lane chart(std::string id, std::string title, Unit unit) const
+    {
+        return {
+            .id = std::move(id), .title = std::move(title), .kind = LaneKind::Chart, .unit = unit, .table = events_};
+    }
+
+    template <typename ValueOf>
+    [[nodiscard]] static LaneItems itemsOf(const IostatSamples& samples, ValueOf valueOf)
+    {
+        return {samples->size(), [samples, valueOf](std::size_t at) {
+                    const IostatSample& sample = (*samples)[at];
+                    return LaneItem{sample.range.start, sample.range.end, valueOf(sample), sample.event};
+                }};
+    }
+
+    [[nodiscard]] std::uint64_t read(const IostatCounter* counter, const IostatSample& sample) const
+    {
+        return counter ? counter->read(iostat_.trace.payload(sample.event)).value_or(0) : 0;
+    }
+
+    [[nodiscard]] std::vector<const IostatCounter*> countersNamed(std::span<const std::string_view> names) const
+    {
+        std::vector<const IostatCounter*> counters;
+        for (const std::string_view name : names)
+            counters.push_back(iostat_.find(name));
+        return counters;
+    }
+
+    [[nodiscard]] double total(const std::vector<const IostatCounter*>& counters, const IostatSample& sample) const
+    {
+        double sum = 0;
+        for (const IostatCounter* counter : counters)
+            sum += static_cast<double>(read(counter, sample));
+        return sum;
+    }
+
+    const Iostat& iostat_;
+    TablePtr events_;
+};
+
+}  // namespace
+
+std::map<std::uint64_t, std::vector<Lane>> makeIostatCharts(Context& context)
+{
+    const auto& iostat = context.get<Iostat>();
+    const IostatCharter charter(context);
+    std::map<std::uint64_t, std::vector<Lane>> charts;
+    for (const auto& [dev, samples] : samplesByDevice(iostat, iostat.bytesType)) {
+        context.job.checkStop();
+        const IostatSamples whole = IostatCharter::keep(samples, std::mem_fn(&IostatSample::isWhole));
+        charts[dev] = {charter.rates("writes", "Writes by source", chartedWrites, whole),
+                       charter.rates("reads", "Reads by source", chartedReads, whole), charter.amplification(samples)};
+    }
+    for (const auto& [dev, samples] : samplesByDevice(iostat, iostat.latencyType)) {
+        context.job.checkStop();
+        std::vector<Lane>& lanes = charts[dev];
+        lanes.insert(lanes.end() - (lanes.empty() ? 0 : 1), {charter.latencies("peak", "Peak latency", samples),
+                                                             charter.latencies("avg", "Average latency", samples)});
+    }
+    for (auto& [dev, lanes] : charts)
+        std::erase_if(lanes, [](const Lane& lane) { return lane.series.empty(); });
+    return charts;
+}
+
+}  // namespace tracelane
