@@ -3,6 +3,7 @@
 #include "core/view/display.h"
 
 #include <algorithm>
+#include <array>
 #include <fmt/format.h>
 #include <map>
 
@@ -72,7 +73,8 @@ public:
     {
         all_.add(io);
         byKind_[io.kind].add(io);
-        byShape_[{io.kind, io.size}].add(io);
+        if (io.transfers())
+            bySize_[io.kind == IoKind::Read ? 0 : 1][io.size].add(io);
         if (const auto& name = processNameOf(thread))
             byProcess_[*name].add(io);
     }
@@ -80,18 +82,20 @@ public:
     [[nodiscard]] std::string label()
     {
         constexpr double mixedFrom = 0.25;
-        const auto& [shape, share] = *byShape_.largest(all_);
-        const auto [kind, size] = shape;
+        constexpr double typicalFrom = 1.0 / 3;
+        const IoKind kind = byKind_.largest(all_)->first;
         if (kind == IoKind::Discard)
             return "discard";
 
-        const IoKind opposite = kind == IoKind::Read ? IoKind::Write : IoKind::Read;
-        std::string text = size == Io::noSize ? "" : displaySize(size) + " ";
+        // Where no size is typical, none is named.
+        const auto& [size, ofSize] = *bySize_[kind == IoKind::Read ? 0 : 1].largest(byKind_[kind]);
+        const bool isTypical = size != Io::noSize && ofSize.weightIn(byKind_[kind]) >= typicalFrom;
+        const Share& share = isTypical ? ofSize : byKind_[kind];
+        std::string text = isTypical ? displaySize(size) + " " : "";
         if (share.located > 0)
             text += share.continuous * 2 >= share.located ? "sequential " : "random ";
-        if (byKind_[opposite].weightIn(all_) >= mixedFrom)
-            return text + "read and write";
-        return text + (kind == IoKind::Read ? "read" : "write");
+        const IoKind opposite = kind == IoKind::Read ? IoKind::Write : IoKind::Read;
+        return text + std::string(byKind_[opposite].weightIn(all_) >= mixedFrom ? "read and write" : nameOf(kind));
     }
 
     [[nodiscard]] std::optional<Bytes> topProcess() const
@@ -103,7 +107,7 @@ public:
 private:
     Share all_;
     Shares<IoKind> byKind_;
-    Shares<std::pair<IoKind, std::uint32_t>> byShape_;
+    std::array<Shares<std::uint32_t>, 2> bySize_;  // Of reads, of writes.
     Shares<Bytes> byProcess_;
 };
 

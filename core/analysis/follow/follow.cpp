@@ -1,3 +1,4 @@
+#include "core/analysis/follow/families.h"
 #include "core/analysis/follow/fsync_io.h"
 #include "core/analysis/follow/io_by_process.h"
 
@@ -30,6 +31,8 @@ void follow(Offers& offered)
                               .whyEmpty = recordIo,
                               .source = "io-credits",
                               .summarise = summariseIoByProcess});
+    offered.links.emplace_back(findIoFamily);
+    offered.details.emplace_back(explainIoTime);
 }
 
 }  // namespace tracelane

@@ -10,8 +10,7 @@ Table makeMarkerTable(Context& context)
     const auto& found = context.get<AppSections>();
     const Trace& trace = context.trace;
     const std::vector<AppSection>& rows = found.sections;
-    Table table{.rowCount = rows.size(), .sortedByStart = true};
-    nameTable(table, std::string(AppSections::tableName), "App markers", "section");
+    Table table{.rowNoun = "section", .rowCount = rows.size(), .sortedByStart = true};
 
     addColumn(table, "name", "Name", Unit::Text, [&](Row row) { return found.name(row); });
     addColumn(table, "kind", "Kind", Unit::Text, [&](Row row) {

@@ -1,7 +1,9 @@
 #include "core/analysis/device/bursts.h"
 #include "core/analysis/device/io_lanes.h"
 #include "core/analysis/device/io_summary.h"
+#include "core/analysis/ufs/ufs_activity.h"
 #include "core/analysis/ufs/ufs_commands.h"
+#include "core/analysis/ufs/ufs_details.h"
 #include "core/io/text.h"
 
 #include <fmt/format.h>
@@ -53,6 +55,30 @@ Item findUfsCommand(Context& context, EventIndex event)
     return row == noRow ? Item{} : Item{context.table(UfsCommands::tableName).get(), row};
 }
 
+template <typename Activities>
+Item findUfsActivity(Context& context, EventIndex event)
+{
+    const Row row = context.get<Activities>().rowOf(event);
+    return row == noRow ? Item{} : Item{context.table(Activities::tableName).get(), row};
+}
+
+void offerUfsActivities(Offers& offered)
+{
+    offered.tables.push_back({.name = std::string(UfsPower::tableName),
+                              .title = "UFS power",
+                              .help = "A row for each power state or transition of a UFS host, link or device",
+                              .whyEmpty = "Record ufs:*. Hibern8 that the controller enters by itself leaves no event.",
+                              .make = [](Context& context) { return context.get<UfsPower>().makeTable("state"); }});
+    offered.tables.push_back(
+        {.name = std::string(UfsManagement::tableName),
+         .title = "UFS management",
+         .help = "A row for each query, task management request and UIC command",
+         .whyEmpty = "Record ufs:ufshcd_upiu and ufs:ufshcd_uic_command.",
+         .make = [](Context& context) { return context.get<UfsManagement>().makeTable("request"); }});
+    offered.lanes.emplace_back(makeUfsPowerLanes);
+    offered.owners.insert(offered.owners.end(), {findUfsActivity<UfsPower>, findUfsActivity<UfsManagement>});
+}
+
 }  // namespace
 
 void ufs(Offers& offered)
@@ -78,6 +104,8 @@ void ufs(Offers& offered)
     offered.lanes.emplace_back(makeUfsLanes);
     offered.marks.emplace_back([](Context& context) { return makeBurstMarks(*context.table("ufs-bursts")); });
     offered.owners.emplace_back(findUfsCommand);
+    offered.details.emplace_back(describeUfsItem);
+    offerUfsActivities(offered);
 }
 
 }  // namespace tracelane

@@ -30,6 +30,7 @@ struct UfsCommands {
     IoLog log;
     std::vector<std::optional<std::uint8_t>> opcodes;  // By category.
     std::vector<std::optional<std::uint8_t>> luns;     // By unit.
+    std::vector<EventIndex> managementEvents;  // The commands and UPIUs that are queries, tasks or UIC commands.
     Lazy<UfsTimings> lazyTimings;
 };
 

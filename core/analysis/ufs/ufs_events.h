@@ -122,4 +122,19 @@ struct UpiuFields {
     ByteArrayField body;
 };
 
+struct UicFields {
+    explicit UicFields(const Trace& trace) : type(recordedType(trace, "ufs:ufshcd_uic_command")) {}
+
+    [[nodiscard]] static bool hasAttribute(std::uint64_t code) { return code >= 1 && code <= 4; }  // The gets and sets.
+    [[nodiscard]] std::string describe(Bytes payload) const;  // "DME_SET PA_TxGear"
+
+    const EventType* type;
+    UfsPhaseField phase{type};
+    UfsDeviceFields device{type};
+    NumberField command{type, "cmd"};
+    NumberField attribute{type, "arg1"};
+    NumberField result{type, "arg2"};
+    NumberField value{type, "arg3"};
+};
+
 }  // namespace tracelane

@@ -69,11 +69,13 @@ public:
 
     void consume(const UfsRecord& record)
     {
-        if (record.kind != UfsRecord::Kind::Command)
+        if (record.phase > UfsPhase::DeviceComplete && record.phase != UfsPhase::Unknown)
+            result_.managementEvents.push_back(record.event);
+        else if (record.kind != UfsRecord::Kind::Command)
             companions_.add(record);
         else if (record.phase == UfsPhase::Unknown)
             ++skipped_;
-        else if (record.phase <= UfsPhase::DeviceComplete)
+        else
             pair(record);
     }
 

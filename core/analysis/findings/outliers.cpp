@@ -1,0 +1,191 @@
+#include "core/analysis/common/scan.h"
+#include "core/analysis/f2fs/spans.h"
+#include "core/analysis/findings/finding.h"
+#include "core/analysis/ufs/ufs_activity.h"
+#include "core/query/statistics.h"
+#include "core/view/display.h"
+
+#include <algorithm>
+#include <array>
+#include <fmt/ranges.h>
+#include <ranges>
+
+namespace tracelane {
+namespace {
+
+constexpr TimeNs leastOutlier = 5'000'000;
+constexpr TimeNs outlierFactor = 4;
+constexpr std::uint32_t largestSmallTransfer = 64 << 10;
+constexpr std::size_t mostOutlierFindings = 25;
+
+constexpr std::array<std::string_view, 6> peerNames{
+    "reads up to 64 KiB", "reads above 64 KiB", "writes up to 64 KiB", "writes above 64 KiB", "flushes", "discards"};
+
+// Which of peerNames it is measured against.
+std::optional<std::size_t> peersOf(const Io& io)
+{
+    if (!io.isPaired() || io.suspect || io.kind == IoKind::Other)
+        return std::nullopt;
+    if (!io.transfers())
+        return io.kind == IoKind::Flush ? 4 : 5;
+    return (io.kind == IoKind::Read ? 0 : 2) + (io.size != Io::noSize && io.size > largestSmallTransfer ? 1 : 0);
+}
+
+struct Outlier {
+    const WatchedIo* source = nullptr;
+    const IoRun* run = nullptr;
+    Row row = noRow;
+    TimeNs latency = 0;
+    TimeNs median = 0;
+    std::uint64_t inRun = 0;  // Itself among them.
+};
+
+std::array<TimeNs, peerNames.size()> medianLatencies(const IoLog& log, const RowList& rows, const Job& job)
+{
+    std::array<BigVector<TimeNs>, peerNames.size()> latencies;
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+        checkStopAt(job, at);
+        if (const auto peers = peersOf(log.rows[rows[at]]))
+            latencies[*peers].push_back(log.latency(log.rows[rows[at]]));
+    }
+    std::array<TimeNs, peerNames.size()> medians{};
+    parallelFor(medians.size(), job, [&](std::size_t peers) {
+        BigVector<TimeNs>& values = latencies[peers];
+        if (values.empty())
+            return;
+        const auto middle = values.begin() + static_cast<std::ptrdiff_t>(nearestRank(values.size(), 500'000));
+        std::nth_element(values.begin(), middle, values.end());
+        medians[peers] = *middle;
+    });
+    return medians;
+}
+
+void findOutliers(std::vector<Outlier>& outliers, const WatchedIo& source, std::size_t device, const Job& job)
+{
+    const IoLog& log = source.runs->log();
+    const auto medians = medianLatencies(log, log.devices[device].rows, job);
+    for (const IoRun& run : source.runs->byDevice()[device]) {
+        job.checkStop();
+        Outlier worst{&source, &run};
+        source.runs->forEachSent(run, [&](Row row, const Io& io) {
+            const auto peers = peersOf(io);
+            const TimeNs latency = peers ? log.latency(io) : 0;
+            if (latency < leastOutlier || latency / outlierFactor < medians[*peers])
+                return;
+            if (++worst.inRun; latency > worst.latency)
+                worst = {&source, &run, row, latency, medians[*peers], worst.inRun};
+        });
+        if (worst.inRun > 0)
+            outliers.push_back(worst);
+    }
+}
+
+std::string durationText(TimeNs time)
+{
+    return displayDuration(static_cast<double>(time));
+}
+
+// What else went on in the queue while one row was in flight.
+std::vector<std::string> causesInQueue(const IoLog& log, Row row)
+{
+    const Io& slow = log.rows[row];
+    const IoSteps& steps = log.queue().steps[log.deviceOf(slow)];
+    const auto positions = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(steps.rows.size()));
+    std::size_t at =
+        *std::ranges::partition_point(positions, [&](auto step) { return log.eventOf(steps, step) < slow.start; });
+
+    bool isAlone = log.queue().depths[row].atStart == 1;
+    std::uint64_t overtakers = 0;
+    TimeNs latestEnd = log.trace->time(slow.start);
+    TimeNs silence = 0;
+    TimeNs flushing = 0;
+    for (bool isDone = false; !isDone;) {
+        const Io& io = log.rows[steps.rows[++at]];
+        isDone = &io == &slow;
+        isAlone = isAlone && isDone;
+        if (!steps.isEnd[at])
+            continue;
+        const TimeNs time = log.trace->time(io.end);
+        silence = std::max(silence, time - std::exchange(latestEnd, time));
+        overtakers += io.start > slow.start ? 1 : 0;
+        if (!isDone && io.kind == IoKind::Flush)
+            flushing += time - log.trace->time(std::max(io.start, slow.start));
+    }
+
+    std::vector<std::string> causes;
+    if (isAlone)
+        causes.emplace_back("it was alone in the queue");
+    if (overtakers > 0)
+        causes.push_back("it was passed over by " + counted(overtakers, "later " + log.noun));
+    if (!isAlone && silence * 2 >= log.latency(slow))
+        causes.push_back("nothing completed for " + durationText(silence));
+    if (flushing > 0)
+        causes.emplace_back("it ran during a flush");
+    return causes;
+}
+
+bool overlapsAny(const F2fsSpans& spans, const Io& io)
+{
+    const auto overlaps = [&](const F2fsSpan& span) {
+        return span.isPaired() && span.begin < io.end && span.end > io.start;
+    };
+    return std::ranges::any_of(spans.rows, overlaps);
+}
+
+std::string causeOf(Context& context, const IoLog& log, Row row)
+{
+    const Io& io = log.rows[row];
+    std::vector<std::string> causes = causesInQueue(log, row);
+    if (overlapsAny(context.get<GarbageCollections>(), io))
+        causes.emplace_back("it ran during f2fs GC");
+    if (overlapsAny(context.get<Checkpoints>(), io))
+        causes.emplace_back("it ran during a checkpoint");
+    if (context.get<UfsWaking>().firstInside(log.span(io)))
+        causes.emplace_back("it ran during a hibern8 exit or a resume");
+    if (causes.empty())
+        return "The trace shows no cause.";
+    causes.front().front() = static_cast<char>(causes.front().front() - 'a' + 'A');
+    return fmt::format("{}.", fmt::join(causes, "; "));
+}
+
+Finding describeOutlier(Context& context, const Outlier& outlier)
+{
+    const IoLog& log = outlier.source->runs->log();
+    const Io& io = log.rows[outlier.row];
+    const std::string where = log.devices.size() > 1 ? " on " + printable(log.devices[log.deviceOf(io)].name) : "";
+    const std::string times = outlier.median > 0 ? fmt::format("{}× ", outlier.latency / outlier.median) : "far above ";
+    std::string message = fmt::format("{}{} took {}, {}the median of {} for {}. {}", log.describe(io), where,
+                                      durationText(outlier.latency), times, durationText(outlier.median),
+                                      peerNames[*peersOf(io)], causeOf(context, log, outlier.row));
+    if (outlier.inRun > 1) {
+        message += fmt::format(" It is the worst of {} outliers in its {}.", displayCount(outlier.inRun),
+                               outlier.run->isBurst() ? "burst" : "run");
+    }
+    return {"latency_outlier", log.span(io), std::move(message), {outlier.source->table, outlier.row}, outlier.latency};
+}
+
+}  // namespace
+
+void addLatencyOutliers(std::vector<Finding>& findings, Context& context, std::span<const WatchedIo> logs)
+{
+    std::vector<Outlier> outliers;
+    for (const WatchedIo& source : logs) {
+        for (std::size_t device = 0; device < source.isWatched.size(); ++device) {
+            if (source.isWatched[device])
+                findOutliers(outliers, source, device, context.job);
+        }
+    }
+    std::ranges::stable_sort(outliers, std::greater(), &Outlier::latency);
+    for (std::size_t at = 0; at < std::min(outliers.size(), mostOutlierFindings); ++at)
+        findings.push_back(describeOutlier(context, outliers[at]));
+    if (outliers.size() > mostOutlierFindings) {
+        findings.push_back(
+            {.kind = "more_findings",
+             .message = fmt::format("Left out: {} with a latency outlier, of up to {}. Sort the bursts by "
+                                    "their longest latency to see them.",
+                                    counted(outliers.size() - mostOutlierFindings, "more burst"),
+                                    durationText(outliers[mostOutlierFindings].latency))});
+    }
+}
+
+}  // namespace tracelane
