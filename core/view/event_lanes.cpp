@@ -39,7 +39,13 @@ Lane laneOfEvents(const TablePtr& events, std::shared_ptr<const EventList> list,
 
 std::vector<CpuId> cpusWithLanes(const Trace& trace)
 {
+    constexpr std::uint32_t mostIdleShown = 16;  // On a server, idle CPUs would bury the busy ones.
     std::vector<CpuId> cpus = trace.cpus();
+    if (const std::uint32_t all = trace.info().cpuCount.value_or(0);
+        all <= mostIdleShown && !cpus.empty() && cpus[0] != noCpu) {
+        for (CpuId cpu = 0; cpu < all; ++cpu)
+            cpus.push_back(cpu);
+    }
     for (const Loss& loss : trace.losses()) {
         if (loss.cpu != noCpu)
             cpus.push_back(loss.cpu);
@@ -166,7 +172,7 @@ std::vector<Lane> makeCpuLanes(const TablePtr& events, const Job& job)
         lane.id = cpus[at] == noCpu ? "cpu/unknown" : fmt::format("cpu/{}", cpus[at]);
         lane.title = cpus[at] == noCpu ? "Unknown CPU" : fmt::format("CPU {}", cpus[at]);
         lane.group = cpuGroup;
-        lane.help = "The events recorded on this CPU. A taller bar holds more of them.";
+        lane.help = counted(next - first, "event") + " on this CPU. A taller bar holds more of them.";
         lane.cpu = cpus[at];
     }
     forEachEvent([out = list->data()](std::uint32_t& place, EventIndex event) { out[place++] = event; });

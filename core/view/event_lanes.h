@@ -11,7 +11,7 @@ inline constexpr std::string_view threadGroup = "Threads";
 // For each TypeId, its palette index: the most frequent types get the most distinct colours.
 [[nodiscard]] std::vector<std::uint16_t> colorsOfTypes(const Trace& trace);
 
-// A lane for each CPU that has events or losses.
+// A lane for each CPU that has events or losses, and on a small machine for the idle ones too.
 [[nodiscard]] std::vector<Lane> makeCpuLanes(const TablePtr& events, const Job& job = {});
 
 // A thread or a process that can have a lane. There may be very many, so each lane is made only when it is shown.
