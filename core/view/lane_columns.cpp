@@ -135,7 +135,7 @@ SpanCells spanCells(const SeriesIndex& series, const TimeScale& scale, int slotC
     std::vector<std::uint64_t> filledByNodes(static_cast<std::size_t>(scale.width()));
     const TimeRange view = scale.range();
     const TimeNs pixel = view.duration() / scale.width();
-    const TimeNs leastWide = scale.toDuration(4);
+    const TimeNs leastWide = scale.toDuration(3);
 
     const auto addNode = [&](const SummaryNode& node, int x) {
         const SeriesIndex::Reach& reach = *node.reach;

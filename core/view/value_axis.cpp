@@ -28,6 +28,11 @@ ValueAxis::ValueAxis(double min, double max, Unit unit, bool logarithmic) : loga
         constexpr double widestRatio = 1e6;
         high_ = std::pow(10, std::ceil(std::log10(std::clamp(max, 1 / largestAxisValue, largestAxisValue))));
         low_ = std::pow(10, std::floor(std::log10(min > 0 ? std::min(min, high_ / 2) : high_ / widestRatio)));
+        // Half a decade that holds nothing is cut off, while two whole ones are left to label.
+        if (max <= high_ * 0.3 && high_ / low_ > 50)
+            high_ *= 0.3;
+        if (min >= low_ * 3 && high_ / low_ > 50)
+            low_ *= 3;
         extent_ = std::log(high_ / low_);
         return;
     }
@@ -40,15 +45,17 @@ ValueAxis::ValueAxis(double min, double max, Unit unit, bool logarithmic) : loga
 
 std::vector<double> ValueAxis::ticks(int most) const
 {
-    const int finest = logarithmic_ ? static_cast<int>(std::lround(std::log10(high_ / low_))) : extent_ == 1 ? 1 : 2;
-    int parts = std::clamp(most - 1, 1, std::max(finest, 1));
-    while (finest % parts != 0)
-        --parts;
-    std::vector<double> values;
-    for (int part = 0; part <= parts; ++part) {
-        const int decades = finest / parts * part;
-        values.push_back(logarithmic_ ? low_ * std::pow(10, decades) : low_ + extent_ * part / parts);
+    if (!logarithmic_) {
+        if (most < 3 || extent_ == 1 || (extent_ == 3 && low_ == 0))
+            return {low_, high_};
+        return {low_, low_ < 0 && high_ > 0 ? 0 : low_ + extent_ / 2, high_};
     }
+    const auto lowest = static_cast<int>(std::ceil(std::log10(low_) - 0.01));
+    const auto highest = static_cast<int>(std::floor(std::log10(high_) + 0.01));
+    const int stride = (highest - lowest - 1) / std::max(most - 1, 1) + 1;
+    std::vector<double> values;
+    for (int power = highest; power >= lowest; power -= stride)
+        values.insert(values.begin(), std::pow(10, power));
     return values;
 }
 

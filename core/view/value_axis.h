@@ -26,7 +26,7 @@ public:
         return std::min(1.0, (logarithmic_ ? std::log(value / low_) : value - low_) / extent_);
     }
 
-    // The values to label, from the bottom, both ends among them: at most `most`, but two at least.
+    // The values to label, from the bottom; powers of ten on a logarithmic axis. At most `most`, but two at least.
     [[nodiscard]] std::vector<double> ticks(int most) const;
 
 private:

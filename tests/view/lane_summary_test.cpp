@@ -226,7 +226,8 @@ TEST(ValueAxis, HasRoundEnds)
     EXPECT_THAT(ValueAxis(3, 31, Unit::Count, false).ticks(3), testing::ElementsAre(0, 20, 40));
     EXPECT_THAT(ValueAxis(0, 700 << 20, Unit::Size, false).ticks(2), testing::ElementsAre(0, 800 << 20));
     EXPECT_THAT(ValueAxis(-5, 1, Unit::Number, false).ticks(2), testing::ElementsAre(-6, 1));
-    EXPECT_THAT(ValueAxis(40, 9000, Unit::Duration, true).ticks(9), testing::ElementsAre(10, 100, 1000, 10000));
+    EXPECT_THAT(ValueAxis(40, 9000, Unit::Duration, true).ticks(9), testing::ElementsAre(100, 1000, 10000));
+    EXPECT_THAT(ValueAxis(10, 200'000, Unit::Duration, true).ticks(3), testing::ElementsAre(10, 1000, 100'000));
     EXPECT_THAT(ValueAxis(0, 0, Unit::Duration, true).ticks(9), testing::ElementsAre(0, 1));
 }
 

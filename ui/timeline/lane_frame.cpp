@@ -16,7 +16,7 @@ int steadySlotCount(int needed)
 {
     int count = 4;
     while (count < needed)
-        count += std::max(4, count / 16 * 4);
+        count += count < 8 ? 2 : std::max(4, count / 16 * 4);
     return count;
 }
 
@@ -37,11 +37,28 @@ LaneFrame::LaneFrame(LaneLayers laneLayers, const TimeScale& timeScale, int lane
     } else if (lane().kind == LaneKind::Rate) {
         rates = rateBuckets(whole.series(), scale, source.range().start);
         axis = ValueAxis(0, std::ranges::max(rates.perSecond), lane().unit, false);
-    } else if (const auto root = whole.series().root(); root && root->values) {
-        axis = ValueAxis(root->values->min, root->values->max, lane().unit, lane().logAxis);
-    }
-    if (lane().kind == LaneKind::Counter)
+    } else if (lane().kind == LaneKind::Counter) {
         columns.push_back(valueColumns(whole, 0, scale, source.range().end));
+        fitAxisToColumns();
+    } else if (const auto root = whole.series().root(); root && root->values) {
+        const Totals seen = whole.series().totals(scale.range());
+        axis = seen.count > 0 ? ValueAxis(seen.min, seen.max, lane().unit, lane().logAxis)
+                              : ValueAxis(root->values->min, root->values->max, lane().unit, lane().logAxis);
+    }
+}
+
+void LaneFrame::fitAxisToColumns()
+{
+    Totals seen;
+    for (const std::vector<ValueColumn>& series : columns) {
+        for (const ValueColumn& column : series) {
+            const bool isOffAxis = lane().logAxis && column.min <= 0;
+            if (!column.empty() && (!isOffAxis || column.max > 0))
+                seen.add({1, isOffAxis ? column.max : column.min, column.max, 0});
+        }
+    }
+    if (seen.count > 0)
+        axis = ValueAxis(seen.min, seen.max, lane().unit, lane().logAxis);
 }
 
 void LaneFrame::arrangeSlots(const TimelineStyle& style)
@@ -56,7 +73,6 @@ void LaneFrame::arrangeSlots(const TimelineStyle& style)
 void LaneFrame::arrangeChart(const std::vector<bool>& shownSeries, const TimelineStyle& style)
 {
     const QFontMetrics metrics(style.smallFont);
-    Totals seen;
     QPoint next(6, 1);
     for (std::size_t series = 0; series < shownSeries.size(); ++series) {
         const QString text = plainText(lane().series[series].name);
@@ -68,20 +84,16 @@ void LaneFrame::arrangeChart(const std::vector<bool>& shownSeries, const Timelin
 
         columns.push_back(shownSeries[series] ? valueColumns(*layers.widest(), series, scale, trace->range().end)
                                               : std::vector<ValueColumn>());
-        for (const ValueColumn& column : columns.back()) {
-            const bool isOffAxis = lane().logAxis && column.min <= 0;
-            if (!column.empty() && (!isOffAxis || column.max > 0))
-                seen.add({1, isOffAxis ? column.max : column.min, column.max, 0});
-        }
     }
     plot.setTop(std::min(legend.back().rect.bottom() + 4, plot.bottom()));
-    if (seen.count > 0)
-        axis = ValueAxis(seen.min, seen.max, lane().unit, lane().logAxis);
+    fitAxisToColumns();
 }
 
 int LaneFrame::defaultHeight(const LaneNode& node, const TimelineStyle& style)
 {
     const int line = style.lineHeight;
+    if (node.isIdle())
+        return style.smallHeight + 1;
     switch (node.lane ? node.lane->lane().kind : LaneKind::Instants) {
     case LaneKind::Instants:
         return node.isGroup() ? line : line + 2;
@@ -120,7 +132,7 @@ QRectF LaneFrame::itemRect(const LaneItem& item) const
         return {left, static_cast<double>(plot.top()), 2, static_cast<double>(plot.height())};
     if (lane().kind != LaneKind::Spans)
         return {left - 2, valueY(item.value) - 2.0, 5, 5};
-    const double gap = slotHeight >= 3 ? 1 : 0;
+    const double gap = slotHeight >= 4 ? 1 : 0;
     return {left, static_cast<double>(slotY(item.slot)), std::max(1.0, std::floor(scale.toNearPixel(item.end)) - left),
             std::max(1.0, slotY(item.slot + 1) - slotY(item.slot) - gap)};
 }

@@ -47,6 +47,7 @@ public:
     std::vector<LegendEntry> legend;                // Of a Chart.
 
 private:
+    void fitAxisToColumns();
     void arrangeSlots(const TimelineStyle& style);
     void arrangeChart(const std::vector<bool>& shownSeries, const TimelineStyle& style);
 };

@@ -114,8 +114,8 @@ void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
             paintColorKey(painter, QRect(title.bottomLeft(), QPoint(title.right(), row.bottom() - 2)), *frame, style);
     }
 
-    painter.setPen(style.text);
-    painter.setFont(node.isGroup() ? style.boldFont : style.font);
+    painter.setPen(node.isIdle() ? style.faintText : style.text);
+    painter.setFont(node.isGroup() ? style.boldFont : row.height < style.lineHeight - 4 ? style.smallFont : style.font);
     const QString text = plainText(node.title);
     const int textWidth = painter.fontMetrics().horizontalAdvance(text) + 2;
     if (node.isGroup())

@@ -19,6 +19,7 @@ struct LaneNode {
     int row = 0;
 
     [[nodiscard]] bool isGroup() const { return !lane && !task; }
+    [[nodiscard]] bool isIdle() const { return lane && lane->lane().cpu && lane->series().size() == 0; }
 };
 
 // The tree of groups and lanes, in the user's order, without the hidden ones, and with the pinned ones first.

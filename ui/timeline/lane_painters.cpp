@@ -129,7 +129,9 @@ private:
                 at + 1 < last ? frame_.scale.toPixel(series.items()[at + 1].start) : frame_.scale.width();
             const double left = centre.x() + (asDiamonds ? 8 : 4);
             const QRectF room(left, frame_.plot.top(), next - left - 8, frame_.plot.height());
-            if (isDim_ || room.width() < leastLabelWidth)
+            // The last of a crowd is no better a name for it than any other.
+            const bool isCrowded = at > first && centre.x() - frame_.scale.toPixel(series.items()[at - 1].start) < 4;
+            if (isDim_ || isCrowded || room.width() < leastLabelWidth)
                 continue;
             const QString text = plainText(layer_.label(item));
             painter.setPen(style_.faintText);
@@ -177,8 +179,8 @@ private:
     void paintCounter()
     {
         const QRgb color = seriesColor();
-        const QRgb always = tint(color, 0.5F);
-        const QRgb sometimes = tint(color, 0.28F);
+        const QRgb always = tint(color, 0.75F);
+        const QRgb sometimes = tint(color, 0.5F);
         const int zero = frame_.valueY(0);
         int x = 0;
         for (const ValueColumn& column : frame_.columns.front()) {

@@ -2,6 +2,7 @@
 
 #include "ui/timeline/lane_header.h"
 
+#include <QFocusEvent>
 #include <QPainter>
 #include <QScrollBar>
 
@@ -119,6 +120,14 @@ void LaneView::currentChanged(const QModelIndex& current, const QModelIndex& pre
     if (current.isValid())
         currentId_ = LaneModel::node(current)->id;
     QAbstractItemView::currentChanged(current, previous);
+}
+
+// Only one who came by the Tab key needs a current lane at once.
+void LaneView::focusInEvent(QFocusEvent* event)
+{
+    if (event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason)
+        QAbstractItemView::focusInEvent(event);
+    viewport()->update();
 }
 
 // Leaves the lanes where they are if one on screen shows the item.

@@ -168,8 +168,10 @@ TEST_F(Timeline, ClicksAndArrowKeysPickItems)
 
 TEST_F(Timeline, RevealingAnItemOpensItsLane)
 {
+    click(titleOf("jobs/chart"));
+    for (int row = 0; row < 3; ++row)
+        press(Qt::Key_Up);
     press(Qt::Key_Space);
-    click(titleOf("Jobs"));
     ASSERT_TRUE(rowOf("jobs/spans").isEmpty());
     session.reveal({table("jobs"), 50});
     EXPECT_FALSE(rowOf("jobs/spans").isEmpty());
