@@ -10,48 +10,59 @@
 namespace tracelane::ui {
 namespace {
 
-// Qt Charts takes about a microsecond or two a point, and a frame may hold several charts.
+// Qt Charts takes a microsecond or two a point, and a frame may hold several charts.
 constexpr qsizetype mostChartPoints = 1200;
-constexpr double belowAxis = -0.2;
 
-// Adds a corner, or moves the last one if the line goes straight on.
-void addCorner(QList<QPointF>& points, QPointF point)
+// A line's corners, with x in pixels and y as a fraction of the axis.
+struct StepLine {
+    QList<QPointF> corners;
+    std::vector<std::pair<int, int>> stretches;  // The columns [first, last) where it has a value.
+
+    // Moves the last corner instead if the line goes straight on.
+    void add(QPointF point)
+    {
+        const qsizetype count = corners.size();
+        if (count >= 1 && corners.back() == point)
+            return;
+        if (count >= 2 && corners[count - 2].y() == point.y() && corners.back().y() == point.y())
+            corners.back() = point;
+        else
+            corners.append(point);
+    }
+};
+
+// Keeps the least and the greatest value of every `stride` columns.
+StepLine stepLineOf(std::span<const ValueColumn> columns, const ValueAxis& axis, int stride)
 {
-    const qsizetype count = points.size();
-    if (count >= 1 && points.back() == point)
-        return;
-    if (count >= 2 && points[count - 2].y() == point.y() && points.back().y() == point.y())
-        points.back() = point;
-    else
-        points.append(point);
+    StepLine line;
+    const auto width = static_cast<int>(columns.size());
+    for (int first = 0; first < width; first += stride) {
+        ValueColumn all;
+        const int last = std::min(first + stride, width);
+        for (const ValueColumn& column : columns.subspan(first, last - first))
+            all = {std::min(all.min, column.min), std::max(all.max, column.max)};
+        if (all.empty())
+            continue;
+        const auto x = static_cast<double>(first);
+        if (line.stretches.empty() || line.stretches.back().second != first)
+            line.stretches.emplace_back(first, last);
+        line.stretches.back().second = last;
+
+        // Leave by the extreme that is nearer to what follows, so that a step is one upright stroke.
+        const double low = axis.fraction(all.min);
+        const double high = axis.fraction(all.max);
+        const ValueColumn next = columns[std::min(last, width - 1)];
+        const bool leavesHigh = !next.empty() && next.min + next.max > all.min + all.max;
+        line.add({x, leavesHigh ? low : high});
+        line.add({x, leavesHigh ? high : low});
+        line.add({static_cast<double>(last), leavesHigh ? high : low});
+    }
+    return line;
 }
 
 }  // namespace
 
-QList<QPointF> stepPoints(std::span<const ValueColumn> columns, const ValueAxis& axis, std::size_t stride)
-{
-    QList<QPointF> points;
-    for (std::size_t first = 0; first < columns.size(); first += stride) {
-        ValueColumn all;
-        const std::size_t last = std::min(first + stride, columns.size()) - 1;
-        for (std::size_t at = first; at <= last; ++at)
-            all = {std::min(all.min, columns[at].min), std::max(all.max, columns[at].max)};
-        const double low = all.empty() ? belowAxis : axis.fraction(all.min);
-        const double high = all.empty() ? belowAxis : axis.fraction(all.max);
-        const double before = points.empty() ? low : points.back().y();
-
-        // Leave by the extreme that is nearer to what follows, so that a step is one upright stroke.
-        const ValueColumn next = columns[std::min(last + 1, columns.size() - 1)];
-        const bool leavesHigh = !next.empty() && axis.fraction(next.min) + axis.fraction(next.max) > low + high;
-        const auto x = static_cast<double>(first);
-        for (const double y : {before, leavesHigh ? low : high, leavesHigh ? high : low})
-            addCorner(points, {x, y});
-        addCorner(points, {static_cast<double>(last + 1), points.back().y()});
-    }
-    return points;
-}
-
-LaneChart::LaneChart() : chart_(new QChart), across_(new QValueAxis), upward_(new QValueAxis)
+LaneChart::LaneChart() : chart_(new QChart), across_(new QValueAxis), upward_(new QValueAxis), series_(new QLineSeries)
 {
     scene_.setItemIndexMethod(QGraphicsScene::NoIndex);
     scene_.addItem(chart_);
@@ -59,32 +70,24 @@ LaneChart::LaneChart() : chart_(new QChart), across_(new QValueAxis), upward_(ne
     chart_->legend()->hide();
     chart_->setMargins({});
     chart_->layout()->setContentsMargins(0, 0, 0, 0);
-    chart_->addAxis(across_, Qt::AlignBottom);
-    chart_->addAxis(upward_, Qt::AlignLeft);
-    across_->hide();
-    upward_->hide();
-}
-
-QLineSeries& LaneChart::seriesAt(std::size_t at)
-{
-    while (series_.size() <= at) {
-        QLineSeries* series = series_.emplace_back(new QLineSeries);
-        chart_->addSeries(series);
-        series->attachAxis(across_);
-        series->attachAxis(upward_);
+    chart_->addSeries(series_);
+    for (QValueAxis* axis : {across_, upward_}) {
+        chart_->addAxis(axis, axis == across_ ? Qt::AlignBottom : Qt::AlignLeft);
+        series_->attachAxis(axis);
+        axis->hide();
     }
-    return *series_[at];
 }
 
+// A series cannot have gaps, so each line is drawn by itself, clipped to where it has values.
 void LaneChart::paint(QPainter& painter, const QRect& plot, const ValueAxis& axis, std::span<const Line> lines)
 {
-    std::vector<QList<QPointF>> points(lines.size());
+    std::vector<StepLine> steps(lines.size());
     qsizetype total = 0;
-    for (std::size_t stride = 1; stride == 1 || (total > mostChartPoints && stride <= 64); stride *= 2) {
+    for (int stride = 1; stride == 1 || (total > mostChartPoints && stride <= 64); stride *= 2) {
         total = 0;
         for (std::size_t at = 0; at < lines.size(); ++at) {
-            points[at] = stepPoints(lines[at].columns, axis, stride);
-            total += points[at].size();
+            steps[at] = stepLineOf(lines[at].columns, axis, stride);
+            total += steps[at].corners.size();
         }
     }
 
@@ -92,19 +95,27 @@ void LaneChart::paint(QPainter& painter, const QRect& plot, const ValueAxis& axi
     const QRectF area(0, 0, plot.width(), plot.height() + 1);
     const double pixel = 1.0 / std::max(1, plot.height() - 1);
     if (chart_->plotArea() != area) {
+        series_->clear();
         chart_->setGeometry(area);
         chart_->setPlotArea(area);
         across_->setRange(0, plot.width());
         upward_->setRange(-pixel, 1 + pixel);
     }
-    const bool isSparse = total < mostChartPoints / 3;
-    for (std::size_t at = 0; at < std::max(lines.size(), series_.size()); ++at) {
-        QLineSeries& series = seriesAt(at);
-        series.replace(at < lines.size() ? points[at] : QList<QPointF>());
-        if (at < lines.size())
-            series.setPen(QPen(lines[at].color, isSparse ? 2 : 1, Qt::SolidLine, Qt::SquareCap, Qt::MiterJoin));
+    const int weight = total < mostChartPoints / 3 ? 2 : 1;
+    for (std::size_t at = lines.size(); at-- > 0;) {
+        std::vector<QRect> stretches;
+        for (const auto& [first, last] : steps[at].stretches)
+            stretches.emplace_back(plot.left() + first, plot.top() - 1, last - first, plot.height() + 2);
+        if (stretches.empty())
+            continue;
+        QRegion clip;
+        clip.setRects(stretches.data(), static_cast<int>(stretches.size()));
+        painter.setClipRegion(clip);
+        series_->clear();
+        series_->setPen(QPen(lines[at].color, weight, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin));
+        series_->replace(steps[at].corners);
+        scene_.render(&painter, area.translated(plot.left(), plot.top() - 1), area, Qt::IgnoreAspectRatio);
     }
-    scene_.render(&painter, area.translated(plot.left(), plot.top() - 1), area, Qt::IgnoreAspectRatio);
 }
 
 }  // namespace tracelane::ui

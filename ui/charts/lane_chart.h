@@ -21,21 +21,15 @@ public:
 
     LaneChart();
 
+    // The first line is on top.
     void paint(QPainter& painter, const QRect& plot, const ValueAxis& axis, std::span<const Line> lines);
 
 private:
-    QLineSeries& seriesAt(std::size_t at);
-
     QGraphicsScene scene_;
     QChart* chart_;
     QValueAxis* across_;
     QValueAxis* upward_;
-    std::vector<QLineSeries*> series_;
+    QLineSeries* series_;
 };
-
-// A line's corners, with x in pixels and y as a fraction of the axis. It keeps the least and the greatest value of
-// every `stride` columns, and goes below the axis where there is no value.
-[[nodiscard]] QList<QPointF> stepPoints(std::span<const ValueColumn> columns, const ValueAxis& axis,
-                                        std::size_t stride);
 
 }  // namespace tracelane::ui

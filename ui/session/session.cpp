@@ -126,7 +126,7 @@ TimeRange Session::viewLimits() const
     if (!data_->presentation)
         return withinClock(TimeRange::all());
     const TimeRange limits = withMargin(data_->presentation->document->trace().range(), 10);
-    return {std::min(limits.start, limits.end - shortestView), limits.end};
+    return {std::clamp(limits.start, limits.end - latestTime, limits.end - shortestView), limits.end};
 }
 
 void Session::setView(TimeRange view)

@@ -25,6 +25,11 @@ LaneView::LaneView(TimelineContext& context, LaneModel& model, LaneStore& store,
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
     setModel(&model);
 
+    // Not in reset(), which runs before the selection model's.
+    connect(&model, &LaneModel::modelReset, this, [this] {
+        if (!currentId_.empty())
+            setCurrentIndex(model_.indexOf(model_.find(currentId_)));
+    });
     const auto repaintSoon = [this] { viewport()->update(); };
     connect(&context, &TimelineContext::changed, this, repaintSoon);
     connect(&store, &LaneStore::changed, this, repaintSoon);
@@ -43,8 +48,6 @@ void LaneView::reset()
     updateGeometries();
     overlay_.findArrows();
     QAbstractItemView::reset();
-    if (const LaneNode* node = currentId_.empty() ? nullptr : model_.find(currentId_))
-        setCurrentIndex(model_.indexOf(node));
 }
 
 void LaneView::updateGeometries()

@@ -79,10 +79,12 @@ void TimelineContext::zoomAt(double x, double factor)
 {
     const TimeScale axis = scale();
     const TimeNs before = axis.range().duration();
-    TimeNs length = axis.toDuration(width_ * factor);
+    const TimeNs longest = session_.viewLimits().duration();
+    const double wanted = static_cast<double>(before) * factor;
+    TimeNs length = wanted < static_cast<double>(longest) ? std::llround(wanted) : longest;
     if (length == before && factor != 1)
         length += factor < 1 ? -1 : 1;
-    length = std::min(std::max(length, Session::shortestView), session_.viewLimits().duration());
+    length = std::min(std::max(length, Session::shortestView), longest);
     const double part = std::clamp(x / width_, 0.0, 1.0);
     const TimeNs start = axis.range().start + std::llround(part * static_cast<double>(before - length));
     moveView({start, start + length});
