@@ -1,5 +1,8 @@
 #include "app/cli/destination.h"
 
+#include "core/io/platform.h"
+#include "core/io/text.h"
+
 namespace tracelane::cli {
 namespace {
 
@@ -9,13 +12,25 @@ bool isDeviceOrPipe(const std::filesystem::path& path)
     return std::filesystem::is_other(path, missing);
 }
 
+// CSV holds text as it was recorded, escape sequences and all.
+std::string withoutControls(Bytes text)
+{
+    std::string safe;
+    for (std::size_t end = 0; (end = text.find_first_of("\t\r\n")) != Bytes::npos; text.remove_prefix(end + 1)) {
+        appendPrintable(safe, text.substr(0, end));
+        safe += text[end] == '\r' ? "" : text.substr(end, 1);
+    }
+    appendPrintable(safe, text);
+    return safe;
+}
+
 }  // namespace
 
 // The file is opened only when there is something to write. Until then Ctrl+C needs no clearing up, and so it ends
 // even a wait for standard input.
 Destination::Destination(std::filesystem::path target, std::vector<std::filesystem::path> inputs, Console& console)
     : target_(target == "-" ? std::filesystem::path() : std::move(target)), inputs_(std::move(inputs)),
-      console_(console)
+      console_(console), isTerminal_(target_.empty() && platform::isTerminal(stdout))
 {
     if (!target_.empty() && !isDeviceOrPipe(target_))
         const FileOutput trial(target_, inputs_);
@@ -23,7 +38,7 @@ Destination::Destination(std::filesystem::path target, std::vector<std::filesyst
 
 void Destination::write(Bytes bytes)
 {
-    opened().write(bytes);
+    opened().write(isTerminal_ ? Bytes(withoutControls(bytes)) : bytes);
 }
 
 void Destination::commit()

@@ -25,6 +25,7 @@ private:
     std::filesystem::path target_;
     std::vector<std::filesystem::path> inputs_;
     Console& console_;
+    bool isTerminal_;
     std::optional<InterruptGuard> guard_;  // Outlives the output, and so its draft.
     std::unique_ptr<Output> output_;
 };

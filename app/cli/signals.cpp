@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <csignal>
 #include <mutex>
+#include <system_error>
 
 namespace tracelane::cli {
 namespace {
@@ -57,8 +58,13 @@ void makeWriteSignalsErrors()
 #endif
 }
 
-InterruptGuard::InterruptGuard(std::stop_source work) : watcher_(passSignalOn, std::move(work))
+InterruptGuard::InterruptGuard(std::stop_source work)
 {
+    try {
+        watcher_ = std::jthread(passSignalOn, std::move(work));
+    } catch (const std::system_error&) {
+        throw std::bad_alloc();  // There is no room for its stack.
+    }
     handleEndingSignals(holdSignal);
 }
 
