@@ -34,11 +34,21 @@ std::optional<ByteOrder> utf16OrderOf(Bytes file)
     return std::nullopt;
 }
 
+// A Perfetto trace has no magic number. It starts with a line feed, and soon has a control byte that no text has.
+bool startsAsPerfetto(Bytes file)
+{
+    const Bytes start = file.substr(0, 20);
+    const std::size_t first = start.find_first_not_of('\r');
+    return first != Bytes::npos && start[first] == '\n' && std::ranges::any_of(start, [](char byte) {
+               return byte > 0 && byte < ' ' && byte != '\x1b' && (byte < '\t' || byte > '\r');
+           });
+}
+
 bool startsAsBinaryRecording(Bytes file)
 {
     using namespace std::string_view_literals;
     constexpr std::array magics{"PERFILE2"sv, "2ELIFREP"sv, "\x17\x08\x44tracing"sv, "\x1f"sv, "\0\0\0\0\0\0\0\0"sv};
-    return std::ranges::any_of(magics, [&](Bytes magic) { return file.starts_with(magic); });
+    return startsAsPerfetto(file) || std::ranges::any_of(magics, [&](Bytes magic) { return file.starts_with(magic); });
 }
 
 [[noreturn]] void refuseReencoded(const std::string& name, std::string_view encoding)
@@ -86,7 +96,7 @@ void convertInto(Spool& spool, ByteOrder order, const std::string& name, Bytes t
 {
     const std::size_t total = text.size();
     text.remove_prefix(2);
-    if (startsAsBinaryRecording(utf16ToUtf8(text.substr(0, 20), order)))
+    if (startsAsBinaryRecording(utf16ToUtf8(text.substr(0, 40), order)))
         refuseReencoded(name, "UTF-16");
     while (text.size() >= 2) {
         job.report("Unpacking", 1 - static_cast<double>(text.size()) / static_cast<double>(total));

@@ -183,6 +183,11 @@ TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
         if (problem)
             trace->problems_.push_back(*problem);
     }
+    if (trace->size() == 0 && std::ranges::count(trace->problems_, Severity::Warning, &Problem::severity) == 0) {
+        trace->problems_.push_back({.kind = "no_events",
+                                    .message = "The recording holds no events: none happened, or the file is damaged. "
+                                               "Check the events' names, and record while the device is at work."});
+    }
     return trace;
 }
 

@@ -106,6 +106,8 @@ private:
                 takeOption(id, file_.sized32());
         }
         readCpuTable(file_, {});
+        if (bufferOptions_.empty() && hasUnclaimedEnd())
+            header_.damage = "it has data that its table gives to no CPU";
         try {
             for (ByteReader option : bufferOptions_) {
                 const std::uint64_t offset = option.u64();
@@ -114,6 +116,17 @@ private:
         } catch (const Malformed&) {
             header_.damage = "an instance's data is missing";
         }
+    }
+
+    // Bytes added before the pages shift them, and then they can read as empty.
+    [[nodiscard]] bool hasUnclaimedEnd() const
+    {
+        std::uint64_t end = 0;
+        for (const Buffer& buffer : header_.buffers) {
+            for (const CpuExtent& extent : buffer.cpus)
+                end = std::max(end, saturatingSum(extent.offset, extent.size));
+        }
+        return end != 0 && end < file_.position() + file_.remaining();
     }
 
     void readCpuTable(ByteReader table, Bytes bufferName)
