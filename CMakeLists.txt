@@ -4,6 +4,7 @@ project(Tracelane VERSION 1.0.0 DESCRIPTION "Viewer for kernel tracepoint record
 option(TRACELANE_WINDOW "Build the window (needs Qt)" ON)
 option(TRACELANE_TESTS "Build the tests" OFF)
 option(TRACELANE_BENCHMARKS "Build the benchmarks" OFF)
+option(TRACELANE_FUZZERS "With the tests, build the fuzzer (needs Clang); see tests/fuzz/run" OFF)
 option(TRACELANE_WERROR "Make the compiler's warnings errors" OFF)
 option(TRACELANE_UNITY "Compile each folder as one unit, which makes a first build much faster" ON)
 set(TRACELANE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")

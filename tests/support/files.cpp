@@ -15,7 +15,7 @@ namespace {
 std::string deflated(std::string_view bytes, int windowBits)
 {
     z_stream stream{};
-    deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY);
+    deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, windowBits, 8, Z_DEFAULT_STRATEGY);
     std::string input(bytes);
     std::string packed(deflateBound(&stream, input.size()), '\0');
     stream.next_in = reinterpret_cast<Bytef*>(input.data());
