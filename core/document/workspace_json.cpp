@@ -178,7 +178,8 @@ nlohmann::json parseWorkspaceJson(std::string_view text)
     try {
         return nlohmann::json::parse(text);
     } catch (const nlohmann::json::parse_error& error) {
-        throw Malformed(fmt::format("line {} is not valid JSON", 1 + std::ranges::count(text.substr(0, error.byte - 1), '\n')));
+        throw Malformed(fmt::format("line {} is not valid JSON in UTF-8",
+                                    1 + std::ranges::count(text.substr(0, error.byte - 1), '\n')));
     } catch (const nlohmann::json::exception&) {
         throw Malformed("it holds a number that is too large");
     }

@@ -21,7 +21,6 @@ namespace {
 constexpr std::int64_t ruleFileVersion = 1;
 constexpr std::size_t namesPerList = 16;
 constexpr std::ptrdiff_t dotsPerRuleFile = 2000;  // toml++ recurses once for each part of a dotted key.
-constexpr std::array ruleKinds{RuleKind::Span, RuleKind::Counter, RuleKind::Instant};
 
 struct FilterMember {
     std::string Rule::* text;

@@ -2,9 +2,12 @@
 
 #include "core/analysis/analysis.h"
 
+#include <array>
+
 namespace tracelane {
 
 enum class RuleKind : std::uint8_t { Span, Counter, Instant };
+inline constexpr std::array ruleKinds{RuleKind::Span, RuleKind::Counter, RuleKind::Instant};
 
 // One table of a rule file. The members are its keys, which docs/rules.md describes. Those of other kinds stay empty.
 struct Rule {

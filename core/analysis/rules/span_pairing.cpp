@@ -94,7 +94,12 @@ BigVector<RuleSpan> pairSpans(const Table& events, const ActiveRule& rule, Probl
     const RowSet ends = eventsMatching(events, rule.end, job);
     if (ends.empty() && (begins.empty() || rule.isBuiltIn))
         return {};
+    return pairSpans(events, rule, begins, ends, problems, job);
+}
 
+BigVector<RuleSpan> pairSpans(const Table& events, const ActiveRule& rule, const RowSet& begins, const RowSet& ends,
+                              Problems& problems, const Job& job)
+{
     const EventKey key(events, rule.key);
     BigVector<RuleSpan> spans;
     BigVector<Row> outer;

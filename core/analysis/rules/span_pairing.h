@@ -16,4 +16,8 @@ struct RuleSpan {
 [[nodiscard]] BigVector<RuleSpan> pairSpans(const Table& events, const ActiveRule& rule, Problems& problems,
                                             const Job& job);
 
+// The same for given begins and ends, in place of those that the rule's filters match.
+[[nodiscard]] BigVector<RuleSpan> pairSpans(const Table& events, const ActiveRule& rule, const RowSet& begins,
+                                            const RowSet& ends, Problems& problems, const Job& job);
+
 }  // namespace tracelane

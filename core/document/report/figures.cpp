@@ -47,17 +47,23 @@ void fitAxes(Figure& figure)
     fitAxis(figure.y, ys);
 }
 
-// Equal stretches of a run.
+// Equal stretches of a run. The last takes the remainder too, as a rate over a sliver would be noise.
 class TimeBins {
 public:
     explicit TimeBins(TimeRange runExtent)
         : extent(runExtent), width(roundStep(std::max<TimeNs>(runExtent.duration() / figureBins, 1))),
-          count(static_cast<std::size_t>(runExtent.duration() / width) + 1)
+          count(static_cast<std::size_t>(std::max<TimeNs>(runExtent.duration() / width, 1)))
     {
     }
 
-    [[nodiscard]] std::size_t of(TimeNs time) const { return static_cast<std::size_t>((time - extent.start) / width); }
-    [[nodiscard]] TimeNs start(std::size_t bin) const { return extent.start + static_cast<TimeNs>(bin) * width; }
+    [[nodiscard]] std::size_t of(TimeNs time) const
+    {
+        return std::min(static_cast<std::size_t>((time - extent.start) / width), count - 1);
+    }
+    [[nodiscard]] TimeNs start(std::size_t bin) const
+    {
+        return bin == count ? extent.end + 1 : extent.start + static_cast<TimeNs>(bin) * width;
+    }
     [[nodiscard]] double x(std::size_t bin) const
     {
         return static_cast<double>(std::min(start(bin), extent.end) - extent.start);
@@ -68,7 +74,7 @@ public:
     {
         FigurePoints points;
         for (std::size_t bin = 0; bin < count; ++bin) {
-            const double perSecond = sums[bin] * 1e9 / static_cast<double>(width);
+            const double perSecond = sums[bin] * 1e9 / static_cast<double>(start(bin + 1) - start(bin));
             points.insert(points.end(), {{x(bin), perSecond}, {x(bin + 1), perSecond}});
         }
         return points;
@@ -133,7 +139,8 @@ std::vector<Curve> scatterCurves(const Lane& lane, const TimeBins& bins, const J
         Curve& curve = curves.emplace_back(Curve{category.label, category.color});
         for (std::size_t bin = 0; bin < bins.count; ++bin) {
             if (totals[bin].count > 0)
-                curve.points.insert(curve.points.end(), {{bins.x(bin), totals[bin].min}, {bins.x(bin), totals[bin].max}});
+                curve.points.insert(curve.points.end(),
+                                    {{bins.x(bin), totals[bin].min}, {bins.x(bin), totals[bin].max}});
         }
     }
     return curves;
@@ -165,10 +172,8 @@ Figure laneFigure(const Lane& lane, const TimeBins& bins, const Job& job)
 Figure eventRateFigure(const Trace& trace, const TimeBins& bins)
 {
     std::vector<double> counts(bins.count);
-    for (std::size_t bin = 0; bin < bins.count; ++bin) {
-        const TimeNs next = std::min(bins.start(bin + 1), bins.extent.end + 1);
-        counts[bin] = trace.firstAtOrAfter(next) - trace.firstAtOrAfter(bins.start(bin));
-    }
+    for (std::size_t bin = 0; bin < bins.count; ++bin)
+        counts[bin] = trace.firstAtOrAfter(bins.start(bin + 1)) - trace.firstAtOrAfter(bins.start(bin));
     return {.id = "events",
             .title = "Events",
             .note = fmt::format("mean in each {}", bins.text()),
@@ -260,7 +265,8 @@ std::vector<Figure> latencyFigures(std::span<const Run> runs, std::string_view t
             while (all.size() > curvesPerRun)
                 all.erase(std::ranges::min_element(all, {}, &PlotSeries::samples));
             for (const PlotSeries& series : all) {
-                const std::uint16_t color = colors.try_emplace(series.category.label, series.category.color).first->second;
+                const std::uint16_t color =
+                    colors.try_emplace(series.category.label, series.category.color).first->second;
                 const bool isBefore = runs.size() > 1 && &run == runs.data();
                 figure.curves.push_back({series.category.label, color, isBefore, latencyPoints(series, kind)});
             }

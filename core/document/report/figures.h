@@ -3,7 +3,7 @@
 #include "core/document/compare.h"
 #include "core/query/plots.h"
 
-// Charts as plain data, for the report's SVG and the window's comparison. All text is printable.
+// Charts as plain data, for the report's SVG. All text is printable.
 namespace tracelane {
 
 struct Curve {

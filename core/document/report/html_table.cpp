@@ -2,8 +2,8 @@
 #include "core/io/text.h"
 #include "core/view/display.h"
 
-#include <fmt/format.h>
 #include <cmath>
+#include <fmt/format.h>
 
 namespace tracelane {
 namespace {
@@ -33,10 +33,12 @@ std::string valueHtml(const Column& column, const Value& value, TimeNs origin = 
 
 std::string framedTable(std::string_view heading, std::string_view body, std::size_t rowCount)
 {
-    std::string html = fmt::format(
-        "<div class=\"scroll\"><table>\n<thead><tr>{}</tr></thead>\n<tbody>\n{}</tbody></table></div>\n", heading, body);
+    std::string html =
+        fmt::format("<div class=\"scroll\"><table>\n<thead><tr>{}</tr></thead>\n<tbody>\n{}</tbody></table></div>\n",
+                    heading, body);
     if (rowCount > rowsPerReportTable)
-        html += fmt::format("<p class=\"quiet\">The first {} of {}.</p>\n", rowsPerReportTable, counted(rowCount, "row"));
+        html +=
+            fmt::format("<p class=\"quiet\">The first {} of {}.</p>\n", rowsPerReportTable, counted(rowCount, "row"));
     if (body.find(fewSamplesMark) != std::string_view::npos)
         html += "<p class=\"quiet\">† Too few samples for this percentile.</p>\n";
     return html;

@@ -28,8 +28,10 @@ public:
     {
         // Problems are listed near the top, but are known only when every analysis has run.
         const std::vector<std::pair<const char*, std::string (ReportWriter::*)() const>> parts{
-            {"Findings", &ReportWriter::findings},   {"Summaries", &ReportWriter::summaries},
-            {"Latency", &ReportWriter::latencies},   {"Over time", &ReportWriter::overTime},
+            {"Findings", &ReportWriter::findings},
+            {"Summaries", &ReportWriter::summaries},
+            {"Latency", &ReportWriter::latencies},
+            {"Over time", &ReportWriter::overTime},
             {"Events", &ReportWriter::eventCounts}};
         std::vector<std::pair<std::string, std::string>> sections;
         for (const auto& [title, write] : parts) {
@@ -106,9 +108,9 @@ private:
                 {"Device", info.device},
                 {"Kernel", info.kernel},
                 {"CPUs", info.cpuCount ? displayCount(*info.cpuCount) : ""},
-                {"Length", fmt::format("{}, from {} s on the trace's clock",
-                                       displayDuration(static_cast<double>(extent.duration())),
-                                       displaySeconds(extent.start))},
+                {"Length",
+                 fmt::format("{}, from {} s on the trace's clock",
+                             displayDuration(static_cast<double>(extent.duration())), displaySeconds(extent.start))},
                 {"Events", displayCount(run.rows("events").rows.size())},
                 {"Lost events", trace.lostCount() > 0 ? displayCount(trace.lostCount()) + " in the file" : ""},
                 {"Command", info.commandLine}};
@@ -271,7 +273,8 @@ private:
         for (std::size_t side = 0; side < runs_.size(); ++side) {
             const Trace& trace = runs_[side].document->trace();
             for (const auto& [type, count] : eventStatistics(trace, runs_[side].rows("events").rows, job_).byType)
-                counts.try_emplace(trace.types()[type].name, runs_.size(), "0").first->second[side] = displayCount(count);
+                counts.try_emplace(trace.types()[type].name, runs_.size(), "0").first->second[side] =
+                    displayCount(count);
         }
         return counts.empty() ? "" : sideBySide({counts.begin(), counts.end()}, "counts");
     }

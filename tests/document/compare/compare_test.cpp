@@ -1,0 +1,87 @@
+#include "core/document/compare.h"
+#include "tests/support/span_traces.h"
+
+#include <gmock/gmock.h>
+
+namespace tracelane::test {
+namespace {
+
+using ComparedCells = std::vector<std::vector<Value>>;
+
+TEST(Compare, MatchesRowsByKeyAndMarksTheRest)
+{
+    const tracelane::Run before{JobFile().jobs("gone", 1, 50).jobs("read", 100, 200).jobs("write", 20, 400).open()};
+    const tracelane::Run after{JobFile().jobs("new", 2, 70).jobs("read", 150, 250).jobs("write", 20, 100).open()};
+    const Comparison comparison(before.rows("span-summary"), after.rows("span-summary"));
+    const Value none;
+    EXPECT_EQ(cellsOf(comparison.wide(), {"name", "count_before", "count_after", "count_change_pct",
+                                          "duration_p99_ns_change_pct", "nested_change_pct", "only_in"}),
+              (ComparedCells{{"gone", 1, none, none, none, none, "before"},
+                             {"read", 100, 150, 50, 25, none, none},
+                             {"write", 20, 20, 0, -75, none, none},
+                             {"new", none, 2, none, none, none, "after"}}));
+    const std::string all = "duration_p50_ns duration_p90_ns duration_p99_ns";
+    EXPECT_EQ(cellsOf(comparison.wide(), {"few_samples"}), (ComparedCells{{all}, {""}, {"duration_p99_ns"}, {all}}));
+
+    const auto lines = cellsOf(comparison.byMeasure(RowSet::range(2, 3)),
+                               {"name", "measure", "before", "after", "change_pct", "note"});
+    EXPECT_THAT(lines, testing::Contains(std::vector<Value>{"write", "duration_p99_ns", "400 ns", "100 ns", "-75%",
+                                                            "too few samples"}));
+}
+
+TEST(Compare, TwoRangesOfOneRecording)
+{
+    const DocumentPtr document = JobFile().jobs("read", 10, 200).jobs("read", 5, 600).open();
+    const tracelane::Run before{document, {0, 10'000'000}};
+    const tracelane::Run after{document, {10'000'001, latestTime}};
+    EXPECT_EQ(cellsOf(Comparison(before.rows("span-summary"), after.rows("span-summary")).wide(),
+                      {"count_before", "count_after", "duration_max_ns_change_pct"}),
+              (ComparedCells{{10, 5, 200}}));
+    EXPECT_EQ(before.label(), "jobs.data, 9 ms from 0.001000000 s");
+}
+
+Rows rowsByDevice(std::vector<std::pair<std::string, int>> records)
+{
+    using Record = std::pair<std::string, int>;
+    RecordTable<Record> made(std::move(records));
+    made.add("device", "Device", Unit::Text, &Record::first, ColumnRole::DeviceKey);
+    made.add("count", "Count", Unit::Count, &Record::second, ColumnRole::Measure);
+    return {std::make_shared<const Table>(made.table), RowSet::all(made.table.rowCount)};
+}
+
+TEST(Compare, LeavesOutTheDeviceOnlyWhenEachSideHasOne)
+{
+    const Table single = Comparison(rowsByDevice({{"a", 4}}), rowsByDevice({{"b", 5}})).wide();
+    EXPECT_FALSE(single.findColumn("device"));
+    EXPECT_EQ(cellsOf(single, {"count_change_pct"}), (ComparedCells{{25}}));
+    EXPECT_EQ(cellsOf(Comparison(rowsByDevice({{"b", 4}}), rowsByDevice({{"a", 1}, {"b", 2}})).wide(),
+                      {"device", "count_change_pct"}),
+              (ComparedCells{{"b", -50}, {"a", Value()}}));
+}
+
+TEST(Compare, ARecordingWithItselfShowsNoChange)
+{
+    const auto open = [] {
+        return std::make_shared<const Document>(readTrace(sourcePath("resources/samples/bench-6.1.data")));
+    };
+    const tracelane::Run before{open()};
+    const tracelane::Run after{open()};
+    std::vector<std::string> compared;
+    for (const auto& [spec, comparison] : compareRuns(before, after)) {
+        compared.push_back(spec->name);
+        EXPECT_EQ(comparison.rowCount(), before.rows(spec->name).rows.size());
+        for (Row row = 0; row < comparison.rowCount(); ++row) {
+            EXPECT_FALSE(comparison.onlyIn(row));
+            for (std::size_t measure = 0; measure < comparison.measures().size(); ++measure) {
+                const Comparison::Cell cell = comparison.cell(row, measure);
+                EXPECT_EQ(cell.before, cell.after);
+                EXPECT_EQ(cell.changePercent, cell.before.real() == 0 ? std::nullopt : std::optional(0.0));
+            }
+        }
+    }
+    EXPECT_THAT(compared, testing::IsSupersetOf({"ufs-summary", "f2fs-counters", "f2fs-writes", "f2fs-write-totals",
+                                                 "io-by-process", "fsync-summary"}));
+}
+
+}  // namespace
+}  // namespace tracelane::test
