@@ -16,6 +16,7 @@ constexpr const char* examples = R"(Examples:
   tracelane --sample
   tracelane perf.data --filter 'name == WRITE_10 && latency_ns > 2ms'
   tracelane perf.data --time 36.8,37.1 --screenshot burst.png
+  tracelane old.data --compare new.data --report firmware.html
 
 In the window, ? lists the keys and F1 opens the manual. For scripts, see tracelane-cli --help.)";
 
@@ -68,6 +69,11 @@ std::variant<Arguments, int> parseArguments(int argc, char** argv)
     addPath("--kallsyms", "FILE", "Take kernel symbols from a copy of /proc/kallsyms", arguments.kallsyms);
     addPath("--screenshot", "OUT.png", "Save a picture of the window once all is drawn, and exit",
             arguments.screenshot);
+    addPath("--compare", "AFTER", "Compare FILE with this recording", arguments.compare)->needs(file);
+    addPath("--report", "OUT.html", "Write a report as one web page, and exit", arguments.report)
+        ->needs(file)
+        ->excludes("--filter")
+        ->excludes("--screenshot");
     addTextOption(app, "--size", "WxH", "The window's size, such as 1600x1000",
                   [&](const std::string& text) { arguments.size = parseWindowSize(text); });
 

@@ -19,6 +19,8 @@ struct Arguments {
     std::vector<std::filesystem::path> rules;
     std::filesystem::path formats;
     std::filesystem::path kallsyms;
+    std::filesystem::path compare;
+    std::filesystem::path report;
     std::filesystem::path screenshot;
     std::optional<QSize> size;
 };

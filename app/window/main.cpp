@@ -1,7 +1,10 @@
 #include "app/window/arguments.h"
+#include "app/window/report.h"
 #include "core/analysis/rules/rule_files.h"
 #include "core/io/error.h"
 #include "core/io/output.h"
+#include "ui/compare/compare_feature.h"
+#include "ui/compare/compare_window.h"
 #include "ui/filter/filter_terms.h"
 #include "ui/session/latest_job.h"
 #include "ui/session/settle.h"
@@ -38,6 +41,8 @@ void openFromArguments(MainWindow& window, const Arguments& arguments)
             state.filter = arguments.filter.empty() ? state.filter : arguments.filter;
             state.view = arguments.time ? arguments.time : state.view;
         });
+        if (!arguments.compare.empty())
+            ui::compareWith(window, arguments.compare);
     };
     QObject::connect(&window, &MainWindow::opened, &window, narrow, Qt::SingleShotConnection);
     if (arguments.formats.empty() && arguments.kallsyms.empty())
@@ -49,8 +54,9 @@ void openFromArguments(MainWindow& window, const Arguments& arguments)
 void savePicture(MainWindow& window, const Arguments& arguments)
 {
     QBuffer png;
-    window.grab().save(&png, "PNG");
-    FileOutput output(arguments.screenshot, {&arguments.file, 1});
+    QWidget* comparison = window.findChild<ui::CompareWindow*>();
+    (comparison ? comparison : &window)->grab().save(&png, "PNG");
+    FileOutput output(arguments.screenshot, std::array{arguments.file, arguments.compare});
     output.write({png.data().constData(), static_cast<std::size_t>(png.data().size())});
     output.commit();
 }
@@ -115,6 +121,8 @@ int main(int argc, char** argv)
     const auto* arguments = std::get_if<app::Arguments>(&parsed);
     if (!arguments)
         return *std::get_if<int>(&parsed);
+    if (!arguments->report.empty())
+        return app::writeReportFor(*arguments);
     if (!arguments->screenshot.empty() && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
 

@@ -161,6 +161,23 @@ std::vector<Column> Comparison::measures() const
     return columns;
 }
 
+std::string Comparison::title(Row row) const
+{
+    std::vector<std::string> parts;
+    for (const Column& column : labels()) {
+        const Value value = column.get(row);
+        const std::string text = display(value, column.unit, column.symbols.get());
+        if (!text.empty())
+            parts.push_back(value.isNumber() && !column.symbols ? column.name + " " + text : text);
+    }
+    return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+bool Comparison::Cell::isLargeChange() const
+{
+    return std::abs(changePercent.value_or(0)) >= 10 && !hasFewSamples;
+}
+
 Comparison::Cell Comparison::cell(Row row, std::size_t measure) const
 {
     const std::size_t column = matched_->measures[measure];
@@ -195,8 +212,9 @@ Table Comparison::wide() const
     for (std::size_t at = 0; at < declared.size(); ++at) {
         const Column& measure = declared[at];
         const auto add = [&](const char* suffix, const char* title, Unit unit, auto member) {
-            table.columns.push_back({measure.name + suffix, measure.title + title, unit,
-                                     [self = *this, at, member](Row row) { return Value(self.cell(row, at).*member); }});
+            table.columns.push_back(
+                {measure.name + suffix, measure.title + title, unit,
+                 [self = *this, at, member](Row row) { return Value(self.cell(row, at).*member); }});
         };
         add("_before", " before", measure.unit, &Cell::before);
         add("_after", " after", measure.unit, &Cell::after);
@@ -218,36 +236,38 @@ Table Comparison::wide() const
     return table;
 }
 
-Table Comparison::byMeasure(const RowSet& rows) const
+Table Comparison::byMeasure() const
 {
-    const auto declared = std::make_shared<const std::vector<Column>>(measures());
-    const auto count = static_cast<Row>(declared->size());
-    Table table{.name = matched_->before->name, .title = matched_->before->title, .rowCount = rows.size() * count};
-    for (Column& column : labels()) {
-        column.get = [get = std::move(column.get), rows, count](Row row) { return get(rows.at(row / count)); };
-        table.columns.push_back(std::move(column));
+    using Line = std::pair<Row, std::size_t>;  // The row of wide(), and the measure.
+    const std::vector<Column> declared = measures();
+    std::vector<Line> lines;
+    for (Row row = 0; row < rowCount(); ++row) {
+        for (std::size_t at = 0; at < declared.size(); ++at) {
+            if (const Cell values = cell(row, at); !values.before.isNull() || !values.after.isNull())
+                lines.emplace_back(row, at);
+        }
     }
 
-    // get(cell, measure, row of wide())
-    const auto add = [&](const char* name, const char* title, Unit unit, auto get) {
-        table.columns.push_back({name, title, unit, [self = *this, declared, rows, count, get](Row row) {
-                                     const Row wideRow = rows.at(row / count);
-                                     return Value(get(self.cell(wideRow, row % count), (*declared)[row % count], wideRow));
-                                 }});
+    RecordTable<Line> made(std::move(lines));
+    for (Column& column : labels()) {
+        column.get = made.perRow([get = column.get](const Line& line) { return get(line.first); });
+        made.table.columns.push_back(std::move(column));
+    }
+    // get(cell, measure, the only side)
+    const auto add = [&](const char* name, auto get) {
+        made.add(name, name, Unit::Text, [self = *this, declared, get](const Line& line) -> std::string {
+            return get(self.cell(line.first, line.second), declared[line.second], self.onlyIn(line.first));
+        });
     };
-    add("measure", "Measure", Unit::Text, [](const Cell&, const Column& measure, Row) { return measure.name; });
-    add("before", "Before", Unit::Text,
-        [](const Cell& values, const Column& measure, Row) { return display(values.before, measure.unit); });
-    add("after", "After", Unit::Text,
-        [](const Cell& values, const Column& measure, Row) { return display(values.after, measure.unit); });
-    add("change_pct", "Change", Unit::Text, [](const Cell& values, const Column&, Row) {
-        return values.changePercent ? displayChange(*values.changePercent) : "";
-    });
-    add("note", "Note", Unit::Text, [self = *this](const Cell& values, const Column&, Row row) {
-        const std::string side = self.onlyIn(row) ? fmt::format("only {}", *self.onlyIn(row)) : "";
+    add("measure", [](const Cell&, const Column& measure, auto) { return measure.name; });
+    add("before", [](const Cell& values, const Column& measure, auto) { return display(values.before, measure.unit); });
+    add("after", [](const Cell& values, const Column& measure, auto) { return display(values.after, measure.unit); });
+    add("change_pct", [](const Cell& values, const Column&, auto) { return values.changePercent ? displayChange(*values.changePercent) : ""; });
+    add("note", [](const Cell& values, const Column&, auto only) {
+        const std::string side = only ? fmt::format("only {}", *only) : "";
         return side + (!values.hasFewSamples ? "" : side.empty() ? "too few samples" : ", too few samples");
     });
-    return table;
+    return made.table;
 }
 
 std::vector<std::pair<const TableSpec*, Comparison>> compareRuns(const Run& before, const Run& after, const Job& job)
@@ -260,6 +280,7 @@ std::vector<std::pair<const TableSpec*, Comparison>> compareRuns(const Run& befo
         if (comparison.rowCount() > 0)
             all.emplace_back(&spec, comparison);
     }
+    std::ranges::stable_partition(all, [&](const auto& entry) { return !before.document->table(entry.first->name, job)->span; });
     return all;
 }
 

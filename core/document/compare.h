@@ -10,7 +10,7 @@ struct Run {
     TimeRange time = TimeRange::all();
 
     [[nodiscard]] Rows rows(std::string_view table, const Job& job = {}) const;
-    [[nodiscard]] TimeRange extent() const;  // `time`, cut to the recording.
+    [[nodiscard]] TimeRange extent() const;   // `time`, cut to the recording.
     [[nodiscard]] std::string label() const;  // The file's name, and the stretch if it is one. Printable.
 };
 
@@ -30,8 +30,8 @@ public:
     // then the text columns that are no keys.
     [[nodiscard]] Table wide() const;
 
-    // For people: a row for each measure of these rows of wide(), with the values as they are displayed.
-    [[nodiscard]] Table byMeasure(const RowSet& rows) const;
+    // For people: a row for each measure that a row of wide() has, with the values as they are displayed.
+    [[nodiscard]] Table byMeasure() const;
 
     [[nodiscard]] std::size_t rowCount() const;
 
@@ -40,10 +40,13 @@ public:
         Value after;
         std::optional<double> changePercent;  // None for a change from 0, or from or to nothing.
         bool hasFewSamples = false;
+
+        [[nodiscard]] bool isLargeChange() const;  // Enough to be shown in bold.
     };
 
-    [[nodiscard]] std::vector<Column> labels() const;  // The keys, then the other text columns, by row of wide().
+    [[nodiscard]] std::vector<Column> labels() const;    // The keys, then the other text columns, by row of wide().
     [[nodiscard]] std::vector<Column> measures() const;  // As `before` declares them.
+    [[nodiscard]] std::string title(Row row) const;      // Its labels in a line. Printable.
     [[nodiscard]] Cell cell(Row row, std::size_t measure) const;
     [[nodiscard]] std::optional<std::string_view> onlyIn(Row row) const;  // "before" or "after".
 
@@ -55,7 +58,7 @@ private:
     std::shared_ptr<const Matched> matched_;
 };
 
-// Every listed table that is comparable and has rows in either run.
+// Every listed table that is comparable and has rows in either run. Those of stretches of time come last.
 [[nodiscard]] std::vector<std::pair<const TableSpec*, Comparison>> compareRuns(const Run& before, const Run& after,
                                                                                const Job& job = {});
 

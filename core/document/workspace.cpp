@@ -70,7 +70,8 @@ void saveWorkspace(const std::filesystem::path& file, const std::filesystem::pat
 {
     checkReplaceable(file);
     // The recording keeps its own name even if that is a link, which may move along with the workspace.
-    const std::filesystem::path recording = realPathOf(std::filesystem::path(".") / tracePath.parent_path()) / tracePath.filename();
+    const std::filesystem::path recording =
+        realPathOf(std::filesystem::path(".") / tracePath.parent_path()) / tracePath.filename();
     const std::filesystem::path relative = recording.lexically_relative(realPathOf(file).parent_path());
     const std::string text = workspaceText({pathText(relative), pathText(recording), traceFingerprint(trace), state});
     if (text.size() > workspaceFileBytes)
@@ -104,9 +105,7 @@ ViewState withLayout(ViewState state, const ViewState& layout)
     result.markerA = state.markerA;
     result.markerB = state.markerB;
     result.notes = std::move(state.notes);
-    result.rules = std::move(state.rules);
-    for (const RuleSource& source : layout.rules)
-        addRuleSource(result.rules, source);
+    result.rules = withRules(std::move(state.rules), layout.rules);
     return result;
 }
 

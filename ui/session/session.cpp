@@ -125,7 +125,8 @@ TimeRange Session::viewLimits() const
 {
     if (!data_->presentation)
         return withinClock(TimeRange::all());
-    const TimeRange limits = withMargin(data_->presentation->document->trace().range(), 10);
+    const TimeRange limits =
+        withMargin(data_->presentation->document->trace().range().united(data_->presentation->mainRange), 10);
     return {std::clamp(limits.start, limits.end - latestTime, limits.end - shortestView), limits.end};
 }
 

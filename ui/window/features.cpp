@@ -1,8 +1,18 @@
+#include "ui/compare/compare_feature.h"
+#include "ui/report/report_feature.h"
+#include "ui/rules/rules_feature.h"
 #include "ui/window/main_window.h"
+#include "ui/workspace/workspace_feature.h"
 
 namespace tracelane::ui {
 
-// A line for each feature. Each is an object that the window owns and that adds its own actions.
-void addFeatures([[maybe_unused]] MainWindow& window) {}
+// A line for each feature. Each adds its own actions, and the window owns whatever it keeps.
+void addFeatures(MainWindow& window)
+{
+    new WorkspaceFeature(window);  // Before the rules, whose text a workspace may hold.
+    new RulesFeature(window);
+    addCompareActions(window);
+    addReportAction(window);
+}
 
 }  // namespace tracelane::ui

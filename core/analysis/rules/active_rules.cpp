@@ -14,7 +14,7 @@ Lane ActiveRule::lane(LaneKind laneKind) const
     else if (kind == RuleKind::Counter)
         help = fmt::format("{}{} of events with {}", accumulate || !subtract.empty() ? "The sum of " : "", value, when);
     return {.id = fmt::format("rules/{}/{}", ruleKindName(kind), name),
-            .group = group.empty() ? "Rules" : printable(group),
+            .group = ruleGroup(*this),
             .title = printable(name),
             .help = printable(help),
             .kind = laneKind};
@@ -55,18 +55,22 @@ ActiveRules ActiveRules::compute(Context& context)
 std::vector<RuleSource> builtInRules()
 {
     return {
-        {"interrupts.toml", {
+        {"interrupts.toml",
+         {
 #include "generated/interrupts.toml.inc"
-        }},
-        {"workqueues.toml", {
+         }},
+        {"workqueues.toml",
+         {
 #include "generated/workqueues.toml.inc"
-        }},
-        {"cpu-frequency.toml", {
+         }},
+        {"cpu-frequency.toml",
+         {
 #include "generated/cpu-frequency.toml.inc"
-        }},
-        {"kgsl-memory.toml", {
+         }},
+        {"kgsl-memory.toml",
+         {
 #include "generated/kgsl-memory.toml.inc"
-        }},
+         }},
     };
 }
 

@@ -222,7 +222,8 @@ private:
 std::string tomlValue(const std::string& text)
 {
     // Single quotes spare a filter's double quotes their backslashes.
-    const bool literal = text.find('"') != std::string::npos && text.find('\'') == std::string::npos;
+    const bool literal =
+        text.find('"') != std::string::npos && text.find('\'') == std::string::npos && isPlainAscii(text);
     const auto flags = toml::format_flags::allow_unicode_strings |
                        (literal ? toml::format_flags::allow_literal_strings : toml::format_flags::none);
     const toml::value<std::string> value(toUtf8(text));
@@ -267,6 +268,11 @@ std::string tomlLine(const Rule& rule, std::string_view key, FilterMember member
 std::string_view ruleKindName(RuleKind kind)
 {
     return kind == RuleKind::Span ? "span" : kind == RuleKind::Counter ? "counter" : "instant";
+}
+
+std::string ruleGroup(const Rule& rule)
+{
+    return rule.group.empty() ? "Rules" : printable(rule.group);
 }
 
 std::span<const RuleUnit> ruleUnits()

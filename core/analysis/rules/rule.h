@@ -35,6 +35,8 @@ inline constexpr std::size_t ruleFileBytes = std::size_t{256} << 10;
 
 [[nodiscard]] std::string_view ruleKindName(RuleKind kind);  // "span"
 
+[[nodiscard]] std::string ruleGroup(const Rule& rule);  // The heading that its lanes stand under.
+
 // What Rule::unit may be.
 struct RuleUnit {
     std::string_view name;

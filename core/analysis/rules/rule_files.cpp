@@ -131,4 +131,11 @@ void addRuleSource(std::vector<RuleSource>& sources, RuleSource source)
     sources.push_back(std::move(source));
 }
 
+std::vector<RuleSource> withRules(std::vector<RuleSource> sources, std::span<const RuleSource> more)
+{
+    for (const RuleSource& source : more)
+        addRuleSource(sources, source);
+    return sources;
+}
+
 }  // namespace tracelane

@@ -29,5 +29,6 @@ void removeRule(std::vector<RuleSource>& sources, const Rule& rule);
 
 // Appends a source, in place of any with the same name or the same text.
 void addRuleSource(std::vector<RuleSource>& sources, RuleSource source);
+[[nodiscard]] std::vector<RuleSource> withRules(std::vector<RuleSource> sources, std::span<const RuleSource> more);
 
 }  // namespace tracelane

@@ -2,7 +2,9 @@
 
 #include "core/analysis/rules/event_keys.h"
 #include "core/analysis/rules/span_pairing.h"
+#include "core/io/error.h"
 #include "core/query/filter.h"
+#include "core/query/spelling.h"
 #include "core/view/event_table.h"
 
 #include <algorithm>
@@ -102,7 +104,7 @@ std::vector<std::string> bestKey(const Table& events, const Rule& rule, const Jo
     };
 
     // On a tie the thread wins, then a field. A CPU, a process or a name that fits may well do so by chance.
-    std::vector<std::string> names = ruleFieldNames(events, rule.begin);
+    std::vector<std::string> names = ruleFieldNames(events, rule);
     std::erase_if(names, [](const std::string& name) { return name == "pid" || name == "comm" || name == "cpu"; });
     names.emplace_back("cpu");
 
@@ -120,6 +122,17 @@ std::vector<std::string> bestKey(const Table& events, const Rule& rule, const Jo
         }
     }
     return best;
+}
+
+std::vector<const EventType*> typesMatchable(const Table& events, const std::string& filter)
+{
+    try {
+        if (!filter.empty())
+            return Filter::parse(filter).bind(events, UnknownNames::MatchNothing).candidateTypes();
+        return {};
+    } catch (const FilterError&) {
+        return {};
+    }
 }
 
 }  // namespace
@@ -162,10 +175,10 @@ Rule suggestSpan(const Table& events, EventIndex event, EventIndex other, const 
     return rule;
 }
 
-std::vector<std::string> ruleFieldNames(const Table& events, const std::string& filter)
+std::vector<std::string> ruleFieldNames(const Table& events, const Rule& rule)
 {
     std::vector<std::string> names{"cpu", "pid", "tid", "comm"};
-    for (const EventType* type : Filter::parse(filter).bind(events, UnknownNames::MatchNothing).candidateTypes()) {
+    for (const EventType* type : typesMatchable(events, rule.kind == RuleKind::Span ? rule.begin : rule.when)) {
         for (const Field& field : type->format.fields) {
             std::string name = fieldColumnName(field.name);
             if (type->count > 0 && !name.starts_with("common_") && std::ranges::count(names, name) == 0)
@@ -173,6 +186,34 @@ std::vector<std::string> ruleFieldNames(const Table& events, const std::string& 
         }
     }
     return names;
+}
+
+std::string mistakeInRule(const Table& events, const Rule& rule)
+{
+    const bool isSpan = rule.kind == RuleKind::Span;
+    if (rule.name.empty())
+        return "Give the rule a name.";
+    if (isSpan ? rule.begin.empty() || rule.end.empty() : rule.when.empty())
+        return isSpan ? "Pick the events that begin and end a span." : "Pick the events.";
+    if (rule.kind == RuleKind::Counter && rule.value.empty())
+        return "Pick the field to plot.";
+    try {
+        for (const std::string& filter : {rule.begin, rule.end, rule.when})
+            static_cast<void>(Filter::parse(filter).bind(events));
+        static_cast<void>(parseRules({"draft", rulesAsToml({&rule, 1})}));
+    } catch (const FilterError& error) {
+        return error.what();
+    } catch (const Error& error) {
+        return fmt::format("In this rule, {}.", error.cause());
+    }
+    for (const std::vector<std::string>& names : {rule.key, rule.split, {rule.label, rule.value}}) {
+        for (const std::string& name : names) {
+            if (!name.empty() && !events.findColumn(name))
+                return fmt::format("No event has a field {}.{}", name,
+                                   suggestNearest(name, ruleFieldNames(events, rule)));
+        }
+    }
+    return {};
 }
 
 }  // namespace tracelane

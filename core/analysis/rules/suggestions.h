@@ -15,7 +15,10 @@ namespace tracelane {
 // sample of the recording best.
 [[nodiscard]] Rule suggestSpan(const Table& events, EventIndex event, EventIndex other = noEvent, const Job& job = {});
 
-// What a rule may name in the events that a filter can match: cpu, pid, tid and comm, then their fields.
-[[nodiscard]] std::vector<std::string> ruleFieldNames(const Table& events, const std::string& filter);
+// What a rule may name in the events that it starts from: cpu, pid, tid and comm, then their fields.
+[[nodiscard]] std::vector<std::string> ruleFieldNames(const Table& events, const Rule& rule);
+
+// Why a draft is not finished, or names what this recording lacks; empty if it is fine. Reads no event.
+[[nodiscard]] std::string mistakeInRule(const Table& events, const Rule& rule);
 
 }  // namespace tracelane

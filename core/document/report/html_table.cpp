@@ -2,7 +2,6 @@
 #include "core/io/text.h"
 #include "core/view/display.h"
 
-#include <cmath>
 #include <fmt/format.h>
 
 namespace tracelane {
@@ -47,7 +46,7 @@ std::string framedTable(std::string_view heading, std::string_view body, std::si
 std::string comparedCell(const Column& measure, const Comparison::Cell& cell)
 {
     const double change = cell.changePercent.value_or(0);
-    const char* look = change == 0 || cell.hasFewSamples ? "quiet" : std::abs(change) >= 10 ? "large" : "small";
+    const char* look = change == 0 || cell.hasFewSamples ? "quiet" : cell.isLargeChange() ? "large" : "small";
     return fmt::format("<td><div class=\"before\">{}</div><div>{}</div><div class=\"{}\">{}{}</div></td>",
                        valueHtml(measure, cell.before), valueHtml(measure, cell.after), look,
                        cell.changePercent ? displayChange(change) : "–", cell.hasFewSamples ? fewSamplesMark : "");

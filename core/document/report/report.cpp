@@ -1,6 +1,7 @@
 #include "core/document/report/report.h"
 
 #include "core/document/report/html.h"
+#include "core/io/output.h"
 #include "core/query/statistics.h"
 #include "core/view/display.h"
 
@@ -292,6 +293,16 @@ std::string htmlReport(const ReportRequest& request, const Job& job)
     for (const Run& run : request.runs)
         run.document->trace().checkUnchanged();
     return page;
+}
+
+void writeReport(const ReportRequest& request, const std::filesystem::path& target, const Job& job,
+                 std::vector<std::filesystem::path> otherInputs)
+{
+    for (const Run& run : request.runs)
+        otherInputs.push_back(pathFromText(run.document->trace().info().fileName));
+    FileOutput output(target, otherInputs);
+    output.write(htmlReport(request, job));
+    output.commit();
 }
 
 }  // namespace tracelane

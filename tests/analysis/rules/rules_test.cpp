@@ -151,7 +151,8 @@ TEST(Rules, InstantsAreLabelledAndSplitUpToALimit)
     JobFile file;
     for (unsigned id = 0; id < 40; ++id)
         file.begin(100 + id, id, "n" + std::to_string(id));
-    const auto lanes = ruleLanesById(*file.open("[[instant]]\nname='i'\nwhen='id >= 0'\nlabel='what'\nsplit=['id']"));
+    const DocumentPtr document = file.open("[[instant]]\nname='i'\nwhen='id >= 0'\nlabel='what'\nsplit=['id']");
+    const auto lanes = ruleLanesById(*document);
     EXPECT_EQ(lanes.size(), 33U);
     const Lane& third = lanes.at("instant/i/id 3");
     EXPECT_EQ(third.series[0].items[0].start, 103);

@@ -23,7 +23,7 @@ TEST(Compare, MatchesRowsByKeyAndMarksTheRest)
     const std::string all = "duration_p50_ns duration_p90_ns duration_p99_ns";
     EXPECT_EQ(cellsOf(comparison.wide(), {"few_samples"}), (ComparedCells{{all}, {""}, {"duration_p99_ns"}, {all}}));
 
-    const auto lines = cellsOf(comparison.byMeasure(RowSet::range(2, 3)),
+    const auto lines = cellsOf(comparison.byMeasure(),
                                {"name", "measure", "before", "after", "change_pct", "note"});
     EXPECT_THAT(lines, testing::Contains(std::vector<Value>{"write", "duration_p99_ns", "400 ns", "100 ns", "-75%",
                                                             "too few samples"}));

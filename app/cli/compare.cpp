@@ -1,0 +1,148 @@
+#include "core/document/compare.h"
+
+#include "app/cli/destination.h"
+#include "app/cli/options.h"
+#include "core/query/time_text.h"
+#include "core/view/display.h"
+
+#include <fmt/format.h>
+
+namespace tracelane::cli {
+namespace {
+
+UsageError notComparable(const std::string& table, const Document& document, const Job& job)
+{
+    std::vector<std::string> names;
+    for (const TableSpec& spec : Document::tableSpecs()) {
+        if (spec.listed && isComparable(*document.table(spec.name, job)))
+            names.push_back(spec.name);
+    }
+    return UsageError{fmt::format("The rows of {} are single things, which two runs do not share.\nCompare one of {}.",
+                                  table, fmt::join(names, ", "))};
+}
+
+// "2 rows: READ_10; WRITE_10"
+std::string describeMatches(const Comparison& comparison, const RowSet& matches)
+{
+    constexpr std::size_t mostNamed = 10;
+    std::string text = counted(matches.size(), "row");
+    for (std::size_t at = 0; at < std::min(matches.size(), mostNamed); ++at) {
+        if (const std::string title = comparison.title(matches.at(at)); !title.empty())
+            text += (at == 0 ? ": " : "; ") + title;
+    }
+    return matches.size() > mostNamed ? text + " and more" : text;
+}
+
+class CompareCommand final : public Command {
+public:
+    [[nodiscard]] Help help() const override
+    {
+        return {"compare",
+                "Print a summary table of two runs, with the change in each measure",
+                {"compare ufs-summary old.data new.data",
+                 "compare ufs-summary old.data new.data --fail-if 'latency_p99_ns_change_pct > 10'",
+                 "compare fsync-summary perf.data perf.data --time-before ,40 --time-after 40,"}};
+    }
+
+    [[nodiscard]] Parameters parameters() override
+    {
+        using enum ExportFormat;
+        const auto takeTime = [this](std::size_t side) {
+            return [this, side](const std::string& text) { times_.at(side) = parseTimeRange(text); };
+        };
+        Parameters all{required({.names = "TABLE",
+                                 .help = "Which summary",
+                                 .take = [this](const std::string& word) { table_ = word; }}),
+                       required(pathParameter("BEFORE", "", "The first recording", files_[0])),
+                       required(pathParameter("AFTER", "", "The second recording, which may be the same", files_[1])),
+                       {.names = "--fail-if",
+                        .valueName = "EXPR",
+                        .help = "Exit with status 3 if a row of the result matches this filter",
+                        .take = [this](const std::string& text) {
+ // Most likely a variable that a script forgot to set, and a check that can never fail.
+ if (text.find_first_not_of(" \t\n") == std::string::npos)
+   throw std::invalid_argument("the condition is empty");
+ failIf_ = text; }},
+                       formatParameter({Text, Csv, Jsonl}, options_.format),
+                       outputParameter(target_)};
+        addQuery(all, query_);
+        all.push_back({.names = "--time-before",
+                       .valueName = "FROM,TO",
+                       .help = "In place of --time, for BEFORE",
+                       .take = takeTime(0)});
+        all.push_back({.names = "--time-after",
+                       .valueName = "FROM,TO",
+                       .help = "In place of --time, for AFTER",
+                       .take = takeTime(1)});
+        inputs_.addAnalysis(all);
+        inputs_.addReading(all);
+        return all;
+    }
+
+    [[nodiscard]] ExitStatus run(Console& console) override
+    {
+        try {
+            return compare(Filter::parse(failIf_), console);
+        } catch (const FilterError& wrong) {
+            throw filterUsageError(failIf_, wrong);
+        }
+    }
+
+private:
+    [[nodiscard]] ExitStatus compare(const Filter& condition, Console& console)
+    {
+        const Job& job = console.job();
+        const TableSpec* spec = knownTable(table_);
+        const bool isOneFile = files_[0] == files_[1];
+        Destination output(target_, inputs_.with({files_[0], isOneFile ? "" : files_[1]}), console);
+        const DocumentPtr before = inputs_.open(files_[0], job);
+        if (!spec || !isComparable(*before->table(table_, job)))
+            throw notComparable(table_, *before, job);
+        const DocumentPtr after = isOneFile ? before : inputs_.open(files_[1], job);
+
+        const Rows rowsBefore = rowsOf(*before, times_[0], console);
+        const Comparison comparison(rowsBefore, rowsOf(*after, times_[1], console), job);
+        console.warn(before->trace().info().fileName, before->problems());
+        if (!isOneFile)
+            console.warn(after->trace().info().fileName, after->problems());
+        if (comparison.rowCount() == 0)
+            console.warn(fmt::format("Neither run has a row of {} to compare. {}", table_,
+                                     before->table(table_, job)->rowCount == 0 ? spec->whyEmpty : ""));
+
+        const Table wide = comparison.wide();
+        const RowSet rows = RowSet::all(wide.rowCount);
+        const RowSet matches = condition.empty() ? RowSet() : condition.bind(wide).select(rows, job);
+        const Table shown = options_.format == ExportFormat::Text ? comparison.byMeasure() : wide;
+        exportRows(shown, RowSet::all(shown.rowCount), options_, output, job);
+        before->trace().checkUnchanged();
+        after->trace().checkUnchanged();
+        output.commit();
+        if (matches.empty())
+            return ExitStatus::Done;
+        console.error(fmt::format("--fail-if matches {}.", describeMatches(comparison, matches)));
+        return ExitStatus::ConditionMatched;
+    }
+
+    [[nodiscard]] Rows rowsOf(const Document& document, std::optional<TimeRange> time, Console& console) const
+    {
+        return queryRows(document, table_, {query_.filter, time.value_or(query_.time)}, console);
+    }
+
+    std::string table_;
+    std::array<std::filesystem::path, 2> files_;
+    std::array<std::optional<TimeRange>, 2> times_;
+    std::string failIf_;
+    std::filesystem::path target_;
+    Inputs inputs_;
+    Query query_;
+    ExportOptions options_;
+};
+
+}  // namespace
+
+CommandPtr makeCompareCommand()
+{
+    return std::make_unique<CompareCommand>();
+}
+
+}  // namespace tracelane::cli

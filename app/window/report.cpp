@@ -1,0 +1,67 @@
+#include "app/window/report.h"
+
+#include "core/analysis/rules/rule_files.h"
+#include "core/document/report/report.h"
+#include "core/document/workspace.h"
+#include "core/io/error.h"
+#include "core/io/text.h"
+#include "core/readers/reader.h"
+
+#include <iostream>
+
+namespace tracelane::app {
+namespace {
+
+ReportRequest reportRequestFor(const Arguments& arguments)
+{
+    const std::optional<Workspace> workspace =
+        isWorkspaceFile(arguments.file) ? std::optional(loadWorkspace(arguments.file)) : std::nullopt;
+    const ViewState saved = workspace ? workspace->state : ViewState();
+    const AnalysisOptions analysis{.rules = withRules(loadRules(arguments.rules), saved.rules)};
+    ReadOptions reading;
+    if (!arguments.formats.empty())
+        reading.formats = readFormats(arguments.formats);
+    if (!arguments.kallsyms.empty())
+        reading.kallsyms = readKallsyms(arguments.kallsyms);
+
+    ReportRequest request{.notes = saved.notes, .bookmarks = saved.bookmarks};
+    for (const auto& path : {workspace ? locateTrace(arguments.file, *workspace) : arguments.file, arguments.compare}) {
+        if (path.empty())
+            continue;
+        request.runs.push_back({std::make_shared<const Document>(readTrace(path, reading), analysis),
+                                arguments.time.value_or(TimeRange::all())});
+        const Trace& trace = request.runs.back().document->trace();
+        if (!request.runs.back().time.overlaps(trace.range()))
+            throw Error(pathText(path), "the time range is outside the recording", "Give seconds on its own clock");
+    }
+    if (workspace && workspace->fingerprint != traceFingerprint(request.runs.front().document->trace())) {
+        throw Error(pathText(arguments.file), "its recording has been replaced by a different one",
+                    "Report on that recording directly");
+    }
+    return request;
+}
+
+}  // namespace
+
+int writeReportFor(const Arguments& arguments)
+{
+    try {
+        std::vector<std::filesystem::path> inputs = arguments.rules;
+        inputs.insert(inputs.end(), {arguments.file, arguments.formats, arguments.kallsyms});
+        std::erase(inputs, std::filesystem::path());
+        const ReportRequest request = reportRequestFor(arguments);
+        writeReport(request, arguments.report, {}, inputs);
+        for (const Run& side : request.runs) {
+            for (const Problem& problem : side.document->problems()) {
+                if (problem.severity == Severity::Warning)
+                    std::cerr << "tracelane: warning: " << side.label() << ": " << problem.message << '\n';
+            }
+        }
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << "tracelane: " << error.what() << '\n';
+        return 1;
+    }
+}
+
+}  // namespace tracelane::app

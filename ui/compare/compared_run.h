@@ -1,0 +1,29 @@
+#pragma once
+
+#include "core/document/compare.h"
+#include "core/document/presentation.h"
+
+#include <QObject>
+#include <array>
+
+namespace tracelane::ui {
+
+// One side of a comparison, ready to be drawn.
+struct ComparedRun {
+    PresentationPtr presentation;
+    TimeRange time = TimeRange::all();
+
+    [[nodiscard]] Run run() const { return {presentation->document, time}; }
+};
+
+using ComparedRuns = std::array<ComparedRun, 2>;  // Before, after.
+
+[[nodiscard]] inline QString sideTitle(std::size_t side)
+{
+    return side == 0 ? QObject::tr("Before") : QObject::tr("After");
+}
+
+// A square in the colour of the side's curves, its title and its run, as rich text.
+[[nodiscard]] QString sideCaption(std::size_t side, const QString& plain);
+
+}  // namespace tracelane::ui

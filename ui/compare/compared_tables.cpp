@@ -1,0 +1,149 @@
+#include "ui/compare/compared_tables.h"
+
+#include "core/view/display.h"
+#include "ui/models/value_text.h"
+#include "ui/session/latest_job.h"
+#include "ui/session/plain_text.h"
+#include "ui/widgets/controls.h"
+#include "ui/widgets/node_tree.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QListWidget>
+#include <QStyledItemDelegate>
+
+namespace tracelane::ui {
+namespace {
+
+constexpr int changeColumn = 3;
+constexpr int noteColumn = 4;
+
+// Numbers stand to the right and in full ink. On a measure's line, Node::isHeading marks a large change.
+class ComparedCellDelegate : public QStyledItemDelegate {
+public:
+    explicit ComparedCellDelegate(NodeTree& tree) : QStyledItemDelegate(&tree), tree_(tree) {}
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override
+    {
+        QStyledItemDelegate::initStyleOption(option, index);
+        const Node& node = *tree_.nodeAt(index);
+        option->font.setBold(node.isHeading && index.column() == (node.children.empty() ? changeColumn : 0));
+        option->fontMetrics = QFontMetrics(option->font);
+        if (index.column() == 0 || index.column() == noteColumn)
+            return;
+        option->displayAlignment = Qt::AlignRight | Qt::AlignVCenter;
+        option->palette = tree_.palette();
+    }
+
+private:
+    NodeTree& tree_;
+};
+
+Node comparedRowNode(const Comparison& comparison, const std::vector<Column>& measures, Row row)
+{
+    const auto side = comparison.onlyIn(row);
+    Node node{.cells = {qString(comparison.title(row)),
+                        {},
+                        {},
+                        {},
+                        side ? QObject::tr("only %1").arg(qString(*side)) : QString()},
+              .isHeading = true};
+    for (std::size_t at = 0; at < measures.size(); ++at) {
+        const Column& measure = measures[at];
+        const Comparison::Cell cell = comparison.cell(row, at);
+        if (cell.before.isNull() && cell.after.isNull())
+            continue;
+        const auto shown = [&](const Value& value) {
+            return value.isNull() ? QStringLiteral("–") : qString(display(value, measure.unit));
+        };
+        node.children.push_back({.cells = {plainText(measure.title), shown(cell.before), shown(cell.after),
+                                           cell.changePercent ? qString(displayChange(*cell.changePercent)) : QString(),
+                                           cell.hasFewSamples ? QObject::tr("too few samples") : QString()},
+                                 .help = plainText(measure.name),
+                                 .isHeading = cell.isLargeChange()});
+    }
+    return node;
+}
+
+Node comparedTableNode(const TableSpec& spec, const Comparison& comparison, const Job& job)
+{
+    constexpr std::size_t mostRows = 300;
+    constexpr std::size_t mostOpen = 30;
+    const std::size_t count = comparison.rowCount();
+    const std::vector<Column> measures = comparison.measures();
+    Node node{.cells = {plainText(spec.title)}, .help = plainText(spec.help)};
+    for (Row row = 0; row < std::min(count, mostRows); ++row) {
+        job.checkStop();
+        node.children.push_back(comparedRowNode(comparison, measures, row));
+        node.children.back().isOpen = count <= mostOpen;
+    }
+    if (count == 1 && node.children[0].cells[0].isEmpty())
+        node.children = std::vector(std::move(node.children[0].children));
+    if (count > mostRows) {
+        node.children.push_back({.cells = {QObject::tr("%1 more, which tracelane-cli compare %2 prints")
+                                               .arg(countText(count - mostRows), qString(spec.name))}});
+    }
+    return node;
+}
+
+std::vector<Node> comparedNodes(const ComparedRuns& runs, const Job& job)
+{
+    std::vector<Node> nodes;
+    for (const auto& [spec, comparison] : compareRuns(runs[0].run(), runs[1].run(), job))
+        nodes.push_back(comparedTableNode(*spec, comparison, job));
+    for (const ComparedRun& side : runs)
+        side.presentation->document->trace().checkUnchanged();
+    return nodes;
+}
+
+}  // namespace
+
+ComparedTables::ComparedTables(QWidget* parent)
+    : QWidget(parent), list_(new QListWidget),
+      tree_(new NodeTree(tr("Compared rows"), {{}, sideTitle(0), sideTitle(1), tr("Change"), {}})), job_(new LatestJob(this))
+{
+    const int numberWidth = fontMetrics().horizontalAdvance(QStringLiteral("8,888 MiB/s   "));
+    list_->setObjectName("comparedTables");
+    list_->setAccessibleName(tr("Compared tables"));
+    list_->setFrameShape(QFrame::NoFrame);
+    list_->setFixedWidth(numberWidth * 7 / 4);
+    list_->setSpacing(2);
+    list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    tree_->setObjectName("comparedRows");
+    tree_->setAlternatingRowColors(true);
+    tree_->setItemDelegate(new ComparedCellDelegate(*tree_));
+    QHeaderView& header = *tree_->header();
+    header.setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    header.setDefaultSectionSize(numberWidth);
+    header.setStretchLastSection(false);
+    header.setSectionResizeMode(0, QHeaderView::Stretch);
+    header.resizeSection(changeColumn, numberWidth * 3 / 4);
+    header.resizeSection(noteColumn, numberWidth * 4 / 3);
+    QBoxLayout* layout = stackVertically(this, {list_, tree_});
+    layout->setDirection(QBoxLayout::LeftToRight);
+    layout->setSpacing(2);
+
+    connect(list_, &QListWidget::currentRowChanged, this, [this](int row) {
+        if (row >= 0)
+            tree_->setNodes(tables_.at(static_cast<std::size_t>(row)).children);
+    });
+    connect(job_, &LatestJob::failed, this, [this](const QString& message) { tree_->setNodes({{.cells = {message}}}); });
+}
+
+void ComparedTables::setRuns(const ComparedRuns& runs)
+{
+    const int chosen = std::max(list_->currentRow(), 0);
+    list_->clear();
+    tree_->setNodes({{.cells = {tr("Comparing…")}}});
+    job_->start([runs](const Job& job) { return comparedNodes(runs, job); },
+                [this, chosen](std::vector<Node> made) {
+                    tables_ = std::move(made);
+                    tree_->setNodes({{.cells = {tr("Neither run has a summary to compare.")}}});
+                    for (const Node& table : tables_)
+                        (new QListWidgetItem(table.cells.first(), list_))->setToolTip(plainToolTip(table.help));
+                    list_->setCurrentRow(chosen);
+                });
+}
+
+}  // namespace tracelane::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "ui/compare/compared_run.h"
+#include "ui/models/node_model.h"
+
+#include <QWidget>
+
+class QListWidget;
+
+namespace tracelane::ui {
+
+class LatestJob;
+class NodeTree;
+
+// The summary tables of two runs: a list of them, and the chosen one's rows, each with a line for every measure.
+class ComparedTables : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ComparedTables(QWidget* parent = nullptr);
+
+    void setRuns(const ComparedRuns& runs);
+
+private:
+    std::vector<Node> tables_;
+    QListWidget* list_;
+    NodeTree* tree_;
+    LatestJob* job_;
+};
+
+}  // namespace tracelane::ui

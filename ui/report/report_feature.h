@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/document/report/report.h"
+#include "ui/window/main_window.h"
+
+namespace tracelane::ui {
+
+// File > Export report.
+void addReportAction(MainWindow& window);
+
+// Asks where to, and writes in the background for as long as `parent` lives. `tell` hears how it goes.
+void exportReport(QWidget* parent, ReportRequest request, std::function<void(const QString&, MainWindow::Tone)> tell);
+
+}  // namespace tracelane::ui
