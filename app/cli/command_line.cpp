@@ -104,6 +104,10 @@ Command* parseCommandLine(std::span<const CommandPtr> commands, std::vector<std:
 
     if (arguments.empty())
         throw UsageError("A command is needed.\n\n" + app.help());
+    if (arguments.front() == "help") {
+        arguments.erase(arguments.begin());
+        arguments.emplace_back("--help");
+    }
     refuseUnknownCommand(commands, arguments.front());
     try {
         std::ranges::reverse(arguments);  // CLI11 takes them from the back.

@@ -3,6 +3,7 @@
 #include "app/cli/signals.h"
 #include "core/io/output.h"
 #include "core/io/platform.h"
+#include "core/io/text.h"
 
 namespace tracelane::cli {
 namespace {
@@ -28,7 +29,7 @@ ExitStatus runCommandLine(std::vector<std::string> arguments)
     } catch (const std::bad_alloc&) {
         console.error("There is not enough memory. Close other programs, or record for a shorter time.");
     } catch (const std::exception& failure) {
-        console.error(failure.what());
+        console.error(printable(failure.what()));
     }
     return ExitStatus::InputOrOutputFailed;
 }

@@ -32,6 +32,8 @@ struct ExportBatch {
             writer.put(line, rows[done]);
         }
         line.flush();
+        if (trace)
+            trace->checkUnchanged();  // What reaches standard output cannot be taken back.
     }
 };
 

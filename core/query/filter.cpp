@@ -153,8 +153,10 @@ std::vector<std::string> Filter::doubts(const Table& table) const
 {
     std::vector<std::string> found;
     if (root_ && table.eventsOf) {
-        root_->forEachComparison(
-            [&](const FilterComparison& comparison) { addUnknownEvents(found, comparison, *table.eventsOf); });
+        root_->forEachComparison([&](const FilterComparison& comparison) {
+            addUnknownEvents(found, comparison, *table.eventsOf);
+            addBareSeconds(found, comparison, *table.eventsOf);
+        });
     }
     return found;
 }

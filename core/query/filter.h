@@ -49,7 +49,7 @@ public:
     // Throws FilterError, which suggests the nearest name.
     [[nodiscard]] BoundFilter bind(const Table& table, UnknownNames unknown = UnknownNames::AreErrors) const;
 
-    // What is allowed but likely a slip, in whole sentences: an event's name that the recording does not know.
+    // What is allowed but likely a slip, in whole sentences: an unknown event, or seconds that lack their unit.
     [[nodiscard]] std::vector<std::string> doubts(const Table& table) const;
 
     // Splits the top-level && terms: those that fit the table, and the rest.

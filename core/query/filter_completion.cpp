@@ -26,7 +26,7 @@ struct CompletionContext {
         if (expect == Expect::Name && token.kind == Token::Word && !token.isNot()) {
             name = token.text;
             expect = Expect::Operator;
-        } else if (expect == Expect::Operator) {
+        } else if (expect == Expect::Operator && !token.isNot()) {
             inList = token.isWord("in");
             expect = Expect::Value;
         } else if (expect == Expect::Value && token.kind != Token::Open) {

@@ -48,6 +48,11 @@ std::vector<NameMeaning> meaningsOf(const Table& table, std::string_view name)
     failFilter(word.place, fmt::format("{} has no value named {}.{}", name, text, suggestNearest(word.text, symbols)));
 }
 
+std::string missingUnitMessage(const FilterLiteral& time)
+{
+    return fmt::format("A time without a unit is in nanoseconds. Did you mean {}s?", time.text);
+}
+
 }  // namespace
 
 const Column* declaredColumn(const Table& table, std::string_view name)
@@ -150,6 +155,17 @@ void addUnknownEvents(std::vector<std::string>& doubts, const FilterComparison& 
     }
 }
 
+void addBareSeconds(std::vector<std::string>& doubts, const FilterComparison& comparison, const Trace& trace)
+{
+    const auto start = static_cast<double>(trace.range().start);
+    const auto end = static_cast<double>(trace.range().end);
+    for (const FilterLiteral& literal : comparison.literals) {
+        const double time = literal.number && literal.number->suffix.empty() ? literal.number->value.real() : 0;
+        if (comparison.name == "ts" && time > 0 && time < start && (time + 1) * 1e9 > start && (time - 1) * 1e9 < end)
+            doubts.push_back(missingUnitMessage(literal));
+    }
+}
+
 void checkComparison(const FilterComparison& comparison, const Table& table)
 {
     const std::vector<NameMeaning> meanings = meaningsOf(table, comparison.name);
@@ -169,8 +185,7 @@ void checkComparison(const FilterComparison& comparison, const Table& table)
         // Times are shown in seconds but held in nanoseconds, so this one would quietly match everything or nothing.
         if (meanings[0].unit == Unit::Time && literal.number && literal.number->suffix.empty() &&
             literal.text.find('.') != std::string::npos)
-            failFilter(literal.place,
-                       fmt::format("A time without a unit is in nanoseconds. Did you mean {}s?", literal.text));
+            failFilter(literal.place, missingUnitMessage(literal));
 
         const auto understands = [&](const NameMeaning& meaning) {
             return meaning.unit == Unit::Text || !valuesNamedBy(literal, meaning.unit, meaning.symbols).empty();

@@ -30,6 +30,9 @@ namespace tracelane {
 // A sentence for each name that `event` is compared with and that no type has.
 void addUnknownEvents(std::vector<std::string>& doubts, const FilterComparison& comparison, const Trace& trace);
 
+// A sentence for each time without a unit that is before the recording in nanoseconds, but not in seconds.
+void addBareSeconds(std::vector<std::string>& doubts, const FilterComparison& comparison, const Trace& trace);
+
 // Throws FilterError for an unknown name, and for a value that cannot be what was meant.
 void checkComparison(const FilterComparison& comparison, const Table& table);
 

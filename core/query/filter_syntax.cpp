@@ -93,6 +93,8 @@ private:
             expected("a name");
         comparison.namePlace = peek().place;
         comparison.name = take().text;
+        if (takeIf(peek().isWord("not") && tokens_[next_ + 1].isWord("in")))
+            comparison.op = FilterOperator::NotEqual;
         if (takeIf(peek().isWord("in"))) {
             comparison.literals = list();
             return;

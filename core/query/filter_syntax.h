@@ -15,7 +15,7 @@ struct FilterLiteral {
     std::optional<WrittenNumber> number;
 };
 
-// NAME OPERATOR VALUE. `in` is Equal with several values.
+// NAME OPERATOR VALUE. `in` is Equal with several values, and `not in` is NotEqual.
 struct FilterComparison {
     std::string name;
     FilterPlace namePlace;

@@ -188,6 +188,7 @@ TEST_F(Commands, FailuresNameTheirCauseAndHaveTheirStatus)
         {"script - --formats -", 2, "only once"},
         {"export perf.data --filter 'opcod == 1'", 2, "Did you mean opcode?"},
         {"report ufs-sumary perf.data", 2, "Did you mean ufs-summary?"},
+        {"report ufs-summary perf.data --filter 'tag == 1 || count > 1'", 2, "Join them with &&"},
         {"report perf.data", 2, "comes before the file"},
         {"report ufs-summary", 2, "Give a table and recordings"},
         {"report ufs-commands perf.data --sort latency", 2, "Did you mean latency_ns?"},

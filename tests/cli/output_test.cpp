@@ -62,6 +62,16 @@ TEST_F(CommandOutput, ASignalLeavesTheOldFileWhole)
     }
 }
 
+// The program waits for the pipe after its first batch, and the file is emptied meanwhile.
+TEST_F(CommandOutput, AnInputThatChangesGivesAnErrorAndNoWrongLine)
+{
+    const std::string whole = printed("script perf.data");
+    const CommandResult result = shell("{ tracelane-cli script perf.data -j 1; echo $? >&2; } |"
+                                       " { dd bs=1 count=1 status=none; : > perf.data; cat; }");
+    EXPECT_THAT(result.err, testing::AllOf(testing::HasSubstr("the file changed"), testing::EndsWith("\n1\n")));
+    EXPECT_TRUE(whole.starts_with(result.out));
+}
+
 TEST_F(CommandOutput, AClosedPipeEndsItQuietly)
 {
     const CommandResult result = shell("{ tracelane-cli script perf.data; echo $? >&2; } | head -1");

@@ -57,6 +57,8 @@ TEST_F(FilterTest, MatchesWhatTheManualSays)
         {"event == command", "01"},
         {"event != 'f2fs:write'", "01"},
         {"event in (write, nothing)", "2"},
+        {"event not in (write, nothing)", "01"},
+        {"opcode not in (READ_10, 7)", "1"},
         {"event ~ 'f2fs:*'", "2"},
         {"event ~ 'comm*'", "01"},
         {"field.event ~ 'up*'", "1"},
@@ -124,8 +126,9 @@ TEST_F(FilterTest, UnknownNamesMayMatchNothingInstead)
     EXPECT_EQ(matching("absent == 1 || ino == 9", UnknownNames::MatchNothing), "2");
 }
 
-TEST_F(FilterTest, PointsOutAnEventThatTheRecordingLacks)
+TEST_F(FilterTest, PointsOutLikelySlips)
 {
+    EXPECT_THAT(Filter::parse("ts > 2 && ts > 0 && ts < 2000000000").doubts(table), ElementsAre(HasSubstr("2s?")));
     EXPECT_THAT(Filter::parse("cpu == 0 && event == ufs:comand").doubts(table),
                 ElementsAre(HasSubstr("Did you mean ufs:command?")));
     EXPECT_THAT(Filter::parse("event in (command, 'f2fs:write') || event ~ 'ufs:*'").doubts(table), testing::IsEmpty());
