@@ -66,6 +66,9 @@ Rows Document::query(std::string_view name, const Query& query, const Job& job,
         Table both = *source;
         both.columns.insert(both.columns.end(), summary->columns.begin(), summary->columns.end());
         static_cast<void>(onSummary.bind(both));
+        throw FilterError("A term mixes columns of " + source->name + ", which pick the rows to sum, with those of " +
+                              summary->name + ". Join them with && alone.",
+                          0, query.filter.text().size());
     }
     return {summary, matchingRows(*summary, onSummary, query, RowSet::all(summary->rowCount), job)};
 }

@@ -198,7 +198,7 @@ TEST_F(Commands, FailuresNameTheirCauseAndHaveTheirStatus)
         {"info -", 1, "standard input: it is empty"},
         {"list .", 1, "no tracepoint formats"},
         {"script perf.data --formats empty", 1, "empty: "},
-        {"report spans perf.data --rules bad.toml", 1, "bad.toml"},
+        {"report findings perf.data --rules bad.toml", 1, "bad.toml"},
         {"report ufs-summary empty missing.data", 1, "2 of 2"},
     };
     for (const auto& [arguments, status, message] : cases) {

@@ -28,8 +28,8 @@ TEST_F(CommandOutput, NeverReplacesAnInput)
     for (const char* line :
          {"tracelane-cli script perf.data -o ./perf.data", "tracelane-cli export - -o perf.data < perf.data",
           "ln -s perf.data link; tracelane-cli script perf.data -o link; s=$?; rm link; exit $s",
-          "tracelane-cli report spans perf.data --rules out -o out",
-          "tracelane-cli report spans missing perf.data -o perf.data"}) {
+          "tracelane-cli report findings perf.data --rules out -o out",
+          "tracelane-cli report findings missing perf.data -o perf.data"}) {
         const CommandResult result = shell(line);
         EXPECT_EQ(result.status, 1) << line;
         EXPECT_THAT(result.err, testing::HasSubstr("never overwritten")) << line;
