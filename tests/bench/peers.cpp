@@ -1,6 +1,7 @@
 #include "tests/bench/peers.h"
 
 #include <cstdlib>
+#include <fstream>
 #include <thread>
 
 namespace tracelane::bench {
@@ -25,12 +26,17 @@ std::optional<WindowCost> kernelSharkCost(const std::filesystem::path& traceDat,
         return std::nullopt;
 
     constexpr std::chrono::milliseconds interval(50);
-    constexpr double busyCpuSeconds = 0.02;
+    constexpr double busyCpuSeconds = 0.003;
     constexpr double settledSeconds = 1;
-    constexpr double patienceSeconds = 600;
+    constexpr double patienceSeconds = 120;
     const auto isShown = [] {
         return !Child({"xdotool", "search", "--onlyvisible", "--name", "^Kernel Shark"}, true).readLine().empty();
     };
+
+    // Run by root, it would wait for a click on its warning. This is that dialog's "Don't show this message again".
+    const std::filesystem::path settings = traceDat.parent_path();
+    std::ofstream(settings / "setting.ini") << "[General]\nnoRootWarn=true\n";
+    setenv("KS_USER_CACHE_DIR", settings.c_str(), 1);
 
     const double start = nowSeconds();
     const Child shark({"kernelshark", "-i", traceDat});
