@@ -30,6 +30,9 @@ LaneFrame::LaneFrame(LaneLayers laneLayers, const TimeScale& timeScale, int lane
     const IndexedLane& whole = *layers.widest();
     if (hasValueAxis() && plot.height() > 4 * lanePadding)
         plot.adjust(0, lanePadding, 0, 0);
+    else if (height < style.lineHeight)
+        plot.adjust(0, lane().kind == LaneKind::Spans ? -lanePadding : -1, 0,
+                    lane().kind == LaneKind::Spans ? 1 : lanePadding);
     if (lane().kind == LaneKind::Spans) {
         arrangeSlots(style);
     } else if (lane().kind == LaneKind::Chart) {
@@ -92,8 +95,10 @@ void LaneFrame::arrangeChart(const std::vector<bool>& shownSeries, const Timelin
 int LaneFrame::defaultHeight(const LaneNode& node, const TimelineStyle& style)
 {
     const int line = style.lineHeight;
-    if (node.isIdle())
+    if (node.isIdle() || node.isCpuDetail())
         return style.smallHeight + 1;
+    if (node.hasCpuDetail())
+        return style.smallHeight + 4;
     switch (node.lane ? node.lane->lane().kind : LaneKind::Instants) {
     case LaneKind::Instants:
         return node.isGroup() ? line : line + 2;

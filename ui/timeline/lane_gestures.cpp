@@ -6,7 +6,6 @@
 #include <QApplication>
 #include <QMouseEvent>
 #include <QScrollBar>
-#include <QToolTip>
 
 namespace tracelane::ui {
 
@@ -19,7 +18,7 @@ LaneGestures::LaneGestures(TimelineContext& context, LaneModel& model, LaneView&
         if (drag_ != Drag::Pan)
             stop(false);
     });
-    connect(&context.session(), &Session::viewChanged, this, [] { QToolTip::hideText(); });
+    connect(view.verticalScrollBar(), &QScrollBar::valueChanged, &context, &TimelineContext::hideCard);
 }
 
 bool LaneGestures::eventFilter(QObject* watched, QEvent* event)
@@ -58,6 +57,7 @@ bool LaneGestures::eventFilter(QObject* watched, QEvent* event)
         return static_cast<QHelpEvent*>(event)->x() >= context_.left();  // Strips show theirs without delay.
     case QEvent::Leave:
         context_.setPointer(std::nullopt);
+        context_.hideCard();
         return false;
     default:
         return context_.navigate(*event, point.x() - context_.left(), false);
@@ -86,7 +86,7 @@ LaneGestures::Drag LaneGestures::dragFor(const QMouseEvent& event) const
 
 void LaneGestures::press(const QMouseEvent& event)
 {
-    QToolTip::hideText();
+    context_.hideCard();
     stop(false);
     if (event.button() == Qt::BackButton || event.button() == Qt::ForwardButton)
         event.button() == Qt::BackButton ? context_.session().goBack() : context_.session().goForward();
@@ -227,7 +227,7 @@ void LaneGestures::hover(QPoint point)
                                 : isOnLegend       ? Qt::PointingHandCursor
                                                    : Qt::ArrowCursor);
     const QString text = frame ? describePoint(*frame, inside, context_.session().timeFormat()) : QString();
-    showToolTipAt(*view_.viewport(), point, text);
+    context_.showCard(*view_.viewport(), point, text);
 }
 
 void LaneGestures::openMenu(QPoint point)

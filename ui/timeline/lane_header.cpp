@@ -72,6 +72,15 @@ void paintColorKey(QPainter& painter, QRect room, const LaneFrame& frame, const 
     }
 }
 
+// Without the name of its CPU, if that stands just above.
+std::string_view detailTitleOf(const LaneNode& node)
+{
+    const LaneNode* above = node.row > 0 ? node.parent->children[static_cast<std::size_t>(node.row) - 1] : nullptr;
+    return above && above->hasCpuDetail() && node.title.starts_with(above->title)
+               ? node.title.substr(above->title.size())
+               : node.title;
+}
+
 // What a closed group holds.
 QString contentsOf(const LaneNode& group)
 {
@@ -99,7 +108,8 @@ void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
     const QRect rect(0, row.top, node.isGroup() ? width : style.headerWidth, row.height);
     const QColor background = node.isGroup() ? style.heading : style.base;
     painter.fillRect(rect, isCurrent ? blended(background, style.accent, 0.12F) : background);
-    painter.fillRect(0, row.bottom() - 1, width, 1, node.isGroup() ? style.line : style.grid);
+    if (!node.hasCpuDetail())
+        painter.fillRect(0, row.bottom() - 1, width, 1, node.isGroup() ? style.line : style.grid);
 
     const int indent = row.depth == 0 ? 0 : row.depth - (node.task ? 0 : 1);
     QRect title(QPoint(headerMargin + headerIndent * (indent + 1), row.top),
@@ -114,9 +124,9 @@ void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
             paintColorKey(painter, QRect(title.bottomLeft(), QPoint(title.right(), row.bottom() - 2)), *frame, style);
     }
 
-    painter.setPen(node.isIdle() ? style.faintText : style.text);
+    painter.setPen(node.isIdle() || node.isCpuDetail() ? style.faintText : style.text);
     painter.setFont(node.isGroup() ? style.boldFont : row.height < style.lineHeight - 4 ? style.smallFont : style.font);
-    const QString text = plainText(node.title);
+    const QString text = plainText(node.isCpuDetail() ? detailTitleOf(node) : node.title);
     const int textWidth = painter.fontMetrics().horizontalAdvance(text) + 2;
     if (node.isGroup())
         title.setWidth(std::max(title.width(), std::min(textWidth, width - title.left())));

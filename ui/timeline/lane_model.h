@@ -19,6 +19,15 @@ struct LaneNode {
     int row = 0;
 
     [[nodiscard]] bool isGroup() const { return !lane && !task; }
+
+    // A slim row that reads as part of its CPU's lane, such as the running threads.
+    [[nodiscard]] bool isCpuDetail() const { return lane && lane->lane().cpu && lane->lane().kind == LaneKind::Spans; }
+    [[nodiscard]] bool hasCpuDetail() const
+    {
+        const auto next = static_cast<std::size_t>(row) + 1;
+        return lane && next < parent->children.size() && parent->children[next]->isCpuDetail() &&
+               parent->children[next]->lane->lane().cpu == lane->lane().cpu;
+    }
     [[nodiscard]] bool isIdle() const { return lane && lane->lane().cpu && lane->series().size() == 0; }
 };
 

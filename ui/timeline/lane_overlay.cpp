@@ -64,7 +64,7 @@ std::optional<ItemHome> findHome(const LaneModel& model, Item item)
             if (!item || !node->lane || node->lane->lane().table.get() != item.table)
                 continue;
             const std::optional<LaneItem> found = node->lane->find(item.row);
-            if (found && node->lane->lane().kind == LaneKind::Spans)
+            if (found && node->lane->lane().kind == LaneKind::Spans && !node->isCpuDetail())
                 return ItemHome{node, *found};
             if (found && !home)
                 home = {node, *found};

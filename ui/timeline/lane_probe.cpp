@@ -4,18 +4,19 @@
 #include "ui/session/plain_text.h"
 #include "ui/theme/theme.h"
 
-#include <QCoreApplication>
+#include <QGuiApplication>
+#include <QPalette>
 
 namespace tracelane::ui {
 namespace {
 
 constexpr double probeReach = 5;
 
-class ToolTipText {
-    Q_DECLARE_TR_FUNCTIONS(ToolTipText)
+class CardText {
+    Q_DECLARE_TR_FUNCTIONS(CardText)
 
 public:
-    ToolTipText(const LaneFrame& frame, QPoint point, const TimeFormat& format)
+    CardText(const LaneFrame& frame, QPoint point, const TimeFormat& format)
         : frame_(frame), point_(point), format_(format), time_(frame.scale.toTime(point.x() + 0.5)),
           column_{frame.scale.toTime(point.x()),
                   std::max(frame.scale.toTime(point.x()), frame.scale.toTime(point.x() + 1) - 1)}
@@ -50,7 +51,8 @@ private:
     void addHeading(const QString& html) { rows_ += "<tr><td colspan=2><b>" + html + "</b></td></tr>"; }
     void addRow(const QString& name, const QString& html)
     {
-        rows_ += "<tr><td>" + name + "&nbsp;&nbsp;</td><td>" + html + "</td></tr>";
+        rows_ += QStringLiteral("<tr><td style='color:%1'>%2&nbsp;&nbsp;&nbsp;</td><td>%3</td></tr>")
+                     .arg(QGuiApplication::palette().color(QPalette::PlaceholderText).name(), name, html);
     }
 
     void addItem(const LaneItem& item)
@@ -241,7 +243,7 @@ const LegendEntry* legendEntryAt(const LaneFrame& frame, QPoint point)
 
 QString describePoint(const LaneFrame& frame, QPoint point, const TimeFormat& format)
 {
-    return ToolTipText(frame, point, format).make();
+    return CardText(frame, point, format).make();
 }
 
 }  // namespace tracelane::ui

@@ -32,14 +32,14 @@ void paintMarkBars(QPainter& painter, const QRect& band, const MarkSet& set, con
         if (!hasLabels)
             continue;
 
-        // Inside if it fits, else in the gap before the next one if that is wider.
+        // A narrow one is named in the gap before the next.
         const int next = &mark == &set.marks.back() ? scale.width() : scale.column((&mark + 1)->range.start);
         const QRect inside = bar.adjusted(3, 0, -3, -2);
         const QRect beside(QPoint(bar.right() + 4, bar.top()), QPoint(next - 6, inside.bottom()));
         if (std::max(inside.width(), beside.width()) < leastLabelled)
             continue;
         const QString text = plainText(mark.label);
-        const bool isInside = inside.width() >= std::min(beside.width(), painter.fontMetrics().horizontalAdvance(text));
+        const bool isInside = inside.width() >= leastLabelled;
         const QRect room = isInside ? inside : beside;
         painter.drawText(room, (isInside ? Qt::AlignCenter : Qt::AlignVCenter) | Qt::TextSingleLine,
                          painter.fontMetrics().elidedText(text, Qt::ElideRight, room.width() + 1));

@@ -143,6 +143,8 @@ Overview::Grip Overview::gripAt(int x) const
 
 bool Overview::event(QEvent* event)
 {
+    if (event->type() == QEvent::Leave)
+        context_.hideCard();
     return context_.navigate(*event, context_.scale().width() / 2.0, true) || QWidget::event(event);
 }
 
@@ -165,7 +167,7 @@ void Overview::mouseMoveEvent(QMouseEvent* event)
                   : grip == Grip::Middle ? Qt::OpenHandCursor
                                          : Qt::SizeHorCursor);
         const std::optional<MarkHit> hit = markAt(*presentation, scale(), x);
-        showToolTipAt(*this, event->pos(), hit && x >= 0 ? hit->toolTip() : QString());
+        context_.showCard(*this, event->pos(), hit && x >= 0 ? hit->toolTip() : QString());
         return;
     }
     if (!drag_->hasMoved && std::abs(x - drag_->x) < 3)

@@ -190,6 +190,7 @@ bool Ruler::event(QEvent* event)
 
 void Ruler::mousePressEvent(QMouseEvent* event)
 {
+    context_.hideCard();
     const int x = event->pos().x() - context_.left();
     if (event->button() == Qt::LeftButton && x >= 0 && context_.session().presentation())
         drag_ = Drag{x, markerAt(x)};
@@ -203,7 +204,7 @@ void Ruler::mouseMoveEvent(QMouseEvent* event)
     context_.setPointer(point.x());
     if (!drag_) {
         setCursor(markerAt(point.x()) ? Qt::SizeHorCursor : Qt::ArrowCursor);
-        showToolTipAt(*this, event->pos(), toolTipAt(point));
+        context_.showCard(*this, event->pos(), toolTipAt(point));
     } else if (drag_->marker) {
         drag_->hasMoved = true;
         context_.session().changeState([&](ViewState& state) { state.*drag_->marker = context_.timeAt(point.x()); });
@@ -263,6 +264,7 @@ void Ruler::contextMenuEvent(QContextMenuEvent* event)
 void Ruler::leaveEvent(QEvent* /*event*/)
 {
     context_.setPointer(std::nullopt);
+    context_.hideCard();
 }
 
 }  // namespace tracelane::ui

@@ -1,5 +1,7 @@
 #include "ui/timeline/timeline_context.h"
 
+#include "ui/timeline/hover_card.h"
+
 #include <QFontMetrics>
 #include <QNativeGestureEvent>
 #include <QWheelEvent>
@@ -11,6 +13,7 @@ TimelineContext::TimelineContext(Session& session, const QWidget& styledLike) : 
     for (const auto signal : {&Session::viewChanged, &Session::selectionChanged, &Session::stateChanged,
                               &Session::currentChanged, &Session::linksChanged})
         connect(&session, signal, this, &TimelineContext::changed);
+    connect(&session, &Session::viewChanged, this, &TimelineContext::hideCard);
 }
 
 void TimelineContext::restyle(const QWidget& styledLike)
@@ -63,6 +66,23 @@ void TimelineContext::setPointer(std::optional<int> x)
         x.reset();
     if (std::exchange(pointer_, x) != x)
         emit changed();
+}
+
+void TimelineContext::showCard(const QWidget& over, QPoint point, const QString& html)
+{
+    if (html.isEmpty()) {
+        hideCard();
+        return;
+    }
+    if (!card_)
+        card_ = new HoverCard(over.window());
+    card_->showAt(over.mapTo(over.window(), point), html);
+}
+
+void TimelineContext::hideCard()
+{
+    if (card_)
+        card_->hide();
 }
 
 void TimelineContext::moveView(TimeRange view)

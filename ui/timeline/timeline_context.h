@@ -5,10 +5,13 @@
 #include "ui/timeline/timeline_style.h"
 
 #include <QElapsedTimer>
+#include <QPointer>
 
 class QEvent;
 
 namespace tracelane::ui {
+
+class HoverCard;
 
 // What the overview, the ruler and the lanes share: one time axis, one style, the pointer, and a range being dragged.
 // Every x is in pixels from the left edge of the lanes' strips.
@@ -37,6 +40,8 @@ public:
     [[nodiscard]] std::optional<int> pointer() const { return pointer_; }
     [[nodiscard]] double focusX() const;  // The pointer, else the middle: where keys zoom and put things.
     void setPointer(std::optional<int> x);
+    void showCard(const QWidget& over, QPoint point, const QString& html);  // Empty text hides it.
+    void hideCard();
 
     // A run of these is one step in the history.
     void zoomAt(double x, double factor);
@@ -68,6 +73,7 @@ private:
     TimelineStyle style_;
     int width_ = 1;
     std::optional<int> pointer_;
+    QPointer<HoverCard> card_;
     std::optional<Draft> draft_;
     TimeRange lastMoved_;
     QElapsedTimer sinceMove_;

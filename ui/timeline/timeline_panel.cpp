@@ -132,6 +132,7 @@ QImage TimelinePanel::picture()
     TimelineContext& context = parts_->context;
     const std::optional<int> pointer = context.pointer();
     context.setPointer(std::nullopt);
+    context.hideCard();
     const QImage image = grab(QRect(0, 0, parts_->view.viewport()->width(), height())).toImage();
     context.setPointer(pointer);
     return image;

@@ -3,7 +3,6 @@
 #include "ui/theme/theme.h"
 
 #include <QPainter>
-#include <QToolTip>
 #include <QWidget>
 
 namespace tracelane::ui {
@@ -66,12 +65,6 @@ QRect paintTag(QPainter& painter, const QRect& band, int x, const QString& text,
     painter.drawText(patch, Qt::AlignCenter | Qt::TextSingleLine, text);
     painter.restore();
     return patch;
-}
-
-void showToolTipAt(QWidget& widget, QPoint point, const QString& text)
-{
-    constexpr QPoint clearOfPointer(12, 4);
-    QToolTip::showText(widget.mapToGlobal(point + clearOfPointer), text, &widget);
 }
 
 }  // namespace tracelane::ui

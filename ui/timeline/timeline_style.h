@@ -44,7 +44,4 @@ struct TimelineStyle {
 QRect paintTag(QPainter& painter, const QRect& band, int x, const QString& text, const QColor& color,
                const TimelineStyle& style);
 
-// At once, and following the pointer. Empty text hides it.
-void showToolTipAt(QWidget& widget, QPoint point, const QString& text);
-
 }  // namespace tracelane::ui

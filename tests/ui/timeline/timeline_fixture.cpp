@@ -2,12 +2,11 @@
 
 #include <QAction>
 #include <QApplication>
-#include <QDialog>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QTest>
 #include <QTextDocumentFragment>
-#include <QToolTip>
 
 namespace tracelane::ui {
 
@@ -135,7 +134,9 @@ void Timeline::trigger(const char* action)
 QString Timeline::hover(QPoint point)
 {
     QTest::mouseMove(panel.windowHandle(), point);
-    return QTextDocumentFragment::fromHtml(QToolTip::text()).toPlainText().simplified();
+    const auto* card = panel.findChild<QLabel*>("hoverCard");
+    return card && card->isVisible() ? QTextDocumentFragment::fromHtml(card->text()).toPlainText().simplified()
+                                     : QString();
 }
 
 QMenu* Timeline::openMenu(QPoint point)

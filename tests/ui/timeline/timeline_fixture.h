@@ -40,7 +40,7 @@ protected:
     void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
     void answer(const QString& text);  // To the open dialog.
     void trigger(const char* action);
-    QString hover(QPoint point);  // The tooltip as it reads.
+    QString hover(QPoint point);  // The hover card as it reads.
     QMenu* openMenu(QPoint point);
 
     // Whether a time is where it should be, to the pixel.
