@@ -132,17 +132,32 @@ void sortByDigit(BigVector<SortKey>& keys, BigVector<SortKey>& spare, Digit digi
     keys.swap(spare);
 }
 
+// Keys of one value keep their order.
+void reverseStably(BigVector<SortKey>& keys)
+{
+    std::ranges::reverse(keys);
+    for (auto run = keys.begin(); run != keys.end();) {
+        const auto end = std::find_if(run, keys.end(), [&](const SortKey& key) { return !key.sameValue(*run); });
+        std::reverse(std::exchange(run, end), end);
+    }
+}
+
 void sortKeys(BigVector<SortKey>& keys, bool descending, const Job& job)
 {
     // Only bits that differ among keys of one kind need a pass, and none does if they are in order, as times are.
     std::array<std::optional<std::uint64_t>, SortKey::Null + 1> lastOfKind;
     std::uint64_t varying = 0;
     bool isInOrder = true;
+    bool isReversed = true;
     for (const SortKey& key : keys) {
         const std::uint64_t last = std::exchange(lastOfKind[key.kind], key.order).value_or(key.order);
         varying |= key.order ^ last;
         isInOrder &= last <= key.order;
+        isReversed &= last >= key.order;
     }
+    const auto kinds = std::ranges::count_if(lastOfKind, [](const auto& last) { return last.has_value(); });
+    if (isReversed && kinds == 1)
+        return reverseStably(keys);
 
     BigVector<SortKey> spare;
     while (varying != 0 && !isInOrder) {
@@ -154,7 +169,7 @@ void sortKeys(BigVector<SortKey>& keys, bool descending, const Job& job)
     const auto placeOfKind = [descending](const SortKey& key) -> std::size_t {
         return descending && key.kind != SortKey::Null ? SortKey::Text - key.kind : key.kind;
     };
-    if (std::ranges::count_if(lastOfKind, [](const auto& last) { return last.has_value(); }) > 1)
+    if (kinds > 1)
         sortByDigit(keys, spare, placeOfKind, job);
 }
 

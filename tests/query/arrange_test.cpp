@@ -76,8 +76,10 @@ TEST(SortRows, RanksTextAcrossPiecesOfParallelWork)
 TEST(SortRows, HandlesRowsThatAreInOrderAlready)
 {
     const Column column{.get = [](Row row) { return row % 3 == 1 ? Value() : Value(static_cast<int>(row / 2) - 2); }};
-    for (const bool descending : {false, true})
-        expectSortedNaively(column, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, descending, "rising");
+    for (const bool descending : {false, true}) {
+        expectSortedNaively(column, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, descending, "rising, with nulls");
+        expectSortedNaively(column, {5, 6, 8, 9, 11, 12, 14, 15}, descending, "rising, with ties");
+    }
 }
 
 TEST(SortRows, IsStableOverMoreThanAMillionRows)
