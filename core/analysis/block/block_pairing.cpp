@@ -27,13 +27,11 @@ public:
 
     void consume(const BlockRecord& record)
     {
-        const auto unit = unitOf(record.request.dev);
-        if (!unit) {
+        if (!selectDisk(record.request.dev)) {
             ++skipped_;
             return;
         }
-        const RequestKey key{std::uint32_t{*unit} << 8 | static_cast<std::uint8_t>(record.request.operation),
-                             record.request.sector};
+        const RequestKey key = keyOf(record.request.operation, record.request.sector);
         if (isOfType(trace_, record.event, result_.issues.type))
             issue(record, key);
         else if (isOfType(trace_, record.event, result_.completions.type))
@@ -62,20 +60,26 @@ public:
     }
 
 private:
-    std::optional<std::uint16_t> unitOf(std::uint64_t dev)
+    // False past the limit.
+    bool selectDisk(std::uint64_t dev)
     {
         std::vector<std::uint64_t>& devs = result_.devs;
-        if (!devs.empty() && devs[latestUnit_] == dev)
-            return latestUnit_;
-        if (const auto found = units_.find(dev); found != units_.end())
-            return latestUnit_ = found->second;
-        if (devs.size() == IoLog::unitLimit)
-            return std::nullopt;
-        latestUnit_ = units_[dev] = static_cast<std::uint16_t>(devs.size());
-        devs.push_back(dev);
-        result_.log.devices.push_back({.name = deviceText(dev)});
-        result_.log.deviceOfUnit.push_back(latestUnit_);
-        return latestUnit_;
+        if (!devs.empty() && devs[unit_] == dev)
+            return true;
+        if (devs.size() == IoLog::unitLimit && !units_.contains(dev))
+            return false;
+        unit_ = units_.try_emplace(dev, static_cast<std::uint16_t>(devs.size())).first->second;
+        if (unit_ == devs.size()) {
+            devs.push_back(dev);
+            result_.log.devices.push_back({.name = deviceText(dev)});
+            result_.log.deviceOfUnit.push_back(unit_);
+        }
+        return true;
+    }
+
+    [[nodiscard]] RequestKey keyOf(char operation, std::uint64_t sector) const
+    {
+        return {std::uint32_t{unit_} << 8 | static_cast<std::uint8_t>(operation), sector};
     }
 
     // Whether what began at `older` has more likely lost its next event than still waits beside a twin.
@@ -123,7 +127,7 @@ private:
         rows_.push_back({.offset = request.offset(),
                          .queued = takeInserts(record, key),
                          .size = request.size(),
-                         .unit = latestUnit_,
+                         .unit = unit_,
                          .category = static_cast<std::uint16_t>(request.kind()),
                          .kind = request.kind()});
         return static_cast<Row>(rows_.size() - 1);
@@ -189,9 +193,16 @@ private:
     void complete(const BlockRecord& record, const RequestKey& key)
     {
         const std::uint32_t sectors = record.request.sectors;
-        const auto request = takeInFlight(key);
-        if (!request && sectors == 0 && record.request.operation == 'W')
-            return;  // The end of a flush sequence, which is no request.
+        auto request = takeInFlight(key);
+        if (!request && sectors == 0 && record.request.operation == 'W') {
+            // The end of a flush sequence, which is no request. But on old kernels a flush has no other end.
+            const RequestKey flush = keyOf('F', BlockEvent::noSector);
+            const auto open = inFlight_.firstFrom(flush);
+            if (!inFlight_.isAt(open, flush) ||
+                !result_.issues.rwbs(trace_.payload(rows_[open->second.id].start)).starts_with("FW"))
+                return;
+            request = takeInFlight(flush);
+        }
 
         Io& io = rows_[request ? request->id : addRow(record, key)];
         io.failed = io.failed || record.failed;
@@ -241,7 +252,7 @@ private:
     BigVector<Io>& rows_;
     Gaps gaps_;
     std::map<std::uint64_t, std::uint16_t> units_;
-    std::uint16_t latestUnit_ = 0;
+    std::uint16_t unit_ = 0;  // Of the record in hand.
     OpenRequests waiting_;
     OpenRequests inFlight_;
     OpenRequests requeued_;

@@ -141,6 +141,8 @@ public:
             const double written = total(toDevice, sample);
             allByApps += asked;
             allToDevice += written;
+            if (sample.range.duration() == 0)
+                continue;
             if (allByApps > 0)
                 running.push_back({sample.range.start, sample.range.end, allToDevice / allByApps, sample.event});
             if (asked > 0)

@@ -17,7 +17,8 @@ bool RequestLinks::shareThread(const Io& request, const Io& command) const
 bool RequestLinks::fits(const Io& request, const Io& command) const
 {
     const bool isDuring = request.isSent() && request.submitted() < command.start && command.start < request.end;
-    if (!isDuring || request.kind != command.kind)
+    // A passed-through request can carry any command.
+    if (!isDuring || (request.kind != command.kind && request.kind != IoKind::Other))
         return false;
     if (command.offset == Io::noOffset || request.offset == Io::noOffset)
         return shareThread(request, command);

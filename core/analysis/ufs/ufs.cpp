@@ -47,9 +47,9 @@ Item findUfsCommand(Context& context, EventIndex event)
 {
     const Trace& trace = context.trace;
     const auto& commands = context.get<UfsCommands>();
-    if (isOfType(trace, event, commands.upiuFields.type))
+    if (commands.fields.type && isOfType(trace, event, commands.upiuFields.type))
         event = commands.commandOf(event);
-    if (event == noEvent || !isOfType(trace, event, commands.fields.type))
+    if (event == noEvent || !isOfType(trace, event, commands.rowType()))
         return {};
     const Row row = commands.log.rowOf(event);
     return row == noRow ? Item{} : Item{context.table(UfsCommands::tableName).get(), row};

@@ -95,8 +95,11 @@ void addIdentityColumns(Table& table, const UfsCommands& commands)
               [&log](Row row) { return Bytes(log.devices[log.deviceOf(log.rows[row])].name); })
         .help("The host controller")
         .hidden(log.devices.size() == 1);
-    addColumn(table, "tag", "Tag", Unit::Number,
-              [&](Row row) { return commands.fields.tag(log.trace->payload(log.rows[row].first())); });
+    addColumn(table, "tag", "Tag", Unit::Number, [&](Row row) {
+        const Bytes payload = log.trace->payload(log.rows[row].first());
+        return commands.fields.type ? Value(commands.fields.tag(payload))
+                                    : Value(commands.upiuFields.header(payload)[UpiuFields::tagByte]);
+    });
     addColumn(table, "opcode", "Opcode", Unit::Hex, [&](Row row) { return commands.opcodes[log.rows[row].category]; })
         .symbols(scsi::opcodes())
         .hidden();
@@ -200,7 +203,7 @@ const UfsTimings& UfsCommands::timings(const Job& job) const
 
 EventIndex UfsCommands::upiuOf(EventIndex command) const
 {
-    if (command == noEvent || !upiuFields.type)
+    if (command == noEvent || !upiuFields.type || !fields.type)
         return noEvent;
     return findJustBefore(command, [&](EventIndex event) { return upiuBelongsTo(*this, event, command); });
 }

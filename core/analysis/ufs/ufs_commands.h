@@ -21,6 +21,9 @@ struct UfsCommands {
 
     [[nodiscard]] const UfsTimings& timings(const Job& job = {}) const;
 
+    // What a row starts and ends at: ufshcd_command, or ufshcd_upiu where only that was recorded.
+    [[nodiscard]] const EventType* rowType() const { return fields.type ? fields.type : upiuFields.type; }
+
     // The ufshcd_upiu of a ufshcd_command, and the other way round. noEvent if there is none.
     [[nodiscard]] EventIndex upiuOf(EventIndex command) const;
     [[nodiscard]] EventIndex commandOf(EventIndex upiu) const;

@@ -63,15 +63,15 @@ public:
         : trace_(trace), result_(result), rows_(result.log.rows), companions_(trace),
           issues_(trace, "block:block_rq_issue")
     {
-        rows_.reserve(result.fields.type->count);
-        rawUnits_.reserve(result.fields.type->count);
+        rows_.reserve(result.rowType()->count);
+        rawUnits_.reserve(result.rowType()->count);
     }
 
     void consume(const UfsRecord& record)
     {
         if (record.phase > UfsPhase::DeviceComplete && record.phase != UfsPhase::Unknown)
             result_.managementEvents.push_back(record.event);
-        else if (record.kind != UfsRecord::Kind::Command)
+        else if (record.kind == UfsRecord::Kind::Upiu || record.kind == UfsRecord::Kind::Dispatch)
             companions_.add(record);
         else if (record.phase == UfsPhase::Unknown)
             ++skipped_;
@@ -113,7 +113,8 @@ private:
                 rows_[before.row].start = noEvent;  // It was a query or a NOP, not TEST UNIT READY.
             return;
         }
-        const auto companion = companions_.take(command);
+        const auto companion =
+            command.kind == UfsRecord::Kind::UpiuAlone ? command.companion : companions_.take(command);
         const bool closes = command.phase == UfsPhase::Complete && before.row != noRow && before.lba == command.lba &&
                             rows_[before.row].category == command.opcode;
         const Row row = closes ? before.row : addRow(command, *source, companion);
@@ -260,7 +261,7 @@ private:
         for (std::size_t unit = 0; unit < evidence_.size(); ++unit) {
             const std::uint16_t host = log.deviceOfUnit[unit];
             verdicts.push_back(evidence_[unit].decide(ofHost[host], layout_, trace_.info().kernel));
-            if (hasRanges[unit] && reported.emplace(host, verdicts.back()).second)
+            if (result_.fields.type && hasRanges[unit] && reported.emplace(host, verdicts.back()).second)
                 context.addProblem(verdicts.back().problem(log.devices[host].name));
         }
         return verdicts;
@@ -300,6 +301,14 @@ private:
     {
         if (auto problem = result_.log.unpairedProblem("ufs_unpaired", "UFS command"))
             context.addProblem(std::move(*problem));
+        if (!result_.fields.type && !rows_.empty()) {
+            context.addProblem(
+                {.kind = "ufs_from_upius",
+                 .severity = Severity::Note,
+                 .message = fmt::format("The recording has no ufshcd_command, so commands come from their "
+                                        "UPIUs. Blocks are assumed to be {} bytes.",
+                                        assumedBlockBytes)});
+        }
         if (assumedOneHost) {
             context.addProblem({.kind = "ufs_host_assumed",
                                 .severity = Severity::Note,
@@ -336,7 +345,7 @@ UfsCommands UfsCommands::compute(Context& context)
 {
     const Trace& trace = context.trace;
     UfsCommands result{UfsCommandFields(trace), UpiuFields(trace), {.trace = &trace, .noun = "command"}};
-    if (!result.fields.type)
+    if (!result.rowType())
         return result;
 
     const UfsDecoder decoder(trace);

@@ -62,6 +62,15 @@ void UfsDecoder::decodeUpiu(Bytes payload, UfsRecord& record) const
     upiu.lun = header[UpiuFields::lunByte];
     readCdb(upiu_.body(payload), upiu);
 
+    if (!command_.type && record.phase <= UfsPhase::Complete) {
+        const bool isScsi = (header[0].value_or(0) & 0x1f) == 1 && upiu.tag;
+        record.kind = isScsi ? UfsRecord::Kind::UpiuAlone : UfsRecord::Kind::Upiu;
+        record.tag = upiu.tag.value_or(0);
+        record.opcode = upiu.opcode ? *upiu.opcode : UfsRecord::noOpcode;
+        record.lba = upiu.range ? upiu.range->lba : UfsRecord::noLba;
+        record.device = upiu_.device(payload);
+    }
+
     // Older kernels repeat the request's header on completion.
     if ((header[0].value_or(0) & 0x3f) == responseUpiu) {
         upiu.status = header[UpiuFields::statusByte];

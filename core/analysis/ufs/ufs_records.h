@@ -21,7 +21,7 @@ struct UfsCompanion {
 
 // One event, with all that pairing needs from its payload.
 struct UfsRecord {
-    enum class Kind : std::uint8_t { Command, Upiu, Dispatch };
+    enum class Kind : std::uint8_t { Command, Upiu, UpiuAlone, Dispatch };  // Alone: it stands for the command too.
     static constexpr std::uint16_t noOpcode = 256;
     static constexpr std::uint64_t noLba = UINT64_MAX;
 
@@ -33,7 +33,7 @@ struct UfsRecord {
     std::uint32_t bytes = 0;  // 0 where the event does not tell.
     std::uint64_t lba = noLba;
     UfsDeviceId device;
-    UfsCompanion companion;  // For the other two kinds.
+    UfsCompanion companion;  // For the other kinds.
 };
 
 class UfsDecoder {

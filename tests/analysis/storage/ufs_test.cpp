@@ -121,6 +121,21 @@ TEST(UfsCommands, RangesThatTheEventLacks)
                 ElementsAre("17592186052608,12288", ",", ",", "32768,8192", ","));
 }
 
+TEST(UfsCommands, ComeFromUpiusWhereOnlyThoseWereRecorded)
+{
+    StorageRecording recording;
+    for (const int phase : {0, 1}) {
+        recording.add("ufs:ufshcd_upiu", 100 + phase * 50, 1,
+                      {{"str_t", phase},
+                       {"dev_name", "host"},
+                       {"hdr", bytesOf({phase * 0x20 + 1, 0, 2, 7})},
+                       {"tsf", cdb10(0x2a, 3, 2)}});
+    }
+    EXPECT_THAT(
+        cells(recording.open(), "ufs-commands", "device,tag,name,lun,offset_bytes,size_bytes,latency_ns,status"),
+        ElementsAre("host,7,WRITE_10,2,12288,8192,50,0"));
+}
+
 TEST(UfsCommands, IntervalsContinuityAndOvertaking)
 {
     StorageRecording recording(UfsLayout::H);

@@ -1,0 +1,203 @@
+#include "tests/analysis/storage/recording.h"
+
+#include <fmt/format.h>
+
+namespace tracelane::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsSupersetOf;
+using testing::UnorderedElementsAre;
+
+// Thread 10 syncs a write, and a worker flushes for it. Thread 30 reads meanwhile, and another disk flushes.
+StorageRecording syncedWrite()
+{
+    StorageRecording recording;
+    recording.fsync(1000, 2000, 10);
+    recording.block("insert", 1100, 10, "WS", 80, 8);
+    recording.request(1200, 1500, 20, "WS", 80, 8);
+    recording.command(1210, 1480, {.tag = 1, .opcode = 0x2a, .lba = 10, .tid = 20});
+    recording.request(1205, 1900, 30, "R", 160, 8);
+    recording.command(1220, 1890, {.tag = 2, .lba = 20, .tid = 30});
+    recording.request(1450, 1700, 21, "FF", 0, 0);
+    recording.command(1460, 1690, {.tag = 3, .opcode = 0x35, .lba = 0, .length = -1, .tid = 21});
+    recording.block("issue", 1750, 22, "FF", 0, 0, StorageRecording::disk + 16);
+    recording.block("complete", 1800, 0, "FF", -1, 0, StorageRecording::disk + 16);
+    return recording;
+}
+
+Lines linkLines(const DocumentPtr& document, const std::string& table, Row row)
+{
+    Lines lines;
+    for (const Link& link : document->links({document->table(table).get(), row})) {
+        lines.push_back(fmt::format("{} {} {} {} {}", link.from.table->rowNoun, link.from.row,
+                                    link.inferred ? "~>" : "->", link.to.table->rowNoun, link.to.row));
+    }
+    return lines;
+}
+
+TEST(FollowIo, AnFsyncsTimeIsSplitWithoutOverlap)
+{
+    const DocumentPtr document = syncedWrite().open();
+    EXPECT_THAT(cells(document, "fsyncs", "commands,bytes,device_ns,flush_ns,queue_ns,other_ns"),
+                ElementsAre("2,4096,300,200,100,400"));
+    EXPECT_THAT(detailLines(document, "fsyncs", 0),
+                IsSupersetOf({"Where the time went/Device: 300 ns (30%)",
+                              "Where the time went/File system and other: 400 ns (40%)"}));
+    EXPECT_THAT(detailLines(document, "ufs-commands", 0),
+                IsSupersetOf({"Where the time went: 400 ns", "Where the time went/Queue: 100 ns (25%)",
+                              "Where the time went/Device: 270 ns (68%)"}));
+}
+
+TEST(FollowIo, AnyMemberLeadsToTheFamily)
+{
+    const DocumentPtr document = syncedWrite().open();
+    const auto family = UnorderedElementsAre("fsync 0 ~> request 0", "request 0 -> command 0", "fsync 0 ~> request 2",
+                                             "request 2 -> command 2");
+    EXPECT_THAT(linkLines(document, "fsyncs", 0), family);
+    EXPECT_THAT(linkLines(document, "block-requests", 0), family);
+    EXPECT_THAT(linkLines(document, "ufs-commands", 0), family);
+    EXPECT_THAT(linkLines(document, "ufs-commands", 1), ElementsAre("request 1 -> command 1"));
+    EXPECT_THAT(linkLines(document, "ufs-commands", 2),
+                UnorderedElementsAre("fsync 0 ~> request 2", "request 2 -> command 2"));
+}
+
+TEST(FollowIo, EveryEventOfARowLeadsBackToIt)
+{
+    const DocumentPtr document = openRecording(sourcePath("resources/samples/bench-6.1.data"));
+    for (const char* name : {"ufs-commands", "block-requests", "fsyncs", "f2fs-checkpoints"}) {
+        const TablePtr table = document->table(name);
+        ASSERT_GT(table->rowCount, 10U);
+        for (Row row = 0; row < table->rowCount; ++row) {
+            for (const EventIndex event : table->events(row))
+                ASSERT_EQ(document->owner(event), (Item{table.get(), row})) << name << " " << row;
+        }
+    }
+}
+
+TEST(FollowIo, ACheckpointsWritesCountOnlyForAnFsyncThatNeededIt)
+{
+    StorageRecording recording;
+    recording.fsync(100, 900, 10, 1);
+    recording.fsync(110, 910, 11);
+    recording.checkpoint(200, 50, "start block_ops");
+    recording.request(300, 400, 50, "WSM", 8, 16);
+    recording.checkpoint(800, 50, "finish checkpoint");
+    EXPECT_THAT(cells(recording.open(), "fsyncs", "commands,bytes,device_ns"), ElementsAre("1,8192,100", "0,0,0"));
+}
+
+TEST(FollowIo, UfsCommandsStandInForBlockRequests)
+{
+    StorageRecording recording;
+    recording.fsync(100, 900, 10);
+    recording.command(200, 300, {.opcode = 0x2a});
+    recording.command(400, 450, {.opcode = 0x35, .lba = 0, .length = -1, .tid = 21});
+    const DocumentPtr document = recording.open();
+    EXPECT_THAT(cells(document, "fsyncs", "commands,device_ns,flush_ns,other_ns"), ElementsAre("2,100,50,650"));
+    EXPECT_THAT(linkLines(document, "fsyncs", 0), ElementsAre("fsync 0 ~> command 0", "fsync 0 ~> command 1"));
+    EXPECT_THAT(cells(document, "io-by-process", "pid,buffered_bytes,block_write_bytes"), ElementsAre("10,,4096"));
+}
+
+TEST(IoByProcess, CreditsTheInserterAndLabelsTheKernelsOwnWork)
+{
+    StorageRecording recording;
+    for (const auto& [tid, name] :
+         {std::pair(10, "app"), {20, "kworker/1:1H"}, {30, "kworker/u16:2"}, {40, "f2fs_ckpt-8:0"}})
+        recording.file.comm(0, tid, tid, name);
+    recording.add("f2fs:f2fs_write_end", 50, 10, {{"copied", 777}});
+    recording.block("insert", 100, 10, "WS", 0, 80);
+    recording.request(110, 120, 20, "WS", 0, 80);
+    recording.request(200, 210, 30, "W", 0, 64);
+    recording.request(300, 310, 40, "WSM", 0, 32);
+    recording.add("f2fs:f2fs_gc_begin", 400, 10, {{"gc_type", 1}});
+    recording.request(410, 420, 10, "R", 0, 8);
+    recording.request(430, 440, 10, "W", 0, 16);
+    recording.add("f2fs:f2fs_gc_end", 450, 10, {{"seg_freed", 2}});
+    recording.request(500, 510, 10, "D", 0, 800);
+    const DocumentPtr document = recording.open();
+    const std::string columns = "pid,process_name,buffered_bytes,block_write_bytes,block_read_bytes";
+    EXPECT_THAT(cells(document, "io-by-process", columns),
+                ElementsAre("10,app,777,40960,0", ",[writeback],0,32768,0", ",[f2fs checkpoint],0,16384,0",
+                            ",[f2fs GC],0,8192,4096"));
+    EXPECT_THAT(cells(document, "io-by-process", columns, "", {0, 60}), ElementsAre("10,app,777,0,0"));
+    EXPECT_THAT(cells(document, "f2fs-gc", "type,latency_ns,seg_freed"), ElementsAre("foreground,50,2"));
+}
+
+// Twenty quick reads, for a median of 100 µs, in a burst of their own.
+StorageRecording withUsualReads()
+{
+    StorageRecording recording;
+    for (int at = 1; at <= 20; ++at)
+        recording.command(at * oneMs, at * oneMs + 100'000, {});
+    return recording;
+}
+
+TEST(Findings, AnOutlierIsSlowBothOutrightAndForItsKind)
+{
+    StorageRecording recording = withUsualReads();
+    recording.command(100 * oneMs, 105 * oneMs - 1, {});
+    recording.command(200 * oneMs, 205 * oneMs, {});
+    for (const TimeNs start : {300, 310, 320})
+        recording.command(start * oneMs, (start + 6) * oneMs, {.length = 128 << 10});
+    recording.command(400 * oneMs, 406 * oneMs, {});
+    recording.command(410 * oneMs, 419 * oneMs, {});
+    recording.send(500 * oneMs, {});
+    recording.file.lost(510 * oneMs, 0, 3);
+    recording.complete(590 * oneMs, {});
+    const DocumentPtr document = recording.open();
+    EXPECT_THAT(cells(document, "findings", "kind,latency_ns"),
+                ElementsAre("lost_data,", "latency_outlier,9000000", "latency_outlier,5000000"));
+    EXPECT_EQ(
+        cells(document, "findings", "message")[1],
+        "4 KiB READ_10 took 9 ms, 90× the median of 100 µs for reads up to 64 KiB. It was alone in the queue. It is "
+        "the worst of 2 outliers in its run.");
+}
+
+TEST(Findings, SayWhatTheTraceShowsOfTheCause)
+{
+    const auto causeWith = [](auto addMore) {
+        StorageRecording recording = withUsualReads();
+        recording.command(100 * oneMs, 110 * oneMs, {.tag = 9});
+        addMore(recording);
+        return cells(recording.open(), "findings", "message", "start_ns == 100ms").at(0);
+    };
+    EXPECT_THAT(causeWith([](StorageRecording& recording) {
+                    for (const TimeNs start : {102, 105, 108})
+                        recording.command(start * oneMs, start * oneMs + 1000, {});
+                }),
+                testing::EndsWith("It was passed over by 3 later commands."));
+    EXPECT_THAT(
+        causeWith([](StorageRecording& recording) { recording.command(99 * oneMs, 102 * oneMs, {.opcode = 0x35}); }),
+        HasSubstr("Nothing completed for 8 ms; it ran during a flush."));
+    EXPECT_THAT(causeWith([](StorageRecording& recording) {
+                    for (const int tag : {1, 2, 3})
+                        recording.command(99 * oneMs, (99 + tag * 3) * oneMs, {.tag = tag, .opcode = 0x2a});
+                }),
+                HasSubstr("The trace shows no cause."));
+    EXPECT_THAT(causeWith([](StorageRecording& recording) {
+                    recording.checkpoint(101 * oneMs, 5, "start block_ops");
+                    recording.checkpoint(102 * oneMs, 5, "finish checkpoint");
+                    recording.add("ufs:ufshcd_profile_hibern8", 104 * oneMs, 5,
+                                  {{"profile_info", "exit"}, {"time_us", 900}});
+                }),
+                HasSubstr("during a checkpoint; it ran during a hibern8 exit"));
+}
+
+TEST(Findings, FailuresThatAreAlikeAreOneFinding)
+{
+    StorageRecording recording;
+    for (const TimeNs start : {100, 300}) {
+        recording.block("issue", start - 10, 10, "R", 64, 8);
+        recording.command(start, start + 50, {.cdb = cdb10(0x28, 8, 1), .status = 2});
+        recording.block("complete", start + 60, 0, "R", 64, 8, StorageRecording::disk, -5);
+    }
+    recording.block("issue", 500, 10, "W", 64, 8);
+    recording.block("complete", 600, 0, "W", 64, 8, StorageRecording::disk, -5);
+    EXPECT_THAT(cells(recording.open(), "findings", "start_ns,message"),
+                ElementsAre("100,READ_10 failed 2 times with status CHECK_CONDITION. This is the first.",
+                            "500,A write request on 8:0 failed with error -5."));
+}
+
+}  // namespace
+}  // namespace tracelane::test
