@@ -119,7 +119,7 @@ std::vector<std::string> causesInQueue(const IoLog& log, Row row)
         causes.push_back("it was passed over by " + counted(overtakers, "later " + log.noun));
     if (!isAlone && silence * 2 >= log.latency(slow))
         causes.push_back("nothing completed for " + durationText(silence));
-    if (flushing > 0)
+    if (flushing * 5 >= log.latency(slow))  // A brief one is no cause.
         causes.emplace_back("it ran during a flush");
     return causes;
 }

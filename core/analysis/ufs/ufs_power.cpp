@@ -81,10 +81,13 @@ public:
                           name == "clocks on");
             return;
         case PowerEvent::Suspend:
-        case PowerEvent::Resume:
-            addTransition(fields, event, result_.trackOf("suspend", "Suspend and resume", host), name,
-                          source.kind == PowerEvent::Resume);
+        case PowerEvent::Resume: {
+            const std::uint16_t track = source.event.starts_with("wl_")
+                                            ? result_.trackOf("device-suspend", "Device suspend", host)
+                                            : result_.trackOf("host-suspend", "Host suspend", host);
+            addTransition(fields, event, track, name, source.kind == PowerEvent::Resume);
             return;
+        }
         }
     }
 

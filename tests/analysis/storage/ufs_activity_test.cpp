@@ -84,7 +84,7 @@ TEST(UfsPower, TransitionsEndAtTheirEventAndStatesHoldUntilTheNext)
                 ElementsAre("1000-3000 hibern8 enter", "3000-6000 in hibern8", "6000-7000 hibern8 exit"));
     EXPECT_THAT(laneItems(document, "ufs/clock-gating"),
                 ElementsAre("4000-5000 clocks off", "5000-8000 ungating", "8000-10000 clocks on"));
-    EXPECT_THAT(laneItems(document, "ufs/suspend"), ElementsAre("6000-9000 device runtime resume (failed)"));
+    EXPECT_THAT(laneItems(document, "ufs/device-suspend"), ElementsAre("6000-9000 device runtime resume (failed)"));
     EXPECT_THAT(laneItems(document, "ufs/clock-scaling", "core"), ElementsAre("3000-9500 75", "9500-10000 300"));
     EXPECT_THAT(laneItems(document, "ufs/vendor"), ElementsAre("9900 ufs_exynos_perf:ufs_exynos_perf_issue"));
     EXPECT_THAT(cells(document, "ufs-power", "duration_ns", "kind == \"clock-gating\""),
