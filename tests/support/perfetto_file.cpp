@@ -67,7 +67,7 @@ std::string sampleTrace()
                              nested(2, number(1, 11) + number(3, 10)) +
                              nested(2, number(1, 13) + nested(2, "listed") + number(3, 10));
 
-    return statistics(1, 5) + packet(bundle(1, nested(4, firstSched)) + number(42, 1)) +
+    return statistics(1, 5) + packet(bundle(1, nested(4, firstSched))) +
            packet(bundle(0, event(200, 11, 273, writeEnd) + event(210, 13, 406, command) +
                                 event(220, 10, 3, nested(2, "B|10|save\n")) + event(230, 11, 327, generic) +
                                 event(240, 11, 65536, number(1, 9)) + event(250, 11, 18, number(1, 12) + number(2, 1)) +

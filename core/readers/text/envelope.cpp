@@ -48,8 +48,8 @@ std::optional<AtraceBody> findAtraceBody(Bytes file)
 
 bool startsAsZlib(Bytes bytes)
 {
-    return bytes.size() >= 2 && bytes[0] == 0x78 &&
-           loadUnchecked<std::uint16_t>(bytes.data(), ByteOrder::Big) % 31 == 0;
+    const auto header = bytes.size() < 2 ? 0 : loadUnchecked<std::uint16_t>(bytes.data(), ByteOrder::Big);
+    return (header & 0xff20) == 0x7800 && header % 31 == 0;  // Deflate with no preset dictionary, and its checksum.
 }
 
 StoragePtr inflateAtrace(const AtraceBody& body, const ReaderInput& input, TraceBuilder& builder)

@@ -154,11 +154,11 @@ void LineReader::pack(const OpenEvent& event, bool mayBeCut)
     FieldUse& use = findings.uses[type.id()];
 
     scratch_.reset(named.text.size());
-    if (type.parse(named.text, scratch_, use) == LineType::Fit::UnknownWording) {
-        if (mayBeCut)
-            return;
+    const LineType::Fit fit = type.parse(named.text, scratch_, use);
+    if (mayBeCut && fit != LineType::Fit::Understood)
+        return;
+    if (fit == LineType::Fit::UnknownWording)
         findings.unknownWordings.add(event.line);
-    }
     if (!event.continuations.empty())
         addContinuations(event, type, use);
     findings.keptCutLine = mayBeCut;

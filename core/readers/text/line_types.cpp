@@ -62,13 +62,14 @@ LineType::Fit LineType::parse(Bytes text, LineScratch& line, FieldUse& use)
     FieldMask filled = slotsOf(line.values);
     for (std::size_t at = 0; at < kept; ++at)
         addPair(line.pairs[at], filled, line, use);
-    if (fits || isRaw || wordings_.empty())
+    if (fits || wordings_.empty())
         return Fit::Understood;
 
     // `trace-cmd report -R` prints the fields under their own names.
     const auto isWorded = [this](const PackedValue& value) { return value.slot.index < wordedFieldCount_; };
     const auto worded = static_cast<std::size_t>(std::ranges::count_if(line.values, isWorded));
-    return 2 * worded > line.values.size() ? Fit::Understood : Fit::UnknownWording;
+    const bool looksRaw = 2 * worded > line.values.size() && !scan::contains(text, " = ");
+    return isRaw || looksRaw ? Fit::RawFields : Fit::UnknownWording;
 }
 
 void LineType::addPair(KeyValue pair, LineScratch& line, FieldUse& use)

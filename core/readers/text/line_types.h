@@ -24,7 +24,7 @@ struct LineScratch : LineValues {
 // Turns the text of one event type into field values.
 class LineType {
 public:
-    enum class Fit : bool { Understood, UnknownWording };
+    enum class Fit : std::uint8_t { Understood, RawFields, UnknownWording };
 
     // Every payload has room for these.
     static constexpr std::uint32_t referenceOffset = PayloadLayout::reservedOffset;
