@@ -1,4 +1,6 @@
+#include "core/document/report/report.h"
 #include "core/io/text.h"
+#include "core/readers/reader.h"
 #include "tests/cli/program.h"
 #include "tests/fuzz/harness/exercise.h"
 #include "tests/robustness/recordings.h"
@@ -81,6 +83,17 @@ TEST_F(HostileText, CsvIsEscapedOnATerminal)
     const std::string shown = shell("script -qec 'tracelane-cli script hostile --format csv' /dev/null </dev/null").out;
     EXPECT_THAT(shown, testing::HasSubstr(R"(=1+1\x1b]0;x)"));
     EXPECT_EQ(shown.find('\x1b'), std::string::npos);
+}
+
+TEST_F(HostileText, IsNoMarkupInTheReport)
+{
+    const auto document = std::make_shared<Document>(readTrace(folder.write(hostileWord, hostileRecording())));
+    for (const std::size_t runs : {1, 2}) {
+        const std::string page = htmlReport({std::vector<tracelane::Run>(runs, {document}), hostileLines, {{{1000, 2000}, hostileWord, hostileLines}}});
+        EXPECT_NO_THROW(requireSafeForTerminal(page, "the report"));
+        EXPECT_EQ(page.find("<script"), std::string::npos);
+        EXPECT_NE(page.find("&lt;script&gt;"), std::string::npos);
+    }
 }
 
 TEST_F(HostileText, ComesBackFromJson)

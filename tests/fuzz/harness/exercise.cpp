@@ -1,6 +1,6 @@
 #include "tests/fuzz/harness/exercise.h"
 
-#include "core/document/compare.h"
+#include "core/document/report/report.h"
 #include "core/document/selection.h"
 #include "core/document/workspace.h"
 #include "core/export/chrome_trace.h"
@@ -155,7 +155,9 @@ void exerciseDocument(const DocumentPtr& document)
     exportChromeTrace(lanes, TimeRange::all(), chrome);
     require(nlohmann::json::accept(chrome.text), "a Chrome trace is valid JSON");
     const TimeRange firstHalf{trace.range().start, trace.range().start + trace.range().duration() / 2};
-    static_cast<void>(compareRuns({document}, {document, firstHalf}));
+    std::vector<Run> runs{{document}, {document, firstHalf}};
+    runs.resize(lottery % 16 == 0 ? 1 : 2);
+    requireSafeForTerminal(htmlReport({runs}), "a report");
 }
 
 }  // namespace tracelane::test
