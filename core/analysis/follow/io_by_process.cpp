@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 
 namespace tracelane {
 namespace {
@@ -44,21 +45,28 @@ public:
     [[nodiscard]] EventIndex placeOf(Row row) const { return ioOf(row) ? ioOf(row)->first() : writes.events[row]; }
     [[nodiscard]] bool isFromUfs() const { return &log != &requests_.log; }
 
-    [[nodiscard]] Creditor creditorOf(Row row) const
+    // For a row that has an event. An app's thread can be made to collect garbage or to write a checkpoint, and a
+    // collection can end in a checkpoint.
+    [[nodiscard]] Submitter kindOf(Row row) const
     {
-        const EventIndex event = eventOf(row);
-        if (event == noEvent)
-            return {};
-        const Thread& thread = trace.thread(event);
         const Io* io = ioOf(row);
-        const auto& known = processNameOf(thread);
-        const auto name = known                ? std::optional<Bytes>(*known)
-                          : io && !isFromUfs() ? requests_.submitterName(*io)
-                                               : std::nullopt;
-        const Submitter kind = io ? kindOf(*io, name.value_or("")) : Submitter::Process;
+        if (!io)
+            return Submitter::Process;
+        const EventIndex event = io->submitted();
+        const auto known = kindOfThread_[trace.threadId(event)];
+        const Submitter byName = known ? *known : submitterNamed(nameOf(row).value_or(""));
+        if (byName == Submitter::Checkpoint || checkpoints_.onThreads.around(event) != noRow)
+            return Submitter::Checkpoint;
+        if (collections_.onThreads.around(event) != noRow)
+            return Submitter::GarbageCollection;
+        return byName == Submitter::Writeback && io->kind != IoKind::Write ? Submitter::Process : byName;
+    }
+
+    [[nodiscard]] Creditor creditorOf(Row row, Submitter kind) const
+    {
         if (kind != Submitter::Process)
             return {kind, std::nullopt, submitterLabels[static_cast<std::size_t>(kind)]};
-        return {kind, thread.pid, name};
+        return {kind, trace.thread(eventOf(row)).pid, nameOf(row)};
     }
 
     const Trace& trace;
@@ -71,22 +79,21 @@ private:
           requests_(context.get<BlockRequests>()), checkpoints_(context.get<Checkpoints>()),
           collections_(context.get<GarbageCollections>())
     {
+        for (const Thread& thread : trace.threads())
+            kindOfThread_.push_back(thread.name ? std::optional(submitterNamed(*thread.name)) : std::nullopt);
     }
 
-    // An app's thread can be made to collect garbage or write a checkpoint, and a collection can end in a checkpoint.
-    [[nodiscard]] Submitter kindOf(const Io& io, Bytes name) const
+    [[nodiscard]] std::optional<Bytes> nameOf(Row row) const
     {
-        const Submitter byName = submitterNamed(name);
-        if (byName == Submitter::Checkpoint || checkpoints_.onThreads.around(io.submitted()) != noRow)
-            return Submitter::Checkpoint;
-        if (collections_.onThreads.around(io.submitted()) != noRow)
-            return Submitter::GarbageCollection;
-        return byName == Submitter::Writeback && io.kind != IoKind::Write ? Submitter::Process : byName;
+        if (const auto& known = processNameOf(trace.thread(eventOf(row))))
+            return *known;
+        return ioOf(row) && !isFromUfs() ? requests_.submitterName(*ioOf(row)) : std::nullopt;
     }
 
     const BlockRequests& requests_;
     const Checkpoints& checkpoints_;
     const GarbageCollections& collections_;
+    std::vector<std::optional<Submitter>> kindOfThread_;  // By its name.
 };
 
 struct ProcessIo : Creditor {
@@ -118,17 +125,23 @@ std::vector<ProcessIo> sumByProcess(const IoCredits& credits, const RowSet& pick
     constexpr std::size_t perTask = 1 << 16;
     std::map<CreditorKey, ProcessIo> sums;
     parallelInOrder((credits.size() + perTask - 1) / perTask, job, [&](std::size_t task) -> std::function<void()> {
-        std::map<CreditorKey, ProcessIo> some;
+        std::unordered_map<std::uint64_t, ProcessIo> some;  // By thread and kind.
+        std::pair<const std::uint64_t, ProcessIo>* latest = nullptr;
         const auto add = [&](Row row) {
             const Io* io = credits.ioOf(row);
-            if (io && (io->transferred() == 0 || io->submitted() == noEvent))
+            const EventIndex event = credits.eventOf(row);
+            if (event == noEvent || (io && io->transferred() == 0))
                 return;
-            ProcessIo one{credits.creditorOf(row), credits.eventOf(row)};
+            const Submitter kind = credits.kindOf(row);
+            const std::uint64_t key = std::uint64_t{credits.trace.threadId(event)} << 8 | static_cast<unsigned>(kind);
+            if (!latest || latest->first != key)
+                latest = &*some.try_emplace(key, ProcessIo{credits.creditorOf(row, kind)}).first;
+            ProcessIo& sum = latest->second;
+            sum.namedAt = event;
             if (io)
-                (io->kind == IoKind::Read ? one.read : one.written) = io->transferred();
+                (io->kind == IoKind::Read ? sum.read : sum.written) += io->transferred();
             else
-                one.buffered = credits.writes.copied(credits.trace.payload(one.namedAt)).value_or(0);
-            addCredit(some, one);
+                sum.buffered += credits.writes.copied(credits.trace.payload(event)).value_or(0);
         };
         picked.forEach(add, task * perTask, (task + 1) * perTask);
         return [&sums, part = std::move(some)] {
