@@ -41,7 +41,7 @@ public:
     }
 
     // Returns how many digits there were; past 19 the value is meaningless.
-    std::size_t takeDigits(std::uint64_t& value)
+    std::size_t takeDigitsBack(std::uint64_t& value)
     {
         const char* const end = at_;
         std::uint64_t sum = 0;
@@ -54,7 +54,7 @@ public:
     bool takeId(std::int32_t& id)
     {
         std::uint64_t value = 0;
-        const std::size_t digits = takeDigits(value);
+        const std::size_t digits = takeDigitsBack(value);
         id = static_cast<std::int32_t>(value);
         return digits >= 1 && digits <= 10 && value <= INT32_MAX;
     }
@@ -70,16 +70,18 @@ std::optional<std::size_t> takeTime(BackwardCursor& cursor, Heading& heading)
     static constexpr std::array<std::uint64_t, 10> nsPerUnit{1'000'000'000, 100'000'000, 10'000'000, 1'000'000, 100'000,
                                                              10'000,        1'000,       100,        10,        1};
     std::uint64_t last = 0;
-    const std::size_t digits = cursor.takeDigits(last);
+    const std::size_t digits = cursor.takeDigitsBack(last);
     if (digits == 0 || digits > 19)
         return std::nullopt;
+    const Bytes lastDigits(cursor.remaining().data() + cursor.remaining().size(), digits);
     heading.timeIsTicks = !cursor.take('.');
     if (heading.timeIsTicks) {
         heading.time = static_cast<TimeNs>(last);
         return 0;
     }
+    heading.decimals = lastDigits;
     std::uint64_t seconds = 0;
-    const std::size_t wholeDigits = cursor.takeDigits(seconds);
+    const std::size_t wholeDigits = cursor.takeDigitsBack(seconds);
     if (digits >= nsPerUnit.size() || wholeDigits == 0 || wholeDigits > 10)
         return std::nullopt;
     heading.time = static_cast<TimeNs>(seconds * nsPerUnit[0] + last * nsPerUnit[digits]);

@@ -48,7 +48,7 @@ void LineReader::read(Bytes piece, bool mayBeCut)
         OpenEvent& next = events[open == events.data() ? 1 : 0];
         if (line.size() >= limits::lineBytes) {
             findings.notUnderstood.add(line);
-        } else if (parseHeading(line, next.heading)) {
+        } else if (headings_.parse(line, next.heading)) {
             if (open)
                 pack(*open, false);
             for (; timedLosses_ < findings.losses.size(); ++timedLosses_)
@@ -195,7 +195,7 @@ void LineReader::addContinuations(const OpenEvent& event, LineType& type, FieldU
 ThreadId LineReader::threadOf(const Heading& heading)
 {
     KnownThread& known = knownThreads_[static_cast<std::uint32_t>(heading.tid) % 1024];
-    if (!known.isSet || known.tid != heading.tid || known.pid != heading.pid || known.comm != heading.comm) {
+    if (!known.isSet || known.tid != heading.tid || known.pid != heading.pid || !scan::isSame(known.comm, heading.comm)) {
         const auto name = heading.comm.empty() ? std::nullopt : std::optional(heading.comm);
         known = {true, heading.tid, heading.pid, heading.comm, threads_.intern(heading.pid, heading.tid, name)};
     }
@@ -207,7 +207,7 @@ LineType& LineReader::typeOf(Bytes name)
     const auto byte = [&](std::size_t at) { return static_cast<std::size_t>(static_cast<unsigned char>(name[at])); };
     const std::size_t hash = name.size() * 37 + byte(name.size() - 1) * 7 + byte(name.size() / 2);
     KnownType& known = knownTypes_[hash % knownTypes_.size()];
-    if (known.name != name) {
+    if (!scan::isSame(known.name, name)) {
         known.type = &types_.get(name, scratch_.learning);
         known.name = name;
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/readers/text/heading.h"
+#include "core/readers/text/heading_cache.h"
 #include "core/readers/text/line_types.h"
 
 #include <array>
@@ -94,6 +94,7 @@ private:
     LineTypes& types_;
     ThreadRegistry& threads_;
     TaskNames names_;
+    HeadingCache headings_;
     LineScratch scratch_;
     std::string madeName_;
     std::string joinedLines_;

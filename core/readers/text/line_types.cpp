@@ -120,9 +120,7 @@ bool LineType::convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse&
     if (field.kind == Field::Kind::Array) {
         // trace-cmd prints bytes that look like text as text, and so loses those after the first zero.
         const bool bracketed = scan::takePrefix(text, "ARRAY[");
-        const std::size_t start = line.decoded.size();
-        takeHexBytes(text, line.decoded);
-        const Bytes bytes = Bytes(line.decoded).substr(start);
+        const Bytes bytes = takeHexBytes(text, line.room);
         if (bracketed ? text != "]" : !text.empty() || bytes.size() < 2)
             return false;
         line.values.push_back({slot, 0, bytes});

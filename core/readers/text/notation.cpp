@@ -9,20 +9,13 @@ namespace {
 std::optional<std::uint64_t> lookUpWord(Bytes word, const SymbolTable& names)
 {
     for (const SymbolTable::Entry& entry : names.entries) {
-        if (entry.name == word)
+        if (scan::isSame(entry.name, word))
             return entry.value;
     }
     const auto number = toInteger(word);
     return number ? std::optional(number->bits) : std::nullopt;
 }
 
-int hexDigit(char c)
-{
-    if (scan::isDigit(c))
-        return c - '0';
-    const int lower = c | 0x20;
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
 
 }  // namespace
 
@@ -35,13 +28,12 @@ std::optional<PrintedInteger> toInteger(Bytes text)
 std::optional<std::uint64_t> takeDevice(Bytes& text)
 {
     constexpr int minorBits = 20;
-    const auto major = scan::takeNumber<std::uint64_t>(text);
-    if (!major || !scan::takePrefix(text, ","))
+    std::uint64_t major = 0;
+    std::uint64_t minor = 0;
+    if (!takeDigits<10>(text, major) || !scan::takePrefix(text, ",") || !takeDigits<10>(text, minor) ||
+        major >> (32 - minorBits) != 0 || minor >> minorBits != 0)
         return std::nullopt;
-    const auto minor = scan::takeNumber<std::uint64_t>(text);
-    if (!minor || *major >> (32 - minorBits) != 0 || *minor >> minorBits != 0)
-        return std::nullopt;
-    return *major << minorBits | *minor;
+    return major << minorBits | minor;
 }
 
 std::optional<std::uint64_t> takeIoPriority(Bytes& text)
@@ -50,29 +42,39 @@ std::optional<std::uint64_t> takeIoPriority(Bytes& text)
     if (text.starts_with('['))
         return std::nullopt;
     const auto priorityClass = lookUpWord(scan::takeUntil(text, ','), classes);
-    const auto hint = scan::toNumber(scan::takeUntil(text, ','));
-    const auto level = scan::takeNumber<std::uint64_t>(text);
-    if (!priorityClass || !hint || !level)
+    std::uint64_t hint = 0;
+    std::uint64_t level = 0;
+    if (!priorityClass || !takeDigits<10>(text, hint) || !scan::takePrefix(text, ",") || !takeDigits<10>(text, level))
         return std::nullopt;
-    return *priorityClass << 13 | *hint << 3 | *level;
+    return *priorityClass << 13 | hint << 3 | level;
 }
 
-void takeHexBytes(Bytes& text, std::string& out)
+Bytes takeHexBytes(Bytes& text, std::span<char>& room)
 {
+    const Bytes list = text;
+    char* const out = room.data();
+    const std::size_t most = room.size();
+    std::size_t count = 0;
     std::size_t taken = 0;
-    for (std::size_t at = 0; at + 2 <= text.size();) {
-        const int high = hexDigit(text[at]);
-        const int low = hexDigit(text[at + 1]);
+    for (std::size_t at = 0; at + 2 <= list.size() && count < most;) {
+        const unsigned high = digitValues[static_cast<unsigned char>(list[at])];
+        const unsigned low = digitValues[static_cast<unsigned char>(list[at + 1])];
+        const char after = at + 2 < list.size() ? list[at + 2] : '\0';
         // The word after the list, such as CDB, can start with hex digits.
-        if (high < 0 || low < 0 || (at + 2 < text.size() && scan::isWordCharacter(text[at + 2])))
+        if ((high | low) > 15 || (after != ' ' && scan::isWordCharacter(after)))
             break;
-        out.push_back(static_cast<char>(high << 4 | low));
+        out[count++] = static_cast<char>(high << 4 | low);
         taken = at + 2;
-        at = taken + (taken < text.size() && text[taken] == ',' ? 1 : 0);
-        if (at >= text.size() || text[at++] != ' ')
+        if (after == ' ')
+            at += 3;
+        else if (list.substr(taken).starts_with(", "))
+            at += 4;
+        else
             break;
     }
     text.remove_prefix(taken);
+    room = room.subspan(count);
+    return {out, count};
 }
 
 std::optional<std::uint64_t> toNamedValue(Bytes word, const SymbolTable& names)

@@ -3,6 +3,9 @@
 #include "core/readers/common/scan.h"
 #include "core/tracepoint/field.h"
 
+#include <array>
+#include <span>
+
 // Values as the kernel prints them, back to the numbers that it stored. Each take... consumes what it reads.
 namespace tracelane {
 
@@ -17,15 +20,52 @@ struct PrintedInteger {
     }
 };
 
+// By byte; 0xff for what is no hex digit.
+inline constexpr auto digitValues = [] {
+    std::array<std::uint8_t, 256> values{};
+    values.fill(0xff);
+    for (std::uint8_t digit = 0; digit < 16; ++digit) {
+        values[static_cast<unsigned char>("0123456789abcdef"[digit])] = digit;
+        values[static_cast<unsigned char>("0123456789ABCDEF"[digit])] = digit;
+    }
+    return values;
+}();
+
+// As scan::takeNumber, which it leaves only numbers long enough to overflow.
+template <unsigned Base>
+inline bool takeDigits(Bytes& text, std::uint64_t& value)
+{
+    constexpr std::size_t safeDigits = Base == 16 ? 16 : 19;
+    std::uint64_t sum = 0;
+    std::size_t count = 0;
+    for (; count < text.size(); ++count) {
+        const auto byte = static_cast<unsigned char>(text[count]);
+        const unsigned digit = Base == 16 ? digitValues[byte] : byte - unsigned{'0'};
+        if (digit >= Base)
+            break;
+        sum = sum * Base + digit;
+    }
+    value = sum;
+    if (count > safeDigits && !scan::toNumber(text.substr(0, count), Base)) [[unlikely]]
+        return false;
+    text.remove_prefix(count);
+    return count != 0;
+}
+
 // "0x" makes it hex whatever the base.
 inline bool takeInteger(Bytes& text, bool hex, PrintedInteger& value)
 {
-    const bool minus = scan::takePrefix(text, "-");
-    const auto magnitude = scan::takePrefix(text, "0x") || hex ? scan::takeNumber<std::uint64_t>(text, 16)
-                                                               : scan::takeNumber<std::uint64_t>(text);
-    if (!magnitude || (minus && *magnitude > std::uint64_t{1} << 63))
+    const bool minus = text.starts_with('-');
+    text.remove_prefix(minus ? 1 : 0);
+    if (scan::startsWith(text, "0x")) {
+        text.remove_prefix(2);
+        hex = true;
+    }
+    std::uint64_t magnitude = 0;
+    if (!(hex ? takeDigits<16>(text, magnitude) : takeDigits<10>(text, magnitude)) ||
+        (minus && magnitude > std::uint64_t{1} << 63))
         return false;
-    value = {.bits = minus ? 0 - *magnitude : *magnitude, .negative = minus && *magnitude != 0};
+    value = {.bits = minus ? 0 - magnitude : magnitude, .negative = minus && magnitude != 0};
     return true;
 }
 
@@ -34,8 +74,8 @@ inline bool takeInteger(Bytes& text, bool hex, PrintedInteger& value)
 std::optional<std::uint64_t> takeDevice(Bytes& text);      // "8,16"
 std::optional<std::uint64_t> takeIoPriority(Bytes& text);  // "be,0,4"
 
-// "01 2a 00", or "01, 2a, 00" from trace-cmd.
-void takeHexBytes(Bytes& text, std::string& out);
+// "01 2a 00", or "01, 2a, 00" from trace-cmd. The bytes use up the front of `room`.
+Bytes takeHexBytes(Bytes& text, std::span<char>& room);
 
 // A name, names joined by "|" for flags, or a number.
 [[nodiscard]] std::optional<std::uint64_t> toNamedValue(Bytes word, const SymbolTable& names);

@@ -23,6 +23,16 @@ std::size_t taskNameLength(Bytes text)
     return Bytes::npos;
 }
 
+// As find, for a part that is a few bytes in.
+std::size_t findNearby(Bytes text, Bytes part)
+{
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == part.front() && scan::startsWith(text.substr(at), part))
+            return at;
+    }
+    return Bytes::npos;
+}
+
 }  // namespace
 
 WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
@@ -58,14 +68,12 @@ bool WordingMatcher::match(Bytes& text, LineValues& line) const
     struct Checkpoint {
         Bytes rest;
         std::size_t valueCount = 0;
-        std::size_t decodedSize = 0;
     };
     Bytes rest = text;
-    const auto save = [&] { return Checkpoint{rest, line.values.size(), line.decoded.size()}; };
+    const auto save = [&] { return Checkpoint{rest, line.values.size()}; };
     const auto restore = [&](const Checkpoint& checkpoint) {
         rest = checkpoint.rest;
         line.values.resize(checkpoint.valueCount);
-        line.decoded.resize(checkpoint.decodedSize);
     };
 
     const Checkpoint start = save();
@@ -92,8 +100,9 @@ bool WordingMatcher::match(Bytes& text, LineValues& line) const
 
 inline bool WordingMatcher::matchStep(const Step& step, Bytes& text, LineValues& line)
 {
-    if (!scan::takePrefix(text, step.literal))
+    if (!scan::startsWith(text, step.literal))
         return false;
+    text.remove_prefix(step.literal.size());
     switch (step.notation) {
     case Notation::None:
         return true;
@@ -113,12 +122,9 @@ inline bool WordingMatcher::matchStep(const Step& step, Bytes& text, LineValues&
         line.values.push_back({step.slot, value.value_or(0)});
         return value.has_value();
     }
-    case Notation::HexBytes: {
-        const std::size_t start = line.decoded.size();
-        takeHexBytes(text, line.decoded);
-        line.values.push_back({step.slot, 0, Bytes(line.decoded).substr(start)});
+    case Notation::HexBytes:
+        line.values.push_back({step.slot, 0, takeHexBytes(text, line.room)});
         return true;
-    }
     default:
         return matchWords(step, text, line);
     }
@@ -129,7 +135,7 @@ bool WordingMatcher::matchWords(const Step& step, Bytes& text, LineValues& line)
     const std::size_t length = step.notation == Notation::Task ? taskNameLength(text)
                                : step.terminator.empty()       ? text.size()
                                : step.endsAtLastTerminator     ? text.rfind(step.terminator)
-                                                               : text.find(step.terminator);
+                                                               : findNearby(text, step.terminator);
     if (length == Bytes::npos)
         return false;
     const Bytes words = text.substr(0, length);

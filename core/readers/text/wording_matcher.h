@@ -5,17 +5,18 @@
 
 namespace tracelane {
 
-// One line's values. Decoded byte arrays lie in `decoded`, which must not grow past its capacity while they are used.
+// One line's values. Decoded byte arrays lie in `decoded`, of which `room` is still free.
 struct LineValues {
     PackedValues values;
     std::string decoded;
+    std::span<char> room;
 
     void reset(std::size_t lineSize)
     {
         values.clear();
-        decoded.clear();
-        if (decoded.capacity() < lineSize)
-            decoded.reserve(lineSize);
+        if (decoded.size() < lineSize)
+            decoded.resize(lineSize);
+        room = decoded;
     }
 };
 
