@@ -88,29 +88,27 @@ void LaneFrame::arrangeChart(const std::vector<bool>& shownSeries, const Timelin
         columns.push_back(shownSeries[series] ? valueColumns(*layers.widest(), series, scale, trace->range().end)
                                               : std::vector<ValueColumn>());
     }
-    plot.setTop(std::min(legend.back().rect.bottom() + 4, plot.bottom()));
+    plot.setTop(std::min(legend.back().rect.bottom() + 7, plot.bottom()));
     fitAxisToColumns();
 }
 
 int LaneFrame::defaultHeight(const LaneNode& node, const TimelineStyle& style)
 {
     const int line = style.lineHeight;
-    if (node.isIdle() || node.isCpuDetail())
-        return style.smallHeight + 1;
-    if (node.hasCpuDetail())
-        return style.smallHeight + 4;
+    if (node.isIdle() || node.isCpuDetail() || node.hasCpuDetail())
+        return style.smallHeight + (node.hasCpuDetail() ? 3 : 0);
     switch (node.lane ? node.lane->lane().kind : LaneKind::Instants) {
     case LaneKind::Instants:
         return node.isGroup() ? line : line + 2;
     case LaneKind::Spans:
-        return std::min(node.lane->slotCount() * (line - 4), 5 * line - 4) + 2 * lanePadding;
+        return std::min(node.lane->slotCount() * (line - 4), (node.lane->slotCount() > 16 ? 5 : 4) * line - 4) + 2 * lanePadding;
     case LaneKind::Counter:
     case LaneKind::Rate:
         return line * 7 / 4;
     case LaneKind::Scatter:
         return line * 3;
     case LaneKind::Chart:
-        return line * 4;
+        return line * 4 + 4;
     }
     return line;
 }

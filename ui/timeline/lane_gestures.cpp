@@ -69,7 +69,7 @@ std::optional<LaneRow> LaneGestures::rowToResize(QPoint point) const
     constexpr int reach = 3;
     const std::optional<LaneRow> row = view_.rows().at(point.y() - reach);
     const bool isOnEdge = row && point.x() < context_.left() && point.y() >= row->bottom() - reach;
-    return isOnEdge && !row->node->isGroup() ? row : std::nullopt;
+    return isOnEdge && !row->isGuest && !row->node->isGroup() ? row : std::nullopt;
 }
 
 LaneGestures::Drag LaneGestures::dragFor(const QMouseEvent& event) const
@@ -78,8 +78,9 @@ LaneGestures::Drag LaneGestures::dragFor(const QMouseEvent& event) const
         return event.button() == Qt::MiddleButton ? Drag::Pan : Drag::None;
     if (rowToResize(event.pos()))
         return Drag::Resize;
+    const std::optional<LaneRow> row = view_.rows().at(event.pos().y());
     if (event.pos().x() < context_.left())
-        return view_.rows().at(event.pos().y()) ? Drag::Move : Drag::None;
+        return row && !row->isGuest ? Drag::Move : Drag::None;
     const bool hasNothingToExtend = event.modifiers().testFlag(Qt::ShiftModifier) && context_.areas().empty();
     return event.modifiers().testFlag(Qt::AltModifier) || hasNothingToExtend ? Drag::Pan : Drag::Select;
 }
@@ -97,7 +98,7 @@ void LaneGestures::press(const QMouseEvent& event)
     pressedTime_ = context_.timeAt(pressed_.x() - context_.left());
     modifiers_ = event.modifiers();
     pressedRow_ = view_.rows().nearest(pressed_.y());
-    row_ = rowToResize(pressed_).value_or(view_.rows()[pressedRow_]);
+    row_ = rowToResize(pressed_).value_or(view_.rows().at(pressed_.y()).value_or(view_.rows()[pressedRow_]));
     view_.setCurrentIndex(model_.indexOf(row_.node));
 }
 
@@ -107,6 +108,11 @@ const LaneNode* LaneGestures::siblingAt(int y) const
     while (node && node->parent != row_.node->parent)
         node = node->parent;
     return node == row_.node || node == model_.pinnedGroup() ? nullptr : node;
+}
+
+std::vector<std::string> LaneGestures::lanesUpTo(int y) const
+{
+    return row_.isGuest ? std::vector{std::string(row_.node->id)} : view_.rows().laneIds(pressedRow_, view_.rows().nearest(y));
 }
 
 void LaneGestures::drag(QPoint point)
@@ -119,7 +125,7 @@ void LaneGestures::drag(QPoint point)
     if (drag_ == Drag::Select) {
         const int y = std::clamp(point.y(), 0, view_.viewport()->height() - 1);
         view_.verticalScrollBar()->setValue(view_.verticalScrollBar()->value() + (point.y() - y) / 4);
-        context_.selectTo(context_.timeAt(point.x() - context_.left()), rows.laneIds(pressedRow_, rows.nearest(y)));
+        context_.selectTo(context_.timeAt(point.x() - context_.left()), lanesUpTo(y));
     } else if (drag_ == Drag::Pan) {
         view_.viewport()->setCursor(Qt::ClosedHandCursor);
         context_.pan(last_.x() - point.x());
@@ -186,7 +192,7 @@ void LaneGestures::click(QPoint point)
     }
     if (modifiers_.testFlag(Qt::ShiftModifier)) {
         context_.beginSelecting(pressedTime_, modifiers_);
-        context_.selectTo(pressedTime_, view_.rows().laneIds(pressedRow_, pressedRow_));
+        context_.selectTo(pressedTime_, lanesUpTo(point.y()));
         context_.endSelecting(true);
         return;
     }

@@ -34,6 +34,7 @@ private:
     [[nodiscard]] Drag dragFor(const QMouseEvent& event) const;
     [[nodiscard]] std::optional<LaneRow> rowToResize(QPoint point) const;
     [[nodiscard]] const LaneNode* siblingAt(int y) const;
+    [[nodiscard]] std::vector<std::string> lanesUpTo(int y) const;
     [[nodiscard]] Item itemAt(QPoint point);
 
     // The frame under a point of the viewport, or null, and the point in that frame.
@@ -50,7 +51,7 @@ private:
     TimeNs pressedTime_ = 0;
     Qt::KeyboardModifiers modifiers_;
     std::size_t pressedRow_ = 0;
-    LaneRow row_;  // That is being resized or moved.
+    LaneRow row_;  // Where the button went down.
 };
 
 }  // namespace tracelane::ui

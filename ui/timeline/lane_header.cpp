@@ -41,7 +41,7 @@ int paintAxisLabels(QPainter& painter, const LaneRow& row, const LaneFrame& fram
         const int start = right - painter.fontMetrics().horizontalAdvance(text);
         painter.drawText(start, top + painter.fontMetrics().ascent(), text);
         ceiling = top + style.smallHeight - 3;
-        if (top < row.top + style.lineHeight - 4)
+        if (top < row.top + style.lineHeight - 5)
             left = std::min(left, start);
     }
     return left;
@@ -106,7 +106,7 @@ void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
 {
     const LaneNode& node = *row.node;
     const QRect rect(0, row.top, node.isGroup() ? width : style.headerWidth, row.height);
-    const QColor background = node.isGroup() ? style.heading : style.base;
+    const QColor background = node.isGroup() || row.isGuest ? style.heading : style.base;
     painter.fillRect(rect, isCurrent ? blended(background, style.accent, 0.12F) : background);
     if (!node.hasCpuDetail())
         painter.fillRect(0, row.bottom() - 1, width, 1, node.isGroup() ? style.line : style.grid);
@@ -126,7 +126,9 @@ void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
 
     painter.setPen(node.isIdle() || node.isCpuDetail() ? style.faintText : style.text);
     painter.setFont(node.isGroup() ? style.boldFont : row.height < style.lineHeight - 4 ? style.smallFont : style.font);
-    const QString text = plainText(node.isCpuDetail() ? detailTitleOf(node) : node.title);
+    QString text = plainText(node.isCpuDetail() ? detailTitleOf(node) : node.title);
+    if (node.lane && (row.isGuest || node.parent->id != node.lane->lane().group) && !node.lane->lane().cpu)
+        text = plainText(node.lane->lane().group) + ": " + text;
     const int textWidth = painter.fontMetrics().horizontalAdvance(text) + 2;
     if (node.isGroup())
         title.setWidth(std::max(title.width(), std::min(textWidth, width - title.left())));

@@ -86,6 +86,18 @@ void LaneOverlay::findArrows()
     arrowsLeftOut_ = links.size() - arrows_.size();
 }
 
+std::vector<const LaneNode*> LaneOverlay::lanesWithArrows() const
+{
+    std::vector<const LaneNode*> lanes;
+    for (const Arrow& arrow : arrows_) {
+        for (const LaneNode* lane : {arrow.from.node, arrow.to.node}) {
+            if (std::ranges::count(lanes, lane) == 0)
+                lanes.push_back(lane);
+        }
+    }
+    return lanes;
+}
+
 void LaneOverlay::paint(QPainter& painter, int height) const
 {
     const std::vector<LaneRow> shown = rows_.shown();
@@ -97,7 +109,7 @@ void LaneOverlay::paint(QPainter& painter, int height) const
     for (const LaneRow& row : shown) {
         if (const LaneStrips::Strip* strip = strips_.find(row.node)) {
             painter.save();
-            painter.setClipRect(0, row.clipTop, width, height);
+            painter.setClipRect(row.clip(width));
             painter.translate(0, row.top);
             paintOutlines(painter, row, *strip->frame);
             painter.restore();
@@ -123,8 +135,8 @@ void LaneOverlay::paintAreas(QPainter& painter, const std::vector<LaneRow>& show
             continue;
         }
         for (const LaneRow& row : shown) {
-            if (isRowInArea(row, area))
-                shade(std::max(row.top, row.clipTop), row.bottom());
+            if (row.top < row.clipBottom && row.bottom() > row.clipTop && isRowInArea(row, area))
+                shade(std::max(row.top, row.clipTop), std::min(row.bottom(), row.clipBottom));
         }
     }
 }
@@ -163,7 +175,8 @@ void LaneOverlay::paintOutlines(QPainter& painter, const LaneRow& row, const Lan
 // On a lane that is scrolled away or in a closed group, an item has only a time and a row.
 QRectF LaneOverlay::placeOf(const ItemHome& home) const
 {
-    const LaneRow row = rows_[*rows_.find(home.node)];
+    const auto guest = std::ranges::find(rows_.guestRows(), home.node, &LaneRow::node);
+    const LaneRow row = guest != rows_.guestRows().end() ? *guest : rows_[*rows_.find(home.node)];
     if (const LaneStrips::Strip* strip = strips_.find(home.node))
         return strip->frame->itemRect(home.item).translated(0, row.top);
     const TimeScale scale = context_.scale();

@@ -25,6 +25,7 @@ public:
 
     // After the links or the model have changed.
     void findArrows();
+    [[nodiscard]] std::vector<const LaneNode*> lanesWithArrows() const;  // Causes first.
 
     void paint(QPainter& painter, int height) const;
 

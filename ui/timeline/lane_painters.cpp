@@ -27,6 +27,9 @@ public:
         : image_(image), raster_(image), frame_(frame), style_(style), isDim_(isDim),
           layer_(isDim ? *frame.layers.dim : *frame.layers.bright), inks_(isDim ? style.dimInks : style.inks)
     {
+        // Paler, so that a thread's colour is not taken for that of the events beside it.
+        if (!isDim && frame.lane().cpu && frame.lane().kind == LaneKind::Spans)
+            std::ranges::transform(inks_, inks_.begin(), [this](QRgb ink) { return tint(ink, 0.5F); });
     }
 
     void paint(double fullDensity)
@@ -67,8 +70,8 @@ private:
 
     void paintInstants(double fullDensity)
     {
-        const bool isSparse = countInView(layer_) <= static_cast<std::size_t>(frame_.scale.width()) / 4;
         const bool isEventLane = frame_.lane().cpu || frame_.lane().group == threadGroup;
+        const bool isSparse = countInView(layer_) <= static_cast<std::size_t>(frame_.scale.width()) / (isEventLane ? 24 : 4);
         if (isEventLane || !isSparse)
             paintDensity(fullDensity);
         if (isSparse)
@@ -130,7 +133,7 @@ private:
             const double left = centre.x() + (asDiamonds ? 8 : 4);
             const QRectF room(left, frame_.plot.top(), next - left - 8, frame_.plot.height());
             // The last of a crowd is no better a name for it than any other.
-            const bool isCrowded = at > first && centre.x() - frame_.scale.toPixel(series.items()[at - 1].start) < 4;
+            const bool isCrowded = at > first && centre.x() - frame_.scale.toPixel(series.items()[at - 1].start) < 8;
             if (isDim_ || isCrowded || room.width() < leastLabelWidth)
                 continue;
             const QString text = plainText(layer_.label(item));
@@ -240,7 +243,7 @@ private:
     const TimelineStyle& style_;
     bool isDim_;
     const IndexedLane& layer_;
-    const std::array<QRgb, inkCount>& inks_;
+    std::array<QRgb, inkCount> inks_;
 };
 
 void paintLossGaps(QImage& image, const LaneFrame& frame, CpuId cpu, const TimelineStyle& style)

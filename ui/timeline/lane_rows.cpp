@@ -14,6 +14,46 @@ void LaneRows::arrange(const LaneModel& model, const TimelineStyle& style, int v
         if (group == model.pinnedGroup() && totalHeight() < viewportHeight * 2 / 3)
             pinnedHeight_ = totalHeight();
     }
+    lineHeight_ = style.lineHeight;
+    seatGuests();
+}
+
+void LaneRows::setScroll(int scroll)
+{
+    scroll_ = scroll;
+    seatGuests();
+}
+
+void LaneRows::setGuests(std::vector<const LaneNode*> lanes, bool atTop)
+{
+    guests_ = std::move(lanes);
+    guestsAtTop_ = atTop;
+    seatGuests();
+}
+
+void LaneRows::seatGuests()
+{
+    guestRows_.clear();
+    guestHeight_ = 0;
+    // One guest may cover the own row of another.
+    for (std::size_t round = 0; round < guests_.size(); ++round) {
+        for (const LaneNode* guest : guests_) {
+            const LaneRow own = (*this)[*find(guest)];
+            const bool isOpen = own.node == guest;
+            if ((isOpen && own.isWhole()) || std::ranges::count(guestRows_, guest, &LaneRow::node) > 0)
+                continue;
+            // A lane has one strip, and so one height, while any of its own row shows.
+            const bool peeksOut = isOpen && own.top < viewportHeight_ && own.bottom() > 0;
+            const int height = peeksOut ? own.height : std::min(guest->lane->slotCount(), 3) * (lineHeight_ - 4) + 4;
+            if (pinnedHeight_ + guestHeight_ + height > viewportHeight_ * 2 / 3)
+                continue;
+            guestRows_.push_back({.node = guest, .height = height, .depth = 1, .isGuest = true, .clipBottom = viewportHeight_});
+            guestHeight_ += height;
+        }
+    }
+    int top = guestsAtTop_ ? pinnedHeight_ : viewportHeight_ - guestHeight_;
+    for (LaneRow& row : guestRows_)
+        row.top = std::exchange(top, top + row.height);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): group, process, thread.
@@ -32,9 +72,10 @@ void LaneRows::add(const LaneNode& node, int depth, const LaneModel& model, cons
 LaneRow LaneRows::operator[](std::size_t at) const
 {
     LaneRow row = rows_[at];
+    row.clipBottom = viewportHeight_ - (guestsAtTop_ ? 0 : guestHeight_);
     if (row.top >= pinnedHeight_) {
         row.top -= scroll_;
-        row.clipTop = pinnedHeight_;
+        row.clipTop = pinnedHeight_ + (guestsAtTop_ ? guestHeight_ : 0);
     }
     return row;
 }
@@ -49,6 +90,10 @@ std::size_t LaneRows::nearest(int y) const
 
 std::optional<LaneRow> LaneRows::at(int y) const
 {
+    for (const LaneRow& guest : guestRows_) {
+        if (y >= guest.top && y < guest.bottom())
+            return guest;
+    }
     if (rows_.empty())
         return std::nullopt;
     const LaneRow row = (*this)[nearest(y)];
@@ -58,8 +103,13 @@ std::optional<LaneRow> LaneRows::at(int y) const
 std::vector<LaneRow> LaneRows::shown() const
 {
     std::vector<LaneRow> rows;
-    for (auto row = at(0); row && row->top < viewportHeight_; row = at(row->bottom()))
-        rows.push_back(*row);
+    for (int y = 0; y < viewportHeight_ && !rows_.empty(); y = rows.back().bottom()) {
+        const LaneRow row = (*this)[nearest(y)];
+        if (row.bottom() <= y)
+            break;
+        rows.push_back(row);
+    }
+    rows.insert(rows.end(), guestRows_.begin(), guestRows_.end());
     return rows;
 }
 

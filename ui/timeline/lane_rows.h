@@ -11,9 +11,13 @@ struct LaneRow {
     int height = 0;  // With the line below it.
     int depth = 0;
     bool isCollapsed = false;
-    int clipTop = 0;  // Above this it is hidden by the pinned rows.
+    bool isGuest = false;
+    int clipTop = 0;  // Outside these it is hidden by pinned rows, guests or the viewport's edge.
+    int clipBottom = 0;
 
     [[nodiscard]] int bottom() const { return top + height; }
+    [[nodiscard]] bool isWhole() const { return top >= clipTop && bottom() <= clipBottom; }
+    [[nodiscard]] QRect clip(int width) const { return {0, clipTop, width, clipBottom - clipTop}; }
 };
 
 // The open part of the lane tree as a column of rows. Pinned rows stay at the top while the rest scroll, as long as
@@ -21,13 +25,19 @@ struct LaneRow {
 class LaneRows {
 public:
     void arrange(const LaneModel& model, const TimelineStyle& style, int viewportHeight);
-    void setScroll(int scroll) { scroll_ = scroll; }
+    void setScroll(int scroll);
+
+    // Guests are lanes that must be seen. Those that are scrolled away or in a closed group get a row at one edge.
+    void setGuests(std::vector<const LaneNode*> lanes, bool atTop);
+    [[nodiscard]] bool hasGuestsAtTop() const { return guestsAtTop_; }
+    [[nodiscard]] const std::vector<LaneRow>& guestRows() const { return guestRows_; }
+    [[nodiscard]] int pinnedHeight() const { return pinnedHeight_; }
 
     [[nodiscard]] std::size_t size() const { return rows_.size(); }
     [[nodiscard]] int totalHeight() const { return rows_.empty() ? 0 : rows_.back().bottom(); }
     [[nodiscard]] LaneRow operator[](std::size_t at) const;
 
-    [[nodiscard]] std::size_t nearest(int y) const;  // There must be rows.
+    [[nodiscard]] std::size_t nearest(int y) const;  // Never a guest. There must be rows.
     [[nodiscard]] std::optional<LaneRow> at(int y) const;
     [[nodiscard]] std::vector<LaneRow> shown() const;
 
@@ -40,7 +50,14 @@ public:
 private:
     void add(const LaneNode& node, int depth, const LaneModel& model, const TimelineStyle& style);
 
+    void seatGuests();
+
     std::vector<LaneRow> rows_;
+    std::vector<const LaneNode*> guests_;
+    std::vector<LaneRow> guestRows_;
+    bool guestsAtTop_ = false;
+    int guestHeight_ = 0;  // Of them all.
+    int lineHeight_ = 0;
     int pinnedHeight_ = 0;
     int viewportHeight_ = 0;
     int scroll_ = 0;

@@ -38,16 +38,42 @@ LaneView::LaneView(TimelineContext& context, LaneModel& model, LaneStore& store,
         strips_.clear();
         updateGeometries();
     });
-    connect(&context.session(), &Session::linksChanged, this, [this] { overlay_.findArrows(); });
+    connect(&context.session(), &Session::linksChanged, this, &LaneView::followLinks);
+    guestsLeave_.setSingleShot(true);
+    guestsLeave_.callOnTimeout([this] {
+        rows_.setGuests({}, false);
+        viewport()->update();
+    });
     connect(&context.session(), &Session::revealed, this, &LaneView::revealCurrentItem);
 }
 
 void LaneView::reset()
 {
     strips_.clear();
+    rows_.setGuests({}, false);
     updateGeometries();
-    overlay_.findArrows();
+    followLinks();
     QAbstractItemView::reset();
+}
+
+// The relatives' lanes come as guests to the edge that is further from the item, so as not to cover it.
+void LaneView::followLinks()
+{
+    constexpr int nextLinksMs = 200;  // Between two items there are no links for a moment.
+    overlay_.findArrows();
+    const Item item = context_.session().current();
+    std::vector<const LaneNode*> lanes = overlay_.lanesWithArrows();
+    if (!item || item.table->eventsOf || lanes.empty()) {
+        guestsLeave_.start(item && !item.table->eventsOf ? nextLinksMs : 0);
+        return;
+    }
+    guestsLeave_.stop();
+    bool atTop = rows_.hasGuestsAtTop();
+    if (const auto home = findHome(model_, item); home && rows_.guestRows().empty()) {
+        const LaneRow row = rows_[*rows_.find(home->node)];
+        atTop = row.isWhole() && viewport()->height() - row.bottom() < std::min(row.top, 6 * context_.style().lineHeight);
+    }
+    rows_.setGuests(std::move(lanes), atTop);
 }
 
 void LaneView::updateGeometries()
@@ -97,7 +123,7 @@ void LaneView::scrollTo(const QModelIndex& index, ScrollHint hint)
     if (!at)
         return;
     const LaneRow row = rows_[*at];
-    const int below = hint == PositionAtTop ? row.top : std::max(0, row.bottom() - viewport()->height());
+    const int below = hint == PositionAtTop ? row.top : std::max(0, row.bottom() - row.clipBottom);
     verticalScrollBar()->setValue(verticalOffset() + std::min(row.top - row.clipTop, below));
 }
 
@@ -139,8 +165,7 @@ void LaneView::revealCurrentItem()
     const Item item = context_.session().current();
     const auto showsItem = [&](const LaneRow& row) {
         const IndexedLane* lane = row.node->lane.get();
-        const bool isWhole = row.top >= row.clipTop && row.bottom() <= viewport()->height();
-        return isWhole && lane && lane->lane().table.get() == item.table && lane->find(item.row);
+        return row.isWhole() && lane && lane->lane().table.get() == item.table && lane->find(item.row);
     };
     const std::optional<ItemHome> home = findHome(model_, item);
     if (!home || std::ranges::any_of(rows_.shown(), showsItem))
@@ -171,13 +196,13 @@ void LaneView::paintEvent(QPaintEvent* /*event*/)
     strips_.prepare(shown, devicePixelRatio());
 
     QPainter painter(viewport());
-    painter.fillRect(all.adjusted(0, shown.empty() ? 0 : shown.back().bottom(), 0, 0), style.base);
+    painter.fillRect(all.adjusted(0, rows_.totalHeight() - verticalOffset(), 0, 0), style.base);
     if (shown.empty()) {
         paintNothing(painter);
         return;
     }
     for (const LaneRow& row : shown) {
-        painter.setClipRect(all.adjusted(0, row.clipTop, 0, 0));
+        painter.setClipRect(row.clip(all.width()));
         const LaneStrips::Strip* strip = strips_.find(row.node);
         if (strip)
             painter.drawImage(context_.left(), row.top, strip->image);
@@ -187,8 +212,9 @@ void LaneView::paintEvent(QPaintEvent* /*event*/)
         paintLaneHeader(painter, row, strip ? &*strip->frame : nullptr, all.width(), isCurrent, style);
     }
     painter.setClipping(false);
-    if (const int pinned = shown.back().clipTop; pinned > 0)
-        painter.fillRect(0, pinned - 1, all.width(), 1, style.faintText);
+    painter.fillRect(0, rows_.pinnedHeight() - 1, all.width(), 1, style.faintText);
+    if (const std::vector<LaneRow>& guests = rows_.guestRows(); !guests.empty())
+        painter.fillRect(0, rows_.hasGuestsAtTop() ? guests.back().bottom() - 1 : guests.front().top - 1, all.width(), 2, style.accent);
     if (dropLine_)
         painter.fillRect(0, *dropLine_ - 1, all.width(), 2, style.accent);
     painter.translate(context_.left(), 0);

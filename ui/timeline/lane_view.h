@@ -3,6 +3,7 @@
 #include "ui/timeline/lane_overlay.h"
 
 #include <QAbstractItemView>
+#include <QTimer>
 
 namespace tracelane::ui {
 
@@ -43,6 +44,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    void followLinks();
     void revealCurrentItem();
     void paintNothing(QPainter& painter);
 
@@ -53,6 +55,7 @@ private:
     LaneOverlay overlay_;
     std::string currentId_;
     std::optional<int> dropLine_;
+    QTimer guestsLeave_;
 };
 
 }  // namespace tracelane::ui

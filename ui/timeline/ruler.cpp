@@ -59,12 +59,6 @@ void Ruler::paintEvent(QPaintEvent* /*event*/)
     for (const Selection::Area& area : context_.areas())
         paintLength(painter, tickBand(), area.range, style.accent);
     paintMarkers(painter);
-    if (const std::optional<int> x = context_.pointer(); x && !drag_ && context_.areas().empty()) {
-        const TimeNs step = std::max<TimeNs>(1, roundStep(scale.toDuration(1)) / 2);
-        const auto digits = static_cast<int>(std::log10(static_cast<double>(step)));
-        const QString text = context_.timeText(scale.toTime(*x), std::llround(std::pow(10, digits)));
-        paintTag(painter, tickBand(), *x, text, style.faintText, style);
-    }
 }
 
 void Ruler::paintCaption(QPainter& painter) const
@@ -87,12 +81,20 @@ void Ruler::paintTicks(QPainter& painter) const
     const TimelineStyle& style = context_.style();
     const TimeScale scale = context_.scale();
     const TimelineContext::Ticks ticks = context_.ticks();
+    QRect pointed;
+    if (const std::optional<int> x = context_.pointer(); x && !drag_ && context_.areas().empty()) {
+        const double digits = std::floor(std::log10(std::max<double>(1, scale.toDuration(1))));
+        const QString text = context_.timeText(scale.toTime(*x), std::llround(std::pow(10, digits)));
+        pointed = paintTag(painter, tickBand(), *x, text, style.faintText, style);
+    }
     for (const TimeNs time : ticks.times) {
         const int x = qFloor(scale.toNearPixel(time));
         const QString text = context_.timeText(time, ticks.step);
-        painter.fillRect(x, 3, 1, height() - 4, style.line);
-        if (x >= 0 && x + 4 + painter.fontMetrics().horizontalAdvance(text) <= scale.width())
-            painter.drawText(tickBand().translated(x + 4, 0), Qt::AlignVCenter, text);
+        const QRect label(x + 4, tickBand().top(), painter.fontMetrics().horizontalAdvance(text) + 1, tickBand().height());
+        const int top = x >= pointed.left() && x <= pointed.right() ? markBand().top() : 3;
+        painter.fillRect(x, top, 1, height() - 1 - top, style.line);
+        if (x >= 0 && label.right() <= scale.width() && !label.intersects(pointed))
+            painter.drawText(label, Qt::AlignVCenter, text);
     }
 }
 

@@ -47,7 +47,7 @@ TimelineStyle::TimelineStyle(const QWidget& widget)
     smallFont.setPointSizeF(QFontInfo(font).pointSizeF() * 0.88);
     lineHeight = QFontMetrics(font).height() + 6;
     smallHeight = QFontMetrics(smallFont).height();
-    headerWidth = QFontMetrics(font).height() * 11;
+    headerWidth = QFontMetrics(font).height() * 12;
 }
 
 QRect paintTag(QPainter& painter, const QRect& band, int x, const QString& text, const QColor& color,
