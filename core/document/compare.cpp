@@ -70,8 +70,8 @@ std::string Run::label() const
     const TimeRange range = extent();
     if (range == document->trace().range())
         return name;
-    return fmt::format("{}, {} from {} s", name, displayDuration(static_cast<double>(range.duration())),
-                       displaySeconds(range.start));
+    return fmt::format("{}, {} from {:.6f} s", name, displayDuration(static_cast<double>(range.duration())),
+                       static_cast<double>(range.start - document->trace().range().start) / 1e9);
 }
 
 bool isComparable(const Table& table)
@@ -262,7 +262,9 @@ Table Comparison::byMeasure() const
     add("measure", [](const Cell&, const Column& measure, auto) { return measure.name; });
     add("before", [](const Cell& values, const Column& measure, auto) { return display(values.before, measure.unit); });
     add("after", [](const Cell& values, const Column& measure, auto) { return display(values.after, measure.unit); });
-    add("change_pct", [](const Cell& values, const Column&, auto) { return values.changePercent ? displayChange(*values.changePercent) : ""; });
+    add("change_pct", [](const Cell& values, const Column&, auto) {
+        return values.changePercent ? displayChange(*values.changePercent) : "";
+    });
     add("note", [](const Cell& values, const Column&, auto only) {
         const std::string side = only ? fmt::format("only {}", *only) : "";
         return side + (!values.hasFewSamples ? "" : side.empty() ? "too few samples" : ", too few samples");
@@ -280,7 +282,8 @@ std::vector<std::pair<const TableSpec*, Comparison>> compareRuns(const Run& befo
         if (comparison.rowCount() > 0)
             all.emplace_back(&spec, comparison);
     }
-    std::ranges::stable_partition(all, [&](const auto& entry) { return !before.document->table(entry.first->name, job)->span; });
+    std::ranges::stable_partition(
+        all, [&](const auto& entry) { return !before.document->table(entry.first->name, job)->span; });
     return all;
 }
 

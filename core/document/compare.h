@@ -11,7 +11,7 @@ struct Run {
 
     [[nodiscard]] Rows rows(std::string_view table, const Job& job = {}) const;
     [[nodiscard]] TimeRange extent() const;   // `time`, cut to the recording.
-    [[nodiscard]] std::string label() const;  // The file's name, and the stretch if it is one. Printable.
+    [[nodiscard]] std::string label() const;  // The file's name, and any stretch, from its first event. Printable.
 };
 
 // Whether a table has measures to compare. The rows of any other are single things, which two runs do not share.

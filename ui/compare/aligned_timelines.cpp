@@ -1,5 +1,6 @@
 #include "ui/compare/aligned_timelines.h"
 
+#include "core/view/indexed_lane.h"
 #include "ui/session/latest_job.h"
 #include "ui/session/plain_text.h"
 #include "ui/timeline/timeline_panel.h"
@@ -127,6 +128,11 @@ void AlignedTimelines::setRuns(const ComparedRuns& runs)
 {
     runs_ = runs;
     choice_->clear();
+    // Each timeline has half the height, which the CPUs' lanes would fill.
+    if (std::ranges::any_of(runs[0].presentation->lanes,
+                            [](const IndexedLanePtr& lane) { return lane->lane().group != cpuGroup; }))
+        session(0).changeState(
+            [](ViewState& state) { state.lanes.collapsedGroups.try_emplace(std::string(cpuGroup), true); });
     anchors_ = {drawnRange(runs[0]).start, drawnRange(runs[1]).start};
     align();
     job_->start([runs](const Job& job) { return std::array{landmarksOf(runs[0], job), landmarksOf(runs[1], job)}; },
@@ -147,15 +153,20 @@ void AlignedTimelines::setRuns(const ComparedRuns& runs)
 void AlignedTimelines::align()
 {
     const QScopedValueRollback moving(isMoving_, true);
-    const TimeRange both =
-        shifted(drawnRange(runs_[0]), -anchors_[0]).united(shifted(drawnRange(runs_[1]), -anchors_[1]));
+    const auto unite = [this](TimeRange before, TimeRange after) {
+        return shifted(before, -anchors_[0]).united(shifted(after, -anchors_[1]));
+    };
+    const TimeRange whole = unite(runs_[0].presentation->mainRange, runs_[1].presentation->mainRange);
+    const TimeRange compared = unite(drawnRange(runs_[0]), drawnRange(runs_[1]));
     for (std::size_t side = 0; side < 2; ++side) {
         auto widened = std::make_shared<Presentation>(*runs_[side].presentation);
-        widened->mainRange = shifted(both, anchors_[side]);
+        widened->mainRange = shifted(whole, anchors_[side]);
         session(side).setPresentation(std::move(widened), true);
-        session(side).setView(session(side).homeView());
+        session(side).zoomTo(shifted(compared, anchors_[side]));
         session(side).changeState([&](ViewState& state) {
-            state.bookmarks = {{{anchors_[side], anchors_[side]}, tr("aligned").toStdString()}};
+            state.bookmarks.clear();
+            if (anchors_[side] != drawnRange(runs_[side]).start)
+                state.bookmarks.push_back({{anchors_[side], anchors_[side]}, tr("aligned").toStdString()});
             if (runs_[side].time != TimeRange::all())
                 state.bookmarks.push_back({runs_[side].time, tr("compared").toStdString()});
         });

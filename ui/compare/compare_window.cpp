@@ -45,7 +45,7 @@ CompareWindow::CompareWindow(const ViewState& state, QWidget* parent)
     auto* summary = new QSplitter;
     summary->addWidget(tables_);
     summary->addWidget(plots_);
-    summary->setSizes({850, 500});
+    summary->setSizes({780, 570});
     auto* tabs = new QTabWidget;
     tabs->setDocumentMode(true);
     tabs->addTab(summary, tr("&Summary"));
@@ -58,7 +58,7 @@ CompareWindow::CompareWindow(const ViewState& state, QWidget* parent)
     stackVertically(content, {makeHeader(), tabs, status_})->setStretch(1, 1);
     body_ = new Placeholder(content);
     stackVertically(this, {body_});
-    resize(parent->size().boundedTo({1400, 1000}).expandedTo({900, 600}));
+    resize((parent->size() * 0.9).boundedTo({1400, 1000}).expandedTo({900, 600}));
 
     connect(job_, &LatestJob::failed, this, &CompareWindow::loadFailed);
     connect(job_, &LatestJob::progressed, this, [this](const QString& stage, double fraction) {

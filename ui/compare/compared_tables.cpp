@@ -43,12 +43,8 @@ private:
 Node comparedRowNode(const Comparison& comparison, const std::vector<Column>& measures, Row row)
 {
     const auto side = comparison.onlyIn(row);
-    Node node{.cells = {qString(comparison.title(row)),
-                        {},
-                        {},
-                        {},
-                        side ? QObject::tr("only %1").arg(qString(*side)) : QString()},
-              .isHeading = true};
+    const QString mark = side ? QObject::tr("   (only %1)").arg(qString(*side)) : QString();
+    Node node{.cells = {qString(comparison.title(row)) + mark}, .isHeading = true};
     for (std::size_t at = 0; at < measures.size(); ++at) {
         const Column& measure = measures[at];
         const Comparison::Cell cell = comparison.cell(row, at);
@@ -101,7 +97,8 @@ std::vector<Node> comparedNodes(const ComparedRuns& runs, const Job& job)
 
 ComparedTables::ComparedTables(QWidget* parent)
     : QWidget(parent), list_(new QListWidget),
-      tree_(new NodeTree(tr("Compared rows"), {{}, sideTitle(0), sideTitle(1), tr("Change"), {}})), job_(new LatestJob(this))
+      tree_(new NodeTree(tr("Compared rows"), {{}, sideTitle(0), sideTitle(1), tr("Change"), {}})),
+      job_(new LatestJob(this))
 {
     const int numberWidth = fontMetrics().horizontalAdvance(QStringLiteral("8,888 MiB/s   "));
     list_->setObjectName("comparedTables");
@@ -116,10 +113,8 @@ ComparedTables::ComparedTables(QWidget* parent)
     QHeaderView& header = *tree_->header();
     header.setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     header.setDefaultSectionSize(numberWidth);
-    header.setStretchLastSection(false);
-    header.setSectionResizeMode(0, QHeaderView::Stretch);
+    header.resizeSection(0, numberWidth * 2);
     header.resizeSection(changeColumn, numberWidth * 3 / 4);
-    header.resizeSection(noteColumn, numberWidth * 4 / 3);
     QBoxLayout* layout = stackVertically(this, {list_, tree_});
     layout->setDirection(QBoxLayout::LeftToRight);
     layout->setSpacing(2);
@@ -128,7 +123,8 @@ ComparedTables::ComparedTables(QWidget* parent)
         if (row >= 0)
             tree_->setNodes(tables_.at(static_cast<std::size_t>(row)).children);
     });
-    connect(job_, &LatestJob::failed, this, [this](const QString& message) { tree_->setNodes({{.cells = {message}}}); });
+    connect(job_, &LatestJob::failed, this,
+            [this](const QString& message) { tree_->setNodes({{.cells = {message}}}); });
 }
 
 void ComparedTables::setRuns(const ComparedRuns& runs)

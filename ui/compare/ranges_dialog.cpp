@@ -68,8 +68,8 @@ RangesDialog::RangesDialog(const Session& session, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* compare = buttons->addButton(tr("Compare"), QDialogButtonBox::AcceptRole);
     compare->setObjectName("compare");
-    compare->setDefault(true);
     grid->addWidget(buttons, 4, 0, 1, 4);
+    compare->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     const auto check = [this, compare] { compare->setEnabled(range(0) && range(1)); };

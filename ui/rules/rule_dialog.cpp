@@ -99,7 +99,6 @@ RuleDialog::RuleDialog(PresentationPtr recording, Rule draft, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     apply_ = buttons->addButton(tr("Use rule"), QDialogButtonBox::AcceptRole);
     apply_->setObjectName("useRule");
-    apply_->setDefault(true);
     saveAs_ = buttons->addButton(tr("Save &as…"), QDialogButtonBox::ActionRole);
     saveAs_->setObjectName("saveRule");
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
@@ -112,7 +111,8 @@ RuleDialog::RuleDialog(PresentationPtr recording, Rule draft, QWidget* parent)
     layout->addWidget(picture_, 1);
     layout->addWidget(outcome_);
     layout->addWidget(besideEachOther({keep_, buttons}));
-    resize(860, 540);
+    apply_->setDefault(true);  // Only now does the button have a dialog to tell.
+    resize(860, 520);
     refresh();
 }
 
@@ -265,6 +265,11 @@ void RuleDialog::refresh()
     job_->start([recording = recording_, draft = rule_](const Job& job) { return drawRule(*recording, draft, job); },
                 [this](const DrawnRule& drawn) {
                     preview_->setPresentation(drawn.presentation, true);
+                    preview_->changeState([&](ViewState& state) {
+                        constexpr int curveHeight = 150;
+                        if (rule_.kind == RuleKind::Counter && !drawn.presentation->lanes.empty())
+                            state.lanes.heights = {{drawn.presentation->lanes.front()->lane().id, curveHeight}};
+                    });
                     outcome_->setText(drawn.outcome.join('\n'));
                     if (drawn.presentation->lanes.empty())
                         picture_->showReason(tr("This rule finds nothing in this recording."));

@@ -89,7 +89,7 @@ void RulesFeature::addSuggestions(QMenu* menu, Item item, const QString& column)
     const EventIndex event = areTwo ? selection.rows.at(0) : item.row;
     const EventIndex other = areTwo ? selection.rows.at(1) : noEvent;
     menu->addAction(
-        makeAction(menu, "pairEvents", tr("Pai&r these events…"), {}, [this, event, other] { pair(event, other); }));
+        makeAction(menu, "pairEvents", tr("Pa&ir these events…"), {}, [this, event, other] { pair(event, other); }));
 }
 
 void RulesFeature::pair(EventIndex event, EventIndex other)

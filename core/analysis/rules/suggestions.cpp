@@ -146,7 +146,7 @@ Rule suggestCounter(const Table& events, EventIndex event, const std::string& co
 {
     const EventType& type = events.eventsOf->type(event);
     return {.kind = RuleKind::Counter,
-            .name = fmt::format("{} {}", withoutSystem(type), column),
+            .name = fmt::format("{} of {}", column, withoutSystem(type)),
             .when = eventTypeFilter(type),
             .value = column};
 }

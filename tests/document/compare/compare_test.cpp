@@ -23,8 +23,7 @@ TEST(Compare, MatchesRowsByKeyAndMarksTheRest)
     const std::string all = "duration_p50_ns duration_p90_ns duration_p99_ns";
     EXPECT_EQ(cellsOf(comparison.wide(), {"few_samples"}), (ComparedCells{{all}, {""}, {"duration_p99_ns"}, {all}}));
 
-    const auto lines = cellsOf(comparison.byMeasure(),
-                               {"name", "measure", "before", "after", "change_pct", "note"});
+    const auto lines = cellsOf(comparison.byMeasure(), {"name", "measure", "before", "after", "change_pct", "note"});
     EXPECT_THAT(lines, testing::Contains(std::vector<Value>{"write", "duration_p99_ns", "400 ns", "100 ns", "-75%",
                                                             "too few samples"}));
 }
@@ -37,7 +36,7 @@ TEST(Compare, TwoRangesOfOneRecording)
     EXPECT_EQ(cellsOf(Comparison(before.rows("span-summary"), after.rows("span-summary")).wide(),
                       {"count_before", "count_after", "duration_max_ns_change_pct"}),
               (ComparedCells{{10, 5, 200}}));
-    EXPECT_EQ(before.label(), "jobs.data, 9 ms from 0.001000000 s");
+    EXPECT_EQ(after.label(), "jobs.data, 5.00 ms from 0.009000 s");
 }
 
 Rows rowsByDevice(std::vector<std::pair<std::string, int>> records)
