@@ -58,6 +58,7 @@ if(TRACELANE_TESTS)
     if(TRACELANE_WINDOW AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/ui)
         find_package(Qt6 REQUIRED COMPONENTS Test)
         tracelane_tests(ui tracelane_ui Qt6::Test)
+        add_dependencies(ui_tests tracelane tracelane-cli)
     endif()
 endif()
 

@@ -7,6 +7,9 @@ file(GLOB manual CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png)
 qt_add_resources(tracelane_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
+qt_add_resources(tracelane_ui icons PREFIX /icons BASE ${PROJECT_SOURCE_DIR}/resources/icons
+    FILES ${PROJECT_SOURCE_DIR}/resources/icons/tracelane.png)
+
 # The window looks for the sample in ../share from where it runs, in the build tree as in an installation.
 set(sample ${PROJECT_SOURCE_DIR}/resources/samples/bench-6.1.data)
 file(COPY ${sample} DESTINATION ${PROJECT_BINARY_DIR}/share/tracelane/samples)

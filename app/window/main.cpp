@@ -3,6 +3,7 @@
 #include "core/analysis/rules/rule_files.h"
 #include "core/io/error.h"
 #include "core/io/output.h"
+#include "core/view/display.h"
 #include "ui/compare/compare_feature.h"
 #include "ui/compare/compare_window.h"
 #include "ui/filter/filter_terms.h"
@@ -14,12 +15,25 @@
 
 #include <QApplication>
 #include <QBuffer>
+#include <QIcon>
+#include <QLoggingCategory>
 #include <iostream>
 
 namespace tracelane::app {
 namespace {
 
 using ui::MainWindow;
+
+std::optional<QString> timeMistake(const ui::Session& session, const Arguments& arguments)
+{
+    if (!session.presentation() || !arguments.time)
+        return std::nullopt;
+    const TimeRange range = session.presentation()->document->trace().range();
+    if (arguments.time->overlaps(range))
+        return std::nullopt;
+    return QObject::tr("--time lies outside the recording, which runs from %1 to %2 on its own clock.")
+        .arg(displaySeconds(range.start).c_str(), displaySeconds(range.end).c_str());
+}
 
 void openFromArguments(MainWindow& window, const Arguments& arguments)
 {
@@ -37,9 +51,12 @@ void openFromArguments(MainWindow& window, const Arguments& arguments)
 
     // Applied last, so that they also hold over a workspace's.
     const auto narrow = [&window, &arguments] {
+        const std::optional<QString> mistake = timeMistake(window.session(), arguments);
+        if (mistake)
+            window.showMessage(*mistake, MainWindow::Tone::Failure);
         window.session().changeState([&](ViewState& state) {
             state.filter = arguments.filter.empty() ? state.filter : arguments.filter;
-            state.view = arguments.time ? arguments.time : state.view;
+            state.view = arguments.time && !mistake ? arguments.time : state.view;
         });
         if (!arguments.compare.empty())
             ui::compareWith(window, arguments.compare);
@@ -75,7 +92,7 @@ int runUnattended(MainWindow& window, const Arguments& arguments)
     openFromArguments(window, arguments);
     ui::settle();
     QObject::disconnect(listening);
-    if (ui::checkFilter(window.session(), arguments.filter))
+    if (ui::checkFilter(window.session(), arguments.filter) || timeMistake(window.session(), arguments))
         return 2;
     if (status != 0)
         return status;
@@ -123,8 +140,11 @@ int main(int argc, char** argv)
         return *std::get_if<int>(&parsed);
     if (!arguments->report.empty())
         return app::writeReportFor(*arguments);
-    if (!arguments->screenshot.empty() && qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
-        qputenv("QT_QPA_PLATFORM", "offscreen");
+    if (!arguments->screenshot.empty()) {
+        if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
+            qputenv("QT_QPA_PLATFORM", "offscreen");
+        QLoggingCategory::setFilterRules("default.warning=false");  // The offscreen platform lists what it lacks.
+    }
 
     int programOnly = 1;
     const QApplication application(programOnly, argv);
@@ -132,6 +152,7 @@ int main(int argc, char** argv)
     QApplication::setApplicationName("tracelane");
     QApplication::setApplicationVersion(TRACELANE_VERSION);
     QApplication::setDesktopFileName("tracelane");
+    QApplication::setWindowIcon(QIcon(":/icons/tracelane.png"));
     const int status = app::run(*arguments);
     ui::LatestJob::shutDown();
     return status;

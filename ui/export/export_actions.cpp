@@ -20,13 +20,13 @@ namespace tracelane::ui {
 ExportActions::ExportActions(MainWindow& window, TableTabs& tables, StatusBar& status)
     : QObject(&window), window_(window), fileJob_(new LatestJob(this)), copyJob_(new LatestJob(this))
 {
-    QAction* rows = makeAction(this, "exportRows", tr("&Events or a table…"), QKeySequence("Ctrl+E"),
+    QAction* rows = makeAction(this, "exportRows", tr("&Events or a Table…"), QKeySequence("Ctrl+E"),
                                [this, &tables] { ask(tables.currentPage().tableName()); });
     rows->setIconText(tr("Export"));
     rows->setToolTip(tr("Export events or a table as CSV, JSON lines or text"));
     window.addMenuAction(MainWindow::Menu::Export, rows);
     window.addMenuAction(MainWindow::Menu::Export,
-                         makeAction(this, "exportLanes", tr("&Lanes as Chrome trace JSON…"), {}, [this] { ask({}); }));
+                         makeAction(this, "exportLanes", tr("&Lanes as Chrome Trace JSON…"), {}, [this] { ask({}); }));
 
     status.addProgress(*fileJob_, tr("Exporting"), "cancelExport", [this] { fileJob_->cancel(); });
     status.addProgress(*copyJob_, tr("Copying"), "cancelCopy", [this] { copyJob_->cancel(); });

@@ -38,7 +38,7 @@ void addColumnAction(QMenu& menu, Session& session, const Table& table, const Co
     if (!presentation->tables.contains(table.name) ||
         std::ranges::count(shownColumnNames(table, session.state().tables[table.name]), column.name) > 0)
         return;
-    menu.addAction(QMenu::tr("&Add as a column"), &session,
+    menu.addAction(QMenu::tr("&Add as a Column"), &session,
                    [&session, whole = presentation->tables.at(table.name), name = column.name] {
                        session.changeState([&](ViewState& state) {
                            showColumn(*whole, state.tables[whole->name], name, true);
@@ -52,7 +52,7 @@ void addColorAction(QMenu& menu, Session& session, const Column& column)
 {
     if (column.unit == Unit::Time || !session.presentation()->document->events()->findColumn(column.name))
         return;
-    QAction* action = menu.addAction(QMenu::tr("C&olour events by %1").arg(menuText(column.name)), &session,
+    QAction* action = menu.addAction(QMenu::tr("C&olour Events by %1").arg(menuText(column.name)), &session,
                                      [&session, name = column.name](bool checked) {
                                          session.changeState(
                                              [&](ViewState& state) { state.colorBy = checked ? name : std::string(); });
@@ -74,7 +74,7 @@ void addFieldActions(QMenu& menu, Session& session, Item item, const std::string
     menu.addSeparator();
     addColumnAction(menu, session, *item.table, *column);
     addColorAction(menu, session, *column);
-    menu.addAction(QMenu::tr("Copy &value"), &menu,
+    menu.addAction(QMenu::tr("Copy &Value"), &menu,
                    [text = exactText(value)] { QGuiApplication::clipboard()->setText(text); })
         ->setObjectName("copyValue");
 }
@@ -85,17 +85,18 @@ void addPlaceActions(QMenu& menu, Session& session, Item item)
         return;
     const Presentation& presentation = *session.presentation();
     const TimeRange range = item.table->span(item.row);
-    const QString noun = menuText(item.table->rowNoun);
-    menu.addAction(QMenu::tr("&Zoom to this %1").arg(noun), &menu, [&session, item] { zoomToRow(session, item); })
+    const QString noun = capitalised(menuText(item.table->rowNoun));
+    menu.addAction(QMenu::tr("&Zoom to This %1").arg(noun), &menu, [&session, item] { zoomToRow(session, item); })
         ->setObjectName("zoomToRow");
     if (range.duration() > 0) {
-        menu.addAction(QMenu::tr("&Select all that ran during this %1").arg(noun), &menu,
+        menu.addAction(QMenu::tr("&Select All That Ran During This %1").arg(noun), &menu,
                        [&session, range] { selectRange(session, range); })
             ->setObjectName("selectDuring");
     }
     if (const Mark* mark = markAround(presentation, item); mark && mark->item != item) {
-        menu.addAction(QMenu::tr("Select the %1 aroun&d it").arg(menuText(primaryMarks(presentation)->noun)), &menu,
-                       [&session, around = mark->range] { selectRange(session, around); })
+        menu.addAction(
+                QMenu::tr("Select the %1 Aroun&d It").arg(capitalised(menuText(primaryMarks(presentation)->noun))),
+                &menu, [&session, around = mark->range] { selectRange(session, around); })
             ->setObjectName("selectAround");
     }
 }

@@ -40,7 +40,7 @@ void addHelpActions(MainWindow& window)
     };
     add("manual", QObject::tr("&Manual"), Qt::Key_F1, [&window] { showManual(window, "window.md"); });
     add("walkthrough", QObject::tr("&Walkthrough"), {}, [&window] { showManual(window, "walkthrough.md"); });
-    add("shortcuts", QObject::tr("&Keys and gestures"), Qt::Key_Question,
+    add("shortcuts", QObject::tr("&Keys and Gestures"), Qt::Key_Question,
         [&window] { (new ShortcutSheet(window))->open(); });
     add("about", QObject::tr("&About Tracelane"), {}, [&window] { showVersion(window); });
 }

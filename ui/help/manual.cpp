@@ -36,6 +36,7 @@ public:
 
 Manual::Manual(QWidget* parent) : QDialog(parent), pages_(new QListWidget), text_(new PageBrowser)
 {
+    setObjectName("manualWindow");
     setWindowTitle(tr("Tracelane manual"));
     pages_->setAccessibleName(tr("Pages"));
     pages_->setFixedWidth(230);

@@ -38,7 +38,7 @@ QString itemTitle(Item item)
         const QString label = category < table.categories.size() ? plainText(table.categories[category].label) : noun;
         return label.endsWith(noun) ? label : label + ' ' + noun;
     }
-    return noun.left(1).toUpper() + noun.mid(1);
+    return capitalised(noun);
 }
 
 std::optional<EventIndex> firstEvent(Item item)

@@ -12,6 +12,11 @@ namespace tracelane::ui {
     return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
 }
 
+[[nodiscard]] inline QString capitalised(const QString& text)
+{
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 // A cell as people read it, with times as the session shows them.
 [[nodiscard]] QString cellText(const Session& session, const Column& column, Row row);
 

@@ -23,7 +23,9 @@ TypesPanel::TypesPanel(Session& session, QWidget* parent) : QTreeWidget(parent),
     setFrameShape(QFrame::NoFrame);
     setUniformRowHeights(true);
     setRootIsDecorated(false);
-    setIndentation(8);
+    padRows(*this);
+    setIndentation(4);
+    setIconSize({10, 10});
     setTextElideMode(Qt::ElideMiddle);
 
     store_.setSingleShot(true);
@@ -116,8 +118,8 @@ void TypesPanel::contextMenuEvent(QContextMenuEvent* event)
 {
     QMenu* menu = makeContextMenu(this);
     if (currentItem())
-        menu->addAction(tr("Show &only this"), this, [this] { showOnly(currentItem()); });
-    menu->addAction(tr("Show &all"), this, [this] { showOnly(nullptr); });
+        menu->addAction(tr("Show &Only This"), this, [this] { showOnly(currentItem()); });
+    menu->addAction(tr("Show &All"), this, [this] { showOnly(nullptr); });
     menu->popup(event->globalPos());
 }
 

@@ -38,7 +38,8 @@ FindBar::FindBar(RowView& view, QWidget* parent)
     text_->setPlaceholderText(tr("Find"));
     text_->setToolTip(tr("Text in any column, or a filter expression. Enter finds the next row."));
     text_->setClearButtonEnabled(true);
-    text_->setMaximumWidth(170);
+    text_->setFixedWidth(170);
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins(0, 0, 0, 0);
     layout->setSpacing(0);

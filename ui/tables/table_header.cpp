@@ -104,7 +104,7 @@ void TableHeader::fillColumnMenu(QMenu& menu)
 {
     if (!table())
         return;
-    menu.addAction(tr("Default columns"), this,
+    menu.addAction(tr("Default Columns"), this,
                    [this] { changeLayout([](TableLayout& next) { next.columns.clear(); }); });
     menu.addSeparator();
     const std::vector<std::string> shown = shownColumnNames(*table(), layout());
@@ -137,7 +137,7 @@ void TableHeader::fillGroupMenu(QMenu& menu)
     if (!table())
         return;
     const std::string key = layout().groupBy;
-    menu.addAction(tr("No grouping"), this, [this] { groupBy({}); })->setEnabled(!key.empty());
+    menu.addAction(tr("No Grouping"), this, [this] { groupBy({}); })->setEnabled(!key.empty());
     menu.addSeparator();
     fillWithColumns(
         menu, [&](const std::string& name) { return name == key; },
@@ -157,7 +157,7 @@ void TableHeader::openMenu(const QPoint& point)
                 changeLayout([&](TableLayout& next) { showColumn(*whole, next, name, false); });
         });
     } else {
-        menu->addAction(tr("No &grouping"), this, [this] { groupBy({}); });
+        menu->addAction(tr("No &Grouping"), this, [this] { groupBy({}); });
     }
     fillColumnMenu(*menu->addMenu(tr("&Columns")));
     menu->popup(view_.horizontalHeader()->viewport()->mapToGlobal(point));

@@ -223,11 +223,11 @@ void TablePage::openCellMenu(Row row, int column, const QPoint& globalPosition)
     // Its actions refer to the rows, which a refresh replaces.
     connect(view_->model(), &QAbstractItemModel::modelAboutToBeReset, menu, &QMenu::close);
     if (groupKey_)
-        menu->addAction(tr("&Show this group's rows"), this, [this, row] { activate(row); });
+        menu->addAction(tr("&Show This Group's Rows"), this, [this, row] { activate(row); });
     else
         emit cellMenuOpening(menu, {view_->list().table.get(), row},
                              qString(view_->columns()[static_cast<std::size_t>(column)].name));
-    menu->addAction(view_->picked().size() > 1 ? tr("Copy &rows") : tr("Copy &row"), this, &TablePage::copy);
+    menu->addAction(view_->picked().size() > 1 ? tr("Copy &Rows") : tr("Copy &Row"), this, &TablePage::copy);
     menu->popup(globalPosition);
 }
 

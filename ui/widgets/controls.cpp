@@ -3,10 +3,12 @@
 #include "core/io/text.h"
 
 #include "ui/session/plain_text.h"
+#include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QDir>
 #include <QLabel>
 #include <QMenu>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 
 namespace tracelane::ui {
@@ -73,6 +75,19 @@ QBoxLayout* stackVertically(QWidget* parent, std::initializer_list<QWidget*> wid
     for (QWidget* widget : widgets)
         layout->addWidget(widget);
     return layout;
+}
+
+void padRows(QAbstractItemView& view)
+{
+    struct Padded : QStyledItemDelegate {
+        using QStyledItemDelegate::QStyledItemDelegate;
+
+        [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+        {
+            return QStyledItemDelegate::sizeHint(option, index).expandedTo({0, option.fontMetrics.height() + 4});
+        }
+    };
+    view.setItemDelegate(new Padded(&view));
 }
 
 QPixmap swatch(const QColor& color)

@@ -4,6 +4,7 @@
 #include <QPixmap>
 #include <filesystem>
 
+class QAbstractItemView;
 class QBoxLayout;
 class QFontMetrics;
 class QLabel;
@@ -28,6 +29,9 @@ namespace tracelane::ui {
 
 // Stacks widgets with no margins.
 QBoxLayout* stackVertically(QWidget* parent, std::initializer_list<QWidget*> widgets);
+
+// Gives the lines of a tree or a list the height of a table's.
+void padRows(QAbstractItemView& view);
 
 [[nodiscard]] QPixmap swatch(const QColor& color);
 

@@ -23,6 +23,7 @@ NodeTree::NodeTree(const QString& accessibleName, const QStringList& headers, QW
     setFrameShape(QFrame::NoFrame);
     setUniformRowHeights(true);
     setAllColumnsShowFocus(true);
+    padRows(*this);
     setIndentation(12);
     setHorizontalScrollMode(ScrollPerPixel);
     header()->setMinimumSectionSize(30);
@@ -98,7 +99,7 @@ void NodeTree::contextMenuEvent(QContextMenuEvent* event)
     emit menuOpening(menu, *node);
     menu->addSeparator();
     menu->addAction(tr("&Copy"), menu, [text = outline({node, 1})] { QGuiApplication::clipboard()->setText(text); });
-    menu->addAction(tr("Copy &all"), this, [this] { QGuiApplication::clipboard()->setText(outline(nodes())); });
+    menu->addAction(tr("Copy &All"), this, [this] { QGuiApplication::clipboard()->setText(outline(nodes())); });
     menu->popup(event->globalPos());
 }
 

@@ -59,27 +59,27 @@ void EditActions::addEditing(FilterBox& filter)
     Session& session = window_.session();
 
     add("copy", tr("&Copy"), QKeySequence::Copy, &EditActions::copy);
-    add("copyStatistics", tr("Copy s&tatistics"), QKeySequence("Ctrl+Shift+T"),
+    add("copyStatistics", tr("Copy S&tatistics"), QKeySequence("Ctrl+Shift+T"),
         [this] { area_.statistics().copyReport(); });
     separate();
-    add("selectAll", tr("Select &all"), QKeySequence::SelectAll, [&session] {
+    add("selectAll", tr("Select &All"), QKeySequence::SelectAll, [&session] {
         session.setSelection({.areas = {{.range = session.presentation()->document->trace().range()}}});
     });
-    add("clearSelection", tr("Clear the &selection"), Qt::Key_Escape, [&session] { session.setSelection({}); });
+    add("clearSelection", tr("Clear the &Selection"), Qt::Key_Escape, [&session] { session.setSelection({}); });
     separate();
     add("focusFilter", tr("Fi&lter…"), {}, [&filter] {
         filter.setFocus(Qt::ShortcutFocusReason);
         filter.selectAll();
     })->setShortcuts({QKeySequence("/"), QKeySequence("Ctrl+L")});
-    add("clearFilter", tr("Cl&ear the filter"), QKeySequence("Ctrl+Shift+L"),
+    add("clearFilter", tr("Cl&ear the Filter"), QKeySequence("Ctrl+Shift+L"),
         [&session] { session.changeState([](ViewState& state) { state.filter.clear(); }); });
     separate();
-    add("findInTable", tr("&Find in the table…"), QKeySequence::Find, [this] {
+    add("findInTable", tr("&Find in the Table…"), QKeySequence::Find, [this] {
         area_.bringForward(area_.tables());
         area_.tables().showCurrentPage().findBar().takeFocus();
     });
-    add("findNext", tr("Find &next"), Qt::Key_F3, [this] { find(true); });
-    add("findPrevious", tr("Find &previous"), QKeySequence("Shift+F3"), [this] { find(false); });
+    add("findNext", tr("Find &Next"), Qt::Key_F3, [this] { find(true); });
+    add("findPrevious", tr("Find &Previous"), QKeySequence("Shift+F3"), [this] { find(false); });
 }
 
 void EditActions::addTableMenus()
@@ -107,14 +107,14 @@ void EditActions::addStepping()
         QString noun;
         Qt::Key key;
     };
-    auto* menu = new QMenu(tr("Step to an &event"), &window_);
-    for (const Step& kind : {Step{Likeness::Type, "Type", tr("type"), Qt::Key_T},
-                             {Likeness::Thread, "Thread", tr("thread"), Qt::Key_R},
-                             {Likeness::Owner, "Command", tr("command"), Qt::Key_C}}) {
+    auto* menu = new QMenu(tr("Step to an &Event"), &window_);
+    for (const Step& kind : {Step{Likeness::Type, "Type", tr("Type"), Qt::Key_E},
+                             {Likeness::Thread, "Thread", tr("Thread"), Qt::Key_R},
+                             {Likeness::Owner, "Command", tr("Command"), Qt::Key_C}}) {
         for (const bool forward : {true, false}) {
             menu->addAction(makeAction(
                 this, QString(forward ? "nextOf" : "previousOf") + kind.name,
-                (forward ? tr("Next event of the same %1") : tr("Previous event of the same %1")).arg(kind.noun),
+                (forward ? tr("Next Event of the Same %1") : tr("Previous Event of the Same %1")).arg(kind.noun),
                 QKeyCombination(forward ? Qt::NoModifier : Qt::ShiftModifier, kind.key),
                 [this, likeness = kind.likeness, forward] { step(likeness, forward); }));
         }

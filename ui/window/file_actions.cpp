@@ -17,19 +17,19 @@ FileActions::FileActions(MainWindow& window, Loader& loader, Banner& offers, QMe
 {
     const auto add = [&](QAction* action) { window.addMenuAction(MainWindow::Menu::File, action); };
     menu.addAction(makeAction(this, "open", tr("&Open…"), QKeySequence::Open, &FileActions::browse));
-    QMenu* recent = menu.addMenu(tr("Open &recent"));
+    QMenu* recent = menu.addMenu(tr("Open &Recent"));
     recent->setObjectName("recentFiles");
     connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecent(*recent); });
     menu.addAction(
-        makeAction(this, "openSample", tr("Open the sa&mple"), {}, [this] { window_.openFile(toPath(samplePath())); }));
+        makeAction(this, "openSample", tr("Open the Sa&mple"), {}, [this] { window_.openFile(toPath(samplePath())); }));
     add(makeAction(this, "reload", tr("Re&load"), Qt::Key_F5, &FileActions::reload));
 
     auto* sources = new QMenu(tr("Reload &with"), &menu);
-    sources->addAction(makeAction(this, "formatsFromRecording", tr("Formats from another &recording…"), {},
+    sources->addAction(makeAction(this, "formatsFromRecording", tr("Formats from Another &Recording…"), {},
                                   [this] { chooseFormats(QFileDialog::ExistingFile); }));
-    sources->addAction(makeAction(this, "formatsFromFolder", tr("Formats from a &tracefs folder…"), {},
+    sources->addAction(makeAction(this, "formatsFromFolder", tr("Formats from a &tracefs Folder…"), {},
                                   [this] { chooseFormats(QFileDialog::Directory); }));
-    sources->addAction(makeAction(this, "kallsyms", tr("Kernel symbols from a &kallsyms file…"), {}, [this] {
+    sources->addAction(makeAction(this, "kallsyms", tr("Kernel Symbols from a &kallsyms File…"), {}, [this] {
         reloadWith(&OpenRequest::kallsyms, tr("Choose a copy of /proc/kallsyms"), QFileDialog::ExistingFile);
     }));
     add(sources->menuAction());
@@ -51,7 +51,7 @@ void FileActions::fillRecent(QMenu& menu)
     for (const QString& path : paths)
         menu.addAction(pathMenuText(path, menu.fontMetrics()), this, [this, path] { window_.openFile(toPath(path)); });
     menu.addSeparator();
-    menu.addAction(tr("&Clear the list"), this, [] { Settings().clearRecentFiles(); })->setEnabled(!paths.isEmpty());
+    menu.addAction(tr("&Clear the List"), this, [] { Settings().clearRecentFiles(); })->setEnabled(!paths.isEmpty());
 }
 
 void FileActions::choose(const QString& title, QFileDialog::FileMode mode,

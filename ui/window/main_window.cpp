@@ -86,7 +86,7 @@ void MainWindow::Parts::addActions()
     connect(welcome, &WelcomePage::fileChosen, &window, [this](const QString& path) { window.openFile(toPath(path)); });
 
     auto* about = new RecordingDialog(session, &window);
-    QAction* facts = makeAction(about, "aboutRecording", tr("A&bout this recording…"), QKeySequence("Ctrl+I"),
+    QAction* facts = makeAction(about, "aboutRecording", tr("A&bout This Recording…"), QKeySequence("Ctrl+I"),
                                 [about] { bringUp(*about); });
     connect(status, &StatusBar::problemsRequested, facts, &QAction::trigger);
     menus[Menu::File].addSeparator();
@@ -111,7 +111,7 @@ void MainWindow::Parts::addViewActions()
     view.addActions(area->timeline().viewActions());
     view.addSeparator();
     view.addMenu(tr("&Panels"))->addActions(area->makeActions());
-    QAction* dark = makeAction(&window, "darkTheme", tr("Dar&k theme"), QKeySequence("Ctrl+Shift+D"), [](bool on) {
+    QAction* dark = makeAction(&window, "darkTheme", tr("Dar&k Theme"), QKeySequence("Ctrl+Shift+D"), [](bool on) {
         applyTheme(on ? Theme::Dark : Theme::Light);
         Settings().setTheme(currentTheme());
     });

@@ -1,4 +1,5 @@
 #include "ui/window/settings.h"
+#include "ui/session/latest_job.h"
 
 namespace tracelane::ui {
 
@@ -17,14 +18,18 @@ void Settings::setTheme(Theme theme)
 
 void Settings::setLayout(const QByteArray& geometry, const QByteArray& panels)
 {
-    put("window/geometry", geometry);
-    put("window/panels", panels);
+    put({{"window/geometry", geometry}, {"window/panels", panels}});
 }
 
-void Settings::put(const char* key, const QVariant& value)
+void Settings::put(std::initializer_list<std::pair<const char*, QVariant>> entries)
 {
-    store_.setValue("version", std::max(version, store_.value("version").toInt()));
-    store_.setValue(key, value);
+    // Saving waits for the disk, so a worker does it, by destroying a QSettings that belongs to no thread.
+    auto writer = std::make_shared<QSettings>();
+    writer->moveToThread(nullptr);
+    for (const auto& [key, value] : entries)
+        writer->setValue(key, value);
+    writer->setValue("version", std::max(version, store_.value("version").toInt()));
+    releaseInBackground(std::move(writer));
 }
 
 void Settings::putFirst(const char* key, const QString& entry, qsizetype most)

@@ -31,7 +31,8 @@ public:
     void setExportsForExcel(bool wanted) { put("export/forExcel", wanted); }
 
 private:
-    void put(const char* key, const QVariant& value);
+    void put(std::initializer_list<std::pair<const char*, QVariant>> entries);
+    void put(const char* key, const QVariant& value) { put({{key, value}}); }
     void putFirst(const char* key, const QString& entry, qsizetype most);
 
     QSettings store_;

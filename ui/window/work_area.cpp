@@ -77,7 +77,7 @@ void WorkArea::arrangeByDefault()
     }
     const int em = fontMetrics().horizontalAdvance('0');
     resizeDocks({docks_[0], docks_[2]},
-                {std::clamp(width() / 7, 26 * em, 32 * em), std::clamp(width() / 4, 40 * em, 56 * em)}, Qt::Horizontal);
+                {std::clamp(width() / 7, 29 * em, 32 * em), std::clamp(width() / 4, 40 * em, 56 * em)}, Qt::Horizontal);
     resizeDocks({docks_[1]}, {height() * 3 / 10}, Qt::Vertical);
 }
 
@@ -103,9 +103,9 @@ QList<QAction*> WorkArea::makeActions()
         connect(toggle, &QAction::triggered, dock, &QDockWidget::raise);
     }
     made << makeSeparator(this);
-    made.emplace_back(makeAction(this, "movePanels", tr("&Move panels"), {}, [this](bool on) { setMovable(on); }))
+    made.emplace_back(makeAction(this, "movePanels", tr("&Move Panels"), {}, [this](bool on) { setMovable(on); }))
         ->setCheckable(true);
-    made << makeAction(this, "resetPanels", tr("&Reset panels"), {}, [this, move = made.last()] {
+    made << makeAction(this, "resetPanels", tr("&Reset Panels"), {}, [this, move = made.last()] {
         arrangeByDefault();
         setMovable(move->isChecked());
         greet();

@@ -1,0 +1,174 @@
+#include "tests/ui/window/bench_fixture.h"
+#include "ui/help/shortcut_sheet.h"
+#include "ui/theme/theme.h"
+#include "ui/window/settings.h"
+
+#include <QAbstractItemModelTester>
+#include <QAccessible>
+#include <QApplication>
+#include <QClipboard>
+#include <QDockWidget>
+#include <QLabel>
+#include <QListWidget>
+#include <QMenuBar>
+#include <QTextBrowser>
+
+namespace tracelane::test {
+namespace {
+
+using testing::HasSubstr;
+
+using Finish = BenchTest;
+
+void collectMenuActions(const QWidget& menu, QList<QAction*>& all)
+{
+    for (QAction* action : menu.actions()) {
+        all << action;
+        if (action->menu())
+            collectMenuActions(*action->menu(), all);
+    }
+}
+
+TEST_F(Finish, EveryModelPassesQtsTester)
+{
+    QObject testers;
+    for (const QAbstractItemView* view : window.findChildren<QAbstractItemView*>()) {
+        // The model inside QTreeWidget is Qt's own, and fails: it has children in every column.
+        if (!view->inherits("QTreeWidget"))
+            new QAbstractItemModelTester(view->model(), QAbstractItemModelTester::FailureReportingMode::Fatal, &testers);
+    }
+    EXPECT_GT(testers.children().size(), 10);
+
+    drop(sample());
+    for (const auto& [name, shown] : session().presentation()->tables) {
+        session().changeState([wanted = name](ViewState& state) { state.currentTable = wanted; });
+        settle();
+        if (shown->rowCount == 0)
+            continue;
+        rows().setFocus();
+        press(Qt::Key_End);
+        clickHeading(rows().columns().front().name);
+    }
+    applyFilter("cpu == 2");
+    press(QKeySequence::SelectAll);
+    trigger("aboutRecording");
+    QTest::keyClicks(&find("catalogueSearch"), "tag");
+    trigger("close");
+}
+
+TEST_F(Finish, TextFromATraceStaysText)
+{
+    const QString shown = "=1+1 <b>&x</b>,\"é\"\\x1b[31m";
+    rows().setFocus();
+    press(Qt::Key_End);
+    const int last = rows().model()->rowCount() - 1;
+    EXPECT_EQ(cellText(last, "text"), shown);
+    EXPECT_EQ(label("prose"), shown);
+    for (const QString& tip : {cell(last, "text").data(Qt::ToolTipRole).toString(), find("prose").toolTip(),
+                               field("words").data(Qt::ToolTipRole).toString()}) {
+        QTextDocument read;
+        read.setHtml(tip);
+        EXPECT_THAT(read.toPlainText().toStdString(), HasSubstr(shown.toStdString()));
+    }
+    for (const QLabel* one : window.findChildren<QLabel*>())
+        EXPECT_TRUE(one->textFormat() == Qt::PlainText || !one->text().contains("<i>")) << one->text().toStdString();
+
+    press(QKeySequence::Copy);
+    EXPECT_THAT(QGuiApplication::clipboard()->text().toStdString(), HasSubstr("'=1+1"));
+    chooseOnCell(last, "comm", "filterOn");
+    EXPECT_EQ(rows().list().size(), 1U);
+}
+
+TEST_F(Finish, EveryShortcutIsUniqueInAMenuAndOnTheSheet)
+{
+    QList<QAction*> inMenus;
+    collectMenuActions(*window.menuBar(), inMenus);
+    press(Qt::Key_Question);
+    const QString sheet = find<QTextBrowser>({}, &find<ui::ShortcutSheet>()).toPlainText();
+    std::set<QKeySequence> seen;
+    for (QAction* action : window.findChildren<QAction*>()) {
+        if (action->shortcut().isEmpty() || qobject_cast<QDialog*>(action->parent()) == &find<ui::ShortcutSheet>())
+            continue;
+        const std::string text = action->text().toStdString();
+        EXPECT_TRUE(inMenus.contains(action)) << text;
+        EXPECT_TRUE(!action->isVisible() || sheet.contains(action->text().remove('&').remove("…"))) << text;
+        for (const QKeySequence& keys : action->shortcuts())
+            EXPECT_TRUE(seen.insert(keys).second) << text;
+    }
+    EXPECT_GT(seen.size(), 40U);
+}
+
+TEST_F(Finish, EveryControlHasAnAccessibleName)
+{
+    for (QWidget* widget : window.findChildren<QWidget*>()) {
+        if ((widget->focusPolicy() & Qt::TabFocus) == 0 || widget->focusProxy() || widget->window() != &window)
+            continue;
+        EXPECT_FALSE(QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
+            << widget->metaObject()->className() << " in " << widget->parent()->metaObject()->className();
+    }
+}
+
+TEST_F(Finish, FitsASmallScreenAndGivesTheTimelineTheMost)
+{
+    EXPECT_EQ(window.size(), QSize(1366, 768));
+    EXPECT_LT(window.minimumSizeHint().width(), 1100);
+    EXPECT_LT(window.minimumSizeHint().height(), 600);
+    EXPECT_GT(find("timeline").width(), 700);
+    EXPECT_GT(find("timeline").height(), 400);
+}
+
+TEST_F(Finish, TheThemeAndTheLayoutAreRemembered)
+{
+    press(QKeySequence("Ctrl+Shift+D"));
+    EXPECT_LT(rows().viewport()->grab().toImage().pixelColor(1, 1).lightness(), 80);
+    trigger("typesPanelShown");
+    window.resize(780, 560);
+    settle();
+    const QSize size = window.size();
+    window.close();
+    EXPECT_EQ(QSettings().value("version"), 1);
+
+    ui::applyTheme(ui::Theme::Light);
+    ui::MainWindow next;
+    next.show();
+    next.openFile(file);
+    settle();
+    EXPECT_EQ(ui::currentTheme(), ui::Theme::Dark);
+    EXPECT_EQ(next.size(), size);
+    EXPECT_FALSE(find("typesPanel", &next).isVisible());
+    find<QAction>("resetPanels", &next).trigger();
+    EXPECT_TRUE(find("typesPanel", &next).isVisible());
+}
+
+TEST_F(Finish, SettingsOfAnyVersionAreRead)
+{
+    QSettings stored;
+    writeFile(stored.fileName().toStdString(),
+              "[General]\nversion=7\ntheme=dark\nrecentFiles=/a, /b\nfilters=cpu == 1\n"
+              "[window]\ngeometry=nonsense\npanels=nonsense\n");
+    stored.sync();
+    ui::MainWindow next;
+    next.show();
+    next.openFile(file);
+    settle();
+    EXPECT_TRUE(find("typesPanel", &next).isVisible());
+    EXPECT_EQ(ui::Settings().recentFiles().mid(1), (QStringList{"/a", "/b"}));
+    EXPECT_EQ(ui::Settings().filters(), QStringList{"cpu == 1"});
+    EXPECT_EQ(stored.value("version").toInt(), 7);
+}
+
+TEST_F(Finish, TheManualHasEveryPage)
+{
+    press(Qt::Key_F1);
+    auto& manual = find<QDialog>("manualWindow");
+    auto& pages = find<QListWidget>({}, &manual);
+    const auto isPage = [](const auto& entry) { return entry.path().extension() == ".md"; };
+    EXPECT_EQ(pages.count(), std::ranges::count_if(std::filesystem::directory_iterator(sourcePath("docs")), isPage));
+    for (int page = 0; page < pages.count(); ++page) {
+        clickCell(pages, pages.model()->index(page, 0));
+        EXPECT_TRUE(find<QTextBrowser>({}, &manual).toPlainText().startsWith(pages.item(page)->text())) << page;
+    }
+}
+
+}  // namespace
+}  // namespace tracelane::test

@@ -1,0 +1,159 @@
+#include "tests/ui/window/bench_fixture.h"
+#include "ui/plots/plot_view.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QLabel>
+#include <QListWidget>
+#include <QScrollBar>
+
+namespace tracelane::test {
+namespace {
+
+using testing::HasSubstr;
+
+using Tables = BenchTest;
+
+TEST_F(Tables, SortBothWaysAndBack)
+{
+    showTable("UFS commands");
+    for (const char* firstTag : {"12", "0"}) {
+        clickHeading("latency_ns");
+        EXPECT_EQ(cellText(0, "tag"), firstTag);
+    }
+    EXPECT_EQ(cellText(1, "name"), "WRITE_10");
+    clickHeading("latency_ns");
+    EXPECT_EQ(cellText(1, "name"), "READ_10");
+}
+
+TEST_F(Tables, ColumnsAreMovedAndHidden)
+{
+    QWidget& header = *rows().horizontalHeader()->viewport();
+    drag(header, headingPoint("comm"), headingPoint("ts"));
+    EXPECT_EQ(columnOf("comm"), 0);
+    EXPECT_EQ(cellText(0, "comm"), "reader");
+    rightClick(header, headingPoint("cpu"));
+    choose("Hide CPU");
+    EXPECT_EQ(columnOf("cpu"), -1);
+}
+
+TEST_F(Tables, GroupsCountAndSumAndOpen)
+{
+    showTable("UFS commands");
+    rightClick(*rows().horizontalHeader()->viewport(), headingPoint("name"));
+    choose("Group by " + QString::fromStdString(table("ufs-commands").findColumn("name")->title));
+    ASSERT_EQ(rows().list().size(), 2U);
+    const int writes = cellText(0, "name") == "WRITE_10" ? 0 : 1;
+    EXPECT_EQ(cellText(writes, "count"), "20");
+    EXPECT_EQ(cellText(writes, "size_bytes_sum"), "84 KiB");
+    EXPECT_TRUE(cellText(writes, "latency_ns_p99").startsWith("12"));
+
+    QTest::mouseDClick(rows().viewport(), Qt::LeftButton, {}, rows().visualRect(cell(writes, "name")).center());
+    settle();
+    EXPECT_EQ(label("caption"), "20 of 40 commands matching the filter");
+}
+
+TEST_F(Tables, StepToTheNextEventOfTheSameTypeThreadOrCommand)
+{
+    clickCell(rows(), cell(0, "event"));
+    for (const auto& [keys, row] :
+         {std::pair("R", 2U), {"C", 3U}, {"E", 4U}, {"Shift+E", 3U}, {"Shift+R", 1U}, {"Shift+C", 0U}}) {
+        press(QKeySequence(keys));
+        EXPECT_EQ(session().current().row, row) << keys;
+        EXPECT_EQ(rows().cursorRow(), row);
+    }
+    press(QKeySequence("Shift+E"));
+    EXPECT_EQ(messages, QStringList{"There is no earlier one."});
+}
+
+TEST_F(Tables, StatisticsAndSummariesFollowTheSelection)
+{
+    selectOnRuler({second - 10 * milli, second + 300 * milli});
+    EXPECT_TRUE(label("summary").endsWith("40 selected"));
+    const std::string numbers = statistics().toStdString();
+    for (const char* figure : {"UFS commands 20 IOPS 1,046", "Transferred 10 MiB", "Latency min 100", "Latency p50 109",
+                               "Latency max 119", "ufs:ufshcd_command 40", "reader 100 20"})
+        EXPECT_THAT(numbers, HasSubstr(figure));
+    showTable("UFS summary");
+    ASSERT_EQ(rows().list().size(), 1U);
+    EXPECT_EQ(cellText(0, "name"), "READ_10");
+
+    selectOnRuler({2 * second - 100 * milli, 2 * second + 300 * milli}, Qt::ControlModifier);
+    EXPECT_EQ(rows().list().size(), 2U);
+    press(QKeySequence::SelectAll);
+    EXPECT_TRUE(label("summary").endsWith("83 selected"));
+    press(Qt::Key_Escape);
+    EXPECT_TRUE(session().selection().empty());
+}
+
+TEST_F(Tables, PickedRowsAreCopiedAsCells)
+{
+    clickCell(rows(), cell(0, "event"));
+    clickCell(rows(), cell(1, "event"), Qt::ShiftModifier);
+    clickCell(rows(), cell(4, "event"), Qt::ControlModifier);
+    EXPECT_TRUE(label("summary").endsWith("3 selected"));
+    press(QKeySequence::Copy);
+    const QStringList lines = QGuiApplication::clipboard()->text().split('\n', Qt::SkipEmptyParts);
+    ASSERT_EQ(lines.size(), 4);
+    EXPECT_EQ(lines[3], "1002000000\t0\t100\t100\treader\tufs:ufshcd_command\tsend_req: tag: 2 (READ_10)");
+}
+
+TEST_F(Tables, DraggingOverAPlotsTailSelectsThoseCommands)
+{
+    showTable("Plots");
+    for (const char* name : {"latencyHistogram", "latencyTail", "sizes", "latencyByDepth"})
+        EXPECT_TRUE(find(name).isVisible()) << name;
+    auto& tail = find<ui::PlotView>("latencyTail");
+    drag(*tail.canvas(), tail.pointAt(2 * milli), {tail.width() - 2, tail.height() / 2});
+    showTable("UFS commands");
+    ASSERT_EQ(rows().list().size(), 2U);
+    EXPECT_EQ(cellText(0, "tag") + ' ' + cellText(1, "tag"), "7 12");
+}
+
+TEST_F(Tables, OneClickOnAFindingZoomsThere)
+{
+    auto& findings = find<QListWidget>("findingList");
+    ASSERT_TRUE(findings.isVisible());
+    ASSERT_EQ(findings.count(), 1);
+    clickCell(findings, findings.model()->index(0, 0));
+    EXPECT_TRUE(session().view().contains(2 * second + 13 * milli));
+    EXPECT_LT(session().view().duration(), 50 * milli);
+}
+
+TEST_F(Tables, AnEmptyTableSaysWhatToRecord)
+{
+    session().changeState([](ViewState& state) { state.currentTable = "fsyncs"; });
+    settle();
+    EXPECT_THAT(find<QLabel>("reason", &find("fsyncs")).text().toStdString(), HasSubstr("f2fs_sync_file"));
+    showTable("Events");
+    applyFilter("cpu == 9");
+    EXPECT_EQ(find<QLabel>("reason", &find("events")).text(), "This table has nothing matching the filter.");
+}
+
+TEST_F(Tables, ScrollToTheLastOfBillionsOfRows)
+{
+    for (const std::size_t count : {std::size_t{100'000'000}, std::size_t{4'000'000'000}}) {
+        const auto huge = std::make_shared<const Table>(Table{
+            .rowCount = count, .columns = {{.name = "n", .get = [](Row row) { return Value(std::uint64_t{row}); }}}});
+        QScrollBar bar;
+        ui::RowView view(session(), bar);
+        view.show();
+        view.setList({session().presentation(), huge, RowSet::all(count)}, huge->columns);
+        settle();
+        const auto lastShown = [&] {
+            return view.model()->index(view.model()->rowCount() - 1, 0).data().toULongLong();
+        };
+        QTest::keyClick(&bar, Qt::Key_End);
+        EXPECT_EQ(lastShown(), count - 1);
+        QTest::keyClick(&view, Qt::Key_Home);
+        EXPECT_LT(lastShown(), 100U);
+        QTest::keyClick(&view, Qt::Key_End);
+        QTest::keyClick(&view, Qt::Key_A, Qt::ControlModifier);
+        EXPECT_EQ(view.cursorRow(), count - 1);
+        EXPECT_EQ(view.picked().size(), count);
+    }
+}
+
+}  // namespace
+}  // namespace tracelane::test
