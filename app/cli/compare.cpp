@@ -58,11 +58,13 @@ public:
                        {.names = "--fail-if",
                         .valueName = "EXPR",
                         .help = "Exit with status 3 if a row of the result matches this filter",
-                        .take = [this](const std::string& text) {
- // Most likely a variable that a script forgot to set, and a check that can never fail.
- if (text.find_first_not_of(" \t\n") == std::string::npos)
-   throw std::invalid_argument("the condition is empty");
- failIf_ = text; }},
+                        .take =
+                            [this](const std::string& text) {
+                                // Most likely a variable that a script forgot to set, and a check that can never fail.
+                                if (text.find_first_not_of(" \t\n") == std::string::npos)
+                                    throw std::invalid_argument("the condition is empty");
+                                failIf_ = text;
+                            }},
                        formatParameter({Text, Csv, Jsonl}, options_.format),
                        outputParameter(target_)};
         addQuery(all, query_);

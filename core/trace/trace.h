@@ -47,7 +47,7 @@ struct TraceInfo {
     std::string commandLine;
     std::string clock;
     std::optional<std::uint32_t> cpuCount;
-    std::optional<TimeNs> wallClockOffset;  // Add to a time for nanoseconds since 1970.
+    std::optional<TimeNs> wallClockOffset;                     // Add to a time for nanoseconds since 1970.
     std::vector<std::pair<std::string, std::string>> details;  // Anything else worth showing: label, value.
     bool hasRawPayloads = true;                                // False where the reader packed the payloads itself.
     bool isPreview = false;                                    // Only the start of the file.
@@ -91,7 +91,7 @@ public:
     [[nodiscard]] std::vector<StackFrame> stack(EventIndex event) const;  // Innermost first.
 
     [[nodiscard]] std::span<const TimeNs> times() const { return events_.time; }
-    [[nodiscard]] TimeRange range() const;  // First to last event; {0, 0} without events.
+    [[nodiscard]] TimeRange range() const;                       // First to last event; {0, 0} without events.
     [[nodiscard]] EventIndex firstAtOrAfter(TimeNs time) const;  // size() if there is none.
 
     // By name, with unique names, indexed by TypeId. Types that were set up but never fired have count 0.
@@ -101,9 +101,9 @@ public:
     [[nodiscard]] const EventType* findType(std::string_view name) const;
 
     [[nodiscard]] const std::vector<Thread>& threads() const { return threads_; }  // By tid.
-    [[nodiscard]] const std::vector<CpuId>& cpus() const { return cpus_; }  // Those with events, noCpu last.
-    [[nodiscard]] const std::vector<Loss>& losses() const { return losses_; }  // By start.
-    [[nodiscard]] std::uint64_t lostCount() const { return lostCount_; }  // Also those whose time is unknown.
+    [[nodiscard]] const std::vector<CpuId>& cpus() const { return cpus_; }         // Those with events, noCpu last.
+    [[nodiscard]] const std::vector<Loss>& losses() const { return losses_; }      // By start.
+    [[nodiscard]] std::uint64_t lostCount() const { return lostCount_; }           // Also those whose time is unknown.
     [[nodiscard]] const Problems& problems() const { return problems_; }
     [[nodiscard]] const TraceInfo& info() const { return info_; }
     [[nodiscard]] const KernelSymbols& symbols() const { return symbols_; }

@@ -10,7 +10,7 @@ enum class LaneKind : std::uint8_t {
     Counter,  // One series. A value holds from its start until the next item's.
     Scatter,  // A point at (start, value).
     Rate,     // One series of amounts at their start, drawn as their sum per second: IOPS, throughput.
-    Chart,    // Named series with a legend. A value holds over [start, end], or until the next item's if they are equal.
+    Chart,  // Named series with a legend. A value holds over [start, end], or until the next item's if they are equal.
 };
 
 struct LaneItem {

@@ -27,8 +27,8 @@ public:
     [[nodiscard]] bool empty() const { return size_ == 0; }
     [[nodiscard]] bool contains(Row row) const { return (word(row / 64) >> (row % 64) & 1) != 0; }
 
-    [[nodiscard]] Row at(std::size_t position) const;  // The position-th row, in ascending order.
-    [[nodiscard]] std::size_t rank(Row row) const;     // How many rows are below this one.
+    [[nodiscard]] Row at(std::size_t position) const;           // The position-th row, in ascending order.
+    [[nodiscard]] std::size_t rank(Row row) const;              // How many rows are below this one.
     [[nodiscard]] std::optional<Row> next(Row from) const;      // The first at or after.
     [[nodiscard]] std::optional<Row> previous(Row from) const;  // The last at or before.
 

@@ -89,7 +89,8 @@ TEST_F(HostileText, IsNoMarkupInTheReport)
 {
     const auto document = std::make_shared<Document>(readTrace(folder.write(hostileWord, hostileRecording())));
     for (const std::size_t runs : {1, 2}) {
-        const std::string page = htmlReport({std::vector<tracelane::Run>(runs, {document}), hostileLines, {{{1000, 2000}, hostileWord, hostileLines}}});
+        const std::string page = htmlReport(
+            {std::vector<tracelane::Run>(runs, {document}), hostileLines, {{{1000, 2000}, hostileWord, hostileLines}}});
         EXPECT_NO_THROW(requireSafeForTerminal(page, "the report"));
         EXPECT_EQ(page.find("<script"), std::string::npos);
         EXPECT_NE(page.find("&lt;script&gt;"), std::string::npos);

@@ -101,7 +101,8 @@ int LaneFrame::defaultHeight(const LaneNode& node, const TimelineStyle& style)
     case LaneKind::Instants:
         return node.isGroup() ? line : line + 2;
     case LaneKind::Spans:
-        return std::min(node.lane->slotCount() * (line - 4), (node.lane->slotCount() > 16 ? 5 : 4) * line - 4) + 2 * lanePadding;
+        return std::min(node.lane->slotCount() * (line - 4), (node.lane->slotCount() > 16 ? 5 : 4) * line - 4) +
+               2 * lanePadding;
     case LaneKind::Counter:
     case LaneKind::Rate:
         return line * 7 / 4;

@@ -112,7 +112,8 @@ const LaneNode* LaneGestures::siblingAt(int y) const
 
 std::vector<std::string> LaneGestures::lanesUpTo(int y) const
 {
-    return row_.isGuest ? std::vector{std::string(row_.node->id)} : view_.rows().laneIds(pressedRow_, view_.rows().nearest(y));
+    return row_.isGuest ? std::vector{std::string(row_.node->id)}
+                        : view_.rows().laneIds(pressedRow_, view_.rows().nearest(y));
 }
 
 void LaneGestures::drag(QPoint point)

@@ -71,7 +71,8 @@ private:
     void paintInstants(double fullDensity)
     {
         const bool isEventLane = frame_.lane().cpu || frame_.lane().group == threadGroup;
-        const bool isSparse = countInView(layer_) <= static_cast<std::size_t>(frame_.scale.width()) / (isEventLane ? 24 : 4);
+        const bool isSparse =
+            countInView(layer_) <= static_cast<std::size_t>(frame_.scale.width()) / (isEventLane ? 24 : 4);
         if (isEventLane || !isSparse)
             paintDensity(fullDensity);
         if (isSparse)

@@ -47,7 +47,8 @@ void LaneRows::seatGuests()
             const int height = peeksOut ? own.height : std::min(guest->lane->slotCount(), 3) * (lineHeight_ - 4) + 4;
             if (pinnedHeight_ + guestHeight_ + height > viewportHeight_ * 2 / 3)
                 continue;
-            guestRows_.push_back({.node = guest, .height = height, .depth = 1, .isGuest = true, .clipBottom = viewportHeight_});
+            guestRows_.push_back(
+                {.node = guest, .height = height, .depth = 1, .isGuest = true, .clipBottom = viewportHeight_});
             guestHeight_ += height;
         }
     }

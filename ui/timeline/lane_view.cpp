@@ -71,7 +71,8 @@ void LaneView::followLinks()
     bool atTop = rows_.hasGuestsAtTop();
     if (const auto home = findHome(model_, item); home && rows_.guestRows().empty()) {
         const LaneRow row = rows_[*rows_.find(home->node)];
-        atTop = row.isWhole() && viewport()->height() - row.bottom() < std::min(row.top, 6 * context_.style().lineHeight);
+        atTop =
+            row.isWhole() && viewport()->height() - row.bottom() < std::min(row.top, 6 * context_.style().lineHeight);
     }
     rows_.setGuests(std::move(lanes), atTop);
 }
@@ -214,7 +215,8 @@ void LaneView::paintEvent(QPaintEvent* /*event*/)
     painter.setClipping(false);
     painter.fillRect(0, rows_.pinnedHeight() - 1, all.width(), 1, style.faintText);
     if (const std::vector<LaneRow>& guests = rows_.guestRows(); !guests.empty())
-        painter.fillRect(0, rows_.hasGuestsAtTop() ? guests.back().bottom() - 1 : guests.front().top - 1, all.width(), 2, style.accent);
+        painter.fillRect(0, rows_.hasGuestsAtTop() ? guests.back().bottom() - 1 : guests.front().top - 1, all.width(),
+                         2, style.accent);
     if (dropLine_)
         painter.fillRect(0, *dropLine_ - 1, all.width(), 2, style.accent);
     painter.translate(context_.left(), 0);

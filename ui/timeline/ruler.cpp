@@ -90,7 +90,8 @@ void Ruler::paintTicks(QPainter& painter) const
     for (const TimeNs time : ticks.times) {
         const int x = qFloor(scale.toNearPixel(time));
         const QString text = context_.timeText(time, ticks.step);
-        const QRect label(x + 4, tickBand().top(), painter.fontMetrics().horizontalAdvance(text) + 1, tickBand().height());
+        const QRect label(x + 4, tickBand().top(), painter.fontMetrics().horizontalAdvance(text) + 1,
+                          tickBand().height());
         const int top = x >= pointed.left() && x <= pointed.right() ? markBand().top() : 3;
         painter.fillRect(x, top, 1, height() - 1 - top, style.line);
         if (x >= 0 && label.right() <= scale.width() && !label.intersects(pointed))

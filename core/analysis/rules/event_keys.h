@@ -80,7 +80,7 @@ private:
     std::vector<Group> groups_;
 };
 
-inline constexpr std::uint16_t labelsPerLane = 255;    // Further labels share a colour.
+inline constexpr std::uint16_t labelsPerLane = 255;     // Further labels share a colour.
 inline constexpr std::uint16_t splitValuesSeen = 4096;  // Of these, the most frequent get a lane or a series:
 inline constexpr std::size_t splitValuesShown = 32;
 

@@ -1,8 +1,8 @@
 #include "core/analysis/rules/rule_files.h"
 
-#include "core/io/platform.h"
 #include "core/io/error.h"
 #include "core/io/output.h"
+#include "core/io/platform.h"
 #include "core/io/storage.h"
 #include "core/io/text.h"
 

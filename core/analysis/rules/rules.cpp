@@ -47,7 +47,8 @@ struct LanesOfActiveRules {
         Problems problems;
         for (const ActiveRule& rule : context.get<ActiveRules>().rules) {
             if (rule.kind != RuleKind::Span)
-                std::ranges::move(ruleEventLanes(context.events(), rule, problems, context.job), std::back_inserter(all));
+                std::ranges::move(ruleEventLanes(context.events(), rule, problems, context.job),
+                                  std::back_inserter(all));
         }
         addRuleProblems(context, std::move(problems));
         return {std::move(all)};
@@ -85,7 +86,8 @@ void rules(Offers& offered)
                               .whyEmpty = whyEmpty,
                               .source = "spans",
                               .summarise = [](Context& context, const RowSet& rows) {
-                                  return summariseRuleSpans(*context.get<SpansOfActiveRules>().found, rows, context.job);
+                                  return summariseRuleSpans(*context.get<SpansOfActiveRules>().found, rows,
+                                                            context.job);
                               }});
     offered.lanes.emplace_back([](Context& context) { return context.get<LanesOfActiveRules>().lanes; });
     offered.owners.emplace_back(ruleSpanOwning);

@@ -158,7 +158,8 @@ Table summariseRuleSpans(const RuleSpans& found, const RowSet& rows, const Job& 
     };
     summary.add("rule", "Rule", Unit::Text, &Sums::rule, ColumnRole::Key);
     summary.add("name", "Name", Unit::Text, &Sums::name, ColumnRole::Key);
-    summary.add("count", "Count", Unit::Count, [](const Sums& sums) { return sums.duration.count; }, ColumnRole::Measure);
+    summary.add(
+        "count", "Count", Unit::Count, [](const Sums& sums) { return sums.duration.count; }, ColumnRole::Measure);
     summary.add("total_ns", "Total", Unit::Duration, &Sums::total, ColumnRole::Measure);
     addDuration("duration_p50_ns", "p50", &Distribution::p50, 0.5);
     addDuration("duration_p90_ns", "p90", &Distribution::p90, 0.9);

@@ -41,7 +41,8 @@ namespace tracelane::scan {
     if (text.size() < size)
         return false;
     if (size < 4)
-        return size == 0 || (text[0] == prefix[0] && text[size / 2] == prefix[size / 2] && text[size - 1] == prefix[size - 1]);
+        return size == 0 ||
+               (text[0] == prefix[0] && text[size / 2] == prefix[size / 2] && text[size - 1] == prefix[size - 1]);
     if (size < 8)
         return sameAt(std::uint32_t(), 0) && sameAt(std::uint32_t(), size - 4);
     for (std::size_t at = 0; at + 8 < size; at += 8) {

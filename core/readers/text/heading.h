@@ -16,7 +16,7 @@ struct Heading {
     CpuId cpu = noCpu;
     Bytes flags;  // At most 6 letters.
     TimeNs time = 0;
-    Bytes decimals;  // Of the time, as printed.
+    Bytes decimals;            // Of the time, as printed.
     bool timeIsTicks = false;  // A bare integer, from a clock that does not count seconds.
     bool isPerfLayout = false;
     Bytes rest;

@@ -195,7 +195,8 @@ void LineReader::addContinuations(const OpenEvent& event, LineType& type, FieldU
 ThreadId LineReader::threadOf(const Heading& heading)
 {
     KnownThread& known = knownThreads_[static_cast<std::uint32_t>(heading.tid) % 1024];
-    if (!known.isSet || known.tid != heading.tid || known.pid != heading.pid || !scan::isSame(known.comm, heading.comm)) {
+    if (!known.isSet || known.tid != heading.tid || known.pid != heading.pid ||
+        !scan::isSame(known.comm, heading.comm)) {
         const auto name = heading.comm.empty() ? std::nullopt : std::optional(heading.comm);
         known = {true, heading.tid, heading.pid, heading.comm, threads_.intern(heading.pid, heading.tid, name)};
     }

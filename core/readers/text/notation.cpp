@@ -16,7 +16,6 @@ std::optional<std::uint64_t> lookUpWord(Bytes word, const SymbolTable& names)
     return number ? std::optional(number->bits) : std::nullopt;
 }
 
-
 }  // namespace
 
 std::optional<PrintedInteger> toInteger(Bytes text)

@@ -14,11 +14,12 @@ namespace tracelane::test {
 PerfFile benchFile()
 {
     PerfFile file;
-    file.define("ufs:ufshcd_command",
-                {"__data_loc char[] dev_name", "enum ufs_trace_str_t str_t", "unsigned int tag", "u32 doorbell",
-                 "int transfer_len", "u32 intr", "u64 lba", "u8 opcode", "u8 group_id"},
-                R"x("%s: tag: %u (%s)", __print_symbolic(REC->str_t, {0, "send_req"}, {1, "complete_rsp"}), REC->tag, )x"
-                R"(__print_symbolic(REC->opcode, {0x28, "READ_10"}, {0x2a, "WRITE_10"}))");
+    file.define(
+        "ufs:ufshcd_command",
+        {"__data_loc char[] dev_name", "enum ufs_trace_str_t str_t", "unsigned int tag", "u32 doorbell",
+         "int transfer_len", "u32 intr", "u64 lba", "u8 opcode", "u8 group_id"},
+        R"x("%s: tag: %u (%s)", __print_symbolic(REC->str_t, {0, "send_req"}, {1, "complete_rsp"}), REC->tag, )x"
+        R"(__print_symbolic(REC->opcode, {0x28, "READ_10"}, {0x2a, "WRITE_10"}))");
     file.define("f2fs:f2fs_write_end", {"dev_t dev", "ino_t ino", "unsigned int len", "unsigned int copied"});
     file.define("test:note", {"__data_loc char[] words"}, R"("%s", __get_str(words))");
     file.comm(0, 100, 100, "reader");

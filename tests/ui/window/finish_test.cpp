@@ -35,7 +35,8 @@ TEST_F(Finish, EveryModelPassesQtsTester)
     for (const QAbstractItemView* view : window.findChildren<QAbstractItemView*>()) {
         // The model inside QTreeWidget is Qt's own, and fails: it has children in every column.
         if (!view->inherits("QTreeWidget"))
-            new QAbstractItemModelTester(view->model(), QAbstractItemModelTester::FailureReportingMode::Fatal, &testers);
+            new QAbstractItemModelTester(view->model(), QAbstractItemModelTester::FailureReportingMode::Fatal,
+                                         &testers);
     }
     EXPECT_GT(testers.children().size(), 10);
 
