@@ -110,7 +110,7 @@ private:
     {
         try {
             if (!query_.filter.empty())
-                static_cast<void>(document.query(words_.front(), {query_.filter}, job, RowSet()));
+                static_cast<void>(document.query(words_.front(), {query_.filter}, job, Among()));
             return std::nullopt;
         } catch (const FilterError& wrong) {
             return filterUsageError(query_.filter.text(), wrong).what();

@@ -28,8 +28,8 @@ const TableSpec* findTableSpec(std::string_view name)
     return found == offers().tables.end() ? nullptr : &*found;
 }
 
-Context::Context(Results& results, const Job& currentJob)
-    : trace(*results.trace()), options(results.options()), job(currentJob), results_(results)
+Context::Context(Results& results, const Job& currentJob, PickedTime picked)
+    : trace(*results.trace()), options(results.options()), job(currentJob), pickedTime(std::move(picked)), results_(results)
 {
 }
 
@@ -42,7 +42,7 @@ TablePtr Context::table(std::string_view name)
         return nullptr;
     return std::static_pointer_cast<const Table>(results_.once("table " + spec->name, [&] {
         return spec->make ? named(spec->make(*this), *spec)
-                          : summarise(*spec, RowSet::all(table(spec->source)->rowCount));
+                          : Context(results_, job).summarise(*spec, RowSet::all(table(spec->source)->rowCount));
     }));
 }
 

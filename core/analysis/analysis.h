@@ -28,11 +28,12 @@ struct TableSpec;
 // What an analysis works with. Results and the trace outlive everything that it makes, so closures may refer to them.
 class Context {
 public:
-    Context(Results& results, const Job& currentJob);
+    Context(Results& results, const Job& currentJob, PickedTime picked = {});
 
     const Trace& trace;
     const AnalysisOptions& options;
     const Job& job;
+    const PickedTime pickedTime;  // For a summary: where its rows were picked. Nothing shared may depend on it.
 
     // The result of T::compute(Context&), which runs once however many analyses and threads ask for it.
     template <typename T>

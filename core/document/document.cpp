@@ -39,27 +39,23 @@ TablePtr Document::table(std::string_view name, const Job& job) const
     return Context(*results_, job).table(name);
 }
 
-TablePtr Document::summarise(const TableSpec& spec, const RowSet& sourceRows, const Job& job) const
-{
-    if (sourceRows.size() == table(spec.source, job)->rowCount)
-        return table(spec.name, job);
-    return Context(*results_, job).summarise(spec, sourceRows);
-}
-
 Rows Document::query(std::string_view name, const Query& query, const Job& job,
-                     const std::optional<RowSet>& among) const
+                     const std::optional<Among>& among) const
 {
     const TableSpec* spec = findSpec(name);
     const bool isSummary = spec && spec->summarise;
     const TablePtr source = table(isSummary ? spec->source : name, job);
     RowSet rows = source->rowsStartingIn(query.time, job);
     if (among)
-        rows = rows & *among;
+        rows = rows & among->rows;
     if (!isSummary)
         return {source, matchingRows(*source, query.filter, query, rows, job)};
 
     const auto [onSource, onSummary] = query.filter.partition(*source);
-    const TablePtr summary = summarise(*spec, matchingRows(*source, onSource, query, rows, job), job);
+    rows = matchingRows(*source, onSource, query, rows, job);
+    const PickedTime picked = among ? among->time : query.time != TimeRange::all() ? PickedTime{query.time} : PickedTime();
+    const bool isWhole = rows.size() == source->rowCount && picked.empty();
+    const TablePtr summary = isWhole ? table(name, job) : Context(*results_, job, picked).summarise(*spec, rows);
 
     // A misspelt name may be meant for either table, so the suggestion is drawn from both.
     if (query.unknownNames == UnknownNames::AreErrors && !onSummary.empty() && !onSummary.fits(*summary)) {

@@ -17,6 +17,12 @@ struct Rows {
     RowSet rows;
 };
 
+// Rows that a user has selected, and the time that they were selected from.
+struct Among {
+    RowSet rows;
+    PickedTime time;
+};
+
 // A trace and its analyses: what both programs work with. Analyses run when first needed. Safe from any thread.
 // Tables, lanes and items are valid while the document lives, so a job holds its DocumentPtr.
 class Document {
@@ -34,14 +40,11 @@ public:
     // "events" or a declared table; null for any other name.
     [[nodiscard]] TablePtr table(std::string_view name, const Job& job = {}) const;
 
-    // A summary over these rows of its source.
-    [[nodiscard]] TablePtr summarise(const TableSpec& spec, const RowSet& sourceRows, const Job& job = {}) const;
-
     // The rows of a known table that match. For a summary, the time and the filter's terms that fit its source pick
     // the source rows, and the other terms pick among the result. `among` narrows the table's rows, or the source's.
     // Throws FilterError.
     [[nodiscard]] Rows query(std::string_view name, const Query& query, const Job& job = {},
-                             const std::optional<RowSet>& among = std::nullopt) const;
+                             const std::optional<Among>& among = std::nullopt) const;
 
     // The analyses' lanes. The lanes of CPUs and threads are in core/view.
     [[nodiscard]] std::vector<Lane> lanes(const Job& job = {}) const;

@@ -105,4 +105,20 @@ RowSet selectedRows(const Presentation& presentation, const Selection& selection
     return rows;
 }
 
+PickedTime selectedTime(const Selection& selection)
+{
+    PickedTime time;
+    for (const Selection::Area& area : selection.areas)
+        time.push_back(area.range);
+    const RowSet& rows = selection.rows;
+    if (rows.empty() || !selection.table->span)
+        return time;
+    const Table& table = *selection.table;
+    TimeRange extent = table.span(rows.at(0)).united(table.span(rows.at(rows.size() - 1)));
+    if (!table.eventsOf)
+        rows.forEach([&](Row row) { extent = extent.united(table.span(row)); });
+    time.push_back(extent);
+    return time;
+}
+
 }  // namespace tracelane

@@ -24,4 +24,7 @@ struct Selection {
 [[nodiscard]] RowSet selectedRows(const Presentation& presentation, const Selection& selection, const Table& table,
                                   const Job& job = {});
 
+// The areas, and the stretch from the first selected row to the last.
+[[nodiscard]] PickedTime selectedTime(const Selection& selection);
+
 }  // namespace tracelane

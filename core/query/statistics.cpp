@@ -29,6 +29,7 @@ void addCounts(std::vector<std::uint64_t>& totals, const std::vector<std::uint32
 struct OperationTally {
     std::vector<Row> rows;
     std::vector<std::int64_t> latencies;
+    std::uint64_t starts = 0;
     std::optional<std::uint64_t> bytes;
     std::optional<TimeRange> range;
 
@@ -48,6 +49,7 @@ struct OperationTally {
     {
         rows.insert(rows.end(), other.rows.begin(), other.rows.end());
         latencies.insert(latencies.end(), other.latencies.begin(), other.latencies.end());
+        starts += other.starts;
         addBytes(other.bytes);
         addRange(other.range);
     }
@@ -65,6 +67,7 @@ std::vector<std::vector<OperationTally>> tallyOperations(const Table& table, con
             const Operation operation = table.operation(row);
             OperationTally& tally = pieces[chunk][std::min<std::size_t>(operation.category, table.categories.size())];
             tally.rows.push_back(row);
+            tally.starts += operation.hasStart ? 1 : 0;
             tally.addBytes(operation.bytes);
             if (operation.latency)
                 tally.latencies.push_back(*operation.latency);
@@ -75,14 +78,14 @@ std::vector<std::vector<OperationTally>> tallyOperations(const Table& table, con
     return pieces;
 }
 
-OperationStatistics describeOperations(const Table& table, std::string label, const RowSet& rows, OperationTally& tally)
+OperationStatistics describeOperations(const Table& table, std::string label, const RowSet& rows, const PickedTime& picked, OperationTally& tally)
 {
     OperationStatistics result{.label = std::move(label), .count = rows.size(), .bytes = tally.bytes.value_or(0)};
     result.latency = distributionOf(tally.latencies);
-    result.activeNs = table.activeTime ? table.activeTime(rows) : tally.range.value_or(TimeRange{}).duration();
+    result.activeNs = table.activeTime ? table.activeTime(rows, picked) : tally.range.value_or(TimeRange{}).duration();
     if (result.activeNs > 0) {
         const double seconds = static_cast<double>(result.activeNs) / 1e9;
-        result.perSecond = static_cast<double>(result.count) / seconds;
+        result.perSecond = static_cast<double>(tally.starts) / seconds;
         if (tally.bytes)
             result.bytesPerSecond = static_cast<double>(result.bytes) / seconds;
     }
@@ -147,7 +150,7 @@ EventStatistics eventStatistics(const Trace& trace, const RowSet& events, const 
             .byThread = mostFrequentFirst<ThreadId>(byThread)};
 }
 
-std::vector<OperationStatistics> operationStatistics(const Table& table, const RowSet& rows, const Job& job)
+std::vector<OperationStatistics> operationStatistics(const Table& table, const RowSet& rows, const PickedTime& picked, const Job& job)
 {
     if (!table.operation)
         return {};
@@ -161,10 +164,10 @@ std::vector<OperationStatistics> operationStatistics(const Table& table, const R
                 total.add(tally);
         }
         if (index == 0)
-            results[0] = describeOperations(table, "All", rows, total);
+            results[0] = describeOperations(table, "All", rows, picked, total);
         else if (!total.rows.empty())
             results[index] =
-                describeOperations(table, table.categories[index - 1].label, RowSet::of(total.rows), total);
+                describeOperations(table, table.categories[index - 1].label, RowSet::of(total.rows), picked, total);
     });
     const auto isUnused = [](const OperationStatistics& category) { return category.count == 0; };
     results.erase(std::remove_if(results.begin() + 1, results.end(), isUnused), results.end());

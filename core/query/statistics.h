@@ -47,6 +47,6 @@ struct OperationStatistics {
 
 // For a table with Table::operation: all the rows together, then each category that has any.
 [[nodiscard]] std::vector<OperationStatistics> operationStatistics(const Table& table, const RowSet& rows,
-                                                                   const Job& job = {});
+                                                                   const PickedTime& picked = {}, const Job& job = {});
 
 }  // namespace tracelane

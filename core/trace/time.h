@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <vector>
 
 namespace tracelane {
 
@@ -27,5 +28,8 @@ struct TimeRange {
 
     bool operator==(const TimeRange&) const = default;
 };
+
+// The stretches that a user picked rows from, which may overlap. None stands for all time.
+using PickedTime = std::vector<TimeRange>;
 
 }  // namespace tracelane

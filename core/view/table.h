@@ -56,6 +56,7 @@ struct Operation {
     std::optional<std::uint64_t> bytes;  // Transferred, so none for a flush or a discard.
     std::optional<std::uint32_t> depth;
     std::uint16_t category = 0;  // Into Table::categories.
+    bool hasStart = true;  // A rate counts starts.
 };
 
 struct Table {
@@ -76,8 +77,8 @@ struct Table {
     std::function<Operation(Row)> operation;
     std::vector<Category> categories;
 
-    // For operations: how long these rows kept the device busy, which is what rates divide by. May be unset.
-    std::function<TimeNs(const RowSet&)> activeTime;
+    // For operations: how much of the picked time these rows kept the device busy. Rates divide by it. May be unset.
+    std::function<TimeNs(const RowSet&, const PickedTime&)> activeTime;
 
     // Set only for the event table: row r is event r, and any field's name is a column too.
     const Trace* eventsOf = nullptr;

@@ -97,7 +97,7 @@ TEST_F(Examples, InTheManualWork)
     std::size_t count = 0;
     for (const std::filesystem::path& page : pages) {
         SCOPED_TRACE(page);
-        for (const Example& example : examplesOnPage(std::filesystem::exists(page) ? readFile(page) : "")) {
+        for (const Example& example : examplesOnPage(readFile(page))) {
             expectToWork(example);
             ++count;
         }

@@ -113,7 +113,7 @@ protected:
 
 TEST_F(OperationsTest, StatisticsEqualPlainSums)
 {
-    table.activeTime = [](const RowSet& some) { return static_cast<TimeNs>(some.size()) * 500; };
+    table.activeTime = [](const RowSet& some, const PickedTime&) { return static_cast<TimeNs>(some.size()) * 500; };
     const std::vector<OperationStatistics> found = operationStatistics(table, RowSet::of(rows));
     ASSERT_EQ(found.size(), 4U);
     EXPECT_EQ(found[0].label, "All");

@@ -17,6 +17,7 @@ public:
     [[nodiscard]] RowList resolve(const Job& job) const;
 
     [[nodiscard]] const TablePtr& wholeTable() const { return table_; }
+    [[nodiscard]] PickedTime pickedTime() const { return selectedTime(selection_); }
     [[nodiscard]] bool isSummary() const { return spec_ && spec_->summarise; }
     [[nodiscard]] bool followsSelection() const;
     [[nodiscard]] bool followsFilter() const { return matches_.has_value() || !filter_.empty(); }

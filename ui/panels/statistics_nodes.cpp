@@ -40,9 +40,9 @@ std::vector<Node> operationFigures(const OperationStatistics& statistics)
     return nodes;
 }
 
-Node operationNode(const RowList& list, bool open, const Job& job)
+Node operationNode(const RowList& list, const PickedTime& picked, bool open, const Job& job)
 {
-    const std::vector<OperationStatistics> all = operationStatistics(*list.table, list.rows, job);
+    const std::vector<OperationStatistics> all = operationStatistics(*list.table, list.rows, picked, job);
     const TableSpec* spec = Document::findSpec(list.table->name);
     Node node{.cells = {plainText(spec ? spec->title : list.table->title), countText(list.size())},
               .isHeading = true,
@@ -95,7 +95,7 @@ Measurement measure(const std::vector<RowRequest>& requests, const Job& job)
         if (list.table->eventsOf)
             addEventNodes(result, *list.table->eventsOf, list.rows, job);
         else
-            result.nodes.push_back(operationNode(list, result.nodes.empty(), job));
+            result.nodes.push_back(operationNode(list, request.pickedTime(), result.nodes.empty(), job));
         list.presentation->document->trace().checkUnchanged();
     }
     return result;

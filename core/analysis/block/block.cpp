@@ -11,7 +11,7 @@ namespace {
 
 Table makeBlockSummary(Context& context, const RowSet& requests)
 {
-    return summariseIo(context.get<BlockRuns>(), requests, context.job);
+    return summariseIo(context.get<BlockRuns>(), requests, context.pickedTime, context.job);
 }
 
 Table makeBlockBursts(Context& context)

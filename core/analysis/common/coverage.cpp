@@ -39,6 +39,17 @@ TimeNs Coverage::within(TimeRange range) const
     return range.end > range.start ? upTo(range.end) - upTo(range.start) : 0;
 }
 
+TimeNs Coverage::within(const PickedTime& picked) const
+{
+    if (picked.empty())
+        return total();
+    const Coverage disjoint(picked);
+    TimeNs sum = 0;
+    for (const TimeRange range : disjoint.ranges())
+        sum += within(range);
+    return sum;
+}
+
 std::optional<TimeRange> Coverage::firstInside(TimeRange range) const
 {
     const auto next = std::ranges::upper_bound(ranges_, range.start, {}, &TimeRange::end);

@@ -15,6 +15,7 @@ public:
     [[nodiscard]] const std::vector<TimeRange>& ranges() const { return ranges_; }  // Disjoint, in order.
     [[nodiscard]] TimeNs total() const { return before_.empty() ? 0 : before_.back(); }
     [[nodiscard]] TimeNs within(TimeRange range) const;
+    [[nodiscard]] TimeNs within(const PickedTime& picked) const;
 
     // The first piece that reaches inside the range. One that only touches an end does not.
     [[nodiscard]] std::optional<TimeRange> firstInside(TimeRange range) const;

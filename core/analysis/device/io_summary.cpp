@@ -23,24 +23,13 @@ struct IoGroup {
 struct IoTally {
     IoGroup group;
     BigVector<std::int64_t> latencies;
+    std::vector<TimeRange> runs;
     const IoRun* latestRun = nullptr;
 };
 
-// An unbroken range of rows is a range of time, and a rate over it must not count the rest of a run that it cuts.
-TimeRange pickedTime(const IoLog& log, const RowSet& picked)
+void tallyIo(IoTally& tally, Row row, const IoRuns& runs)
 {
-    if (picked.empty() || picked.size() == log.rows.size())
-        return TimeRange::all();
-    const Row first = picked.at(0);
-    if (picked.at(picked.size() - 1) - first + 1 != picked.size())
-        return TimeRange::all();
-    TimeRange extent = log.span(log.rows[first]);
-    picked.forEach([&](Row row) { extent = extent.united(log.span(log.rows[row])); });
-    return extent;
-}
-
-void tallyIo(IoTally& tally, const Io& io, const IoRuns& runs, TimeRange within)
-{
+    const Io& io = runs.log().rows[row];
     IoGroup& group = tally.group;
     ++group.count;
     group.failed += io.failed ? 1 : 0;
@@ -49,23 +38,22 @@ void tallyIo(IoTally& tally, const Io& io, const IoRuns& runs, TimeRange within)
         group.bytes = group.bytes.value_or(0) + io.size;
     if (io.isPaired())
         tally.latencies.push_back(runs.log().latency(io));
-    if (const IoRun* run = runs.holding(io, tally.latestRun); run && run != tally.latestRun) {
-        group.active += std::min(run->range.end, within.end) - std::max(run->range.start, within.start);
+    if (const IoRun* run = runs.holding(row, tally.latestRun); run && run != tally.latestRun) {
+        tally.runs.push_back(run->range);
         tally.latestRun = run;
     }
 }
 
-std::vector<IoGroup> groupIo(const IoRuns& runs, const RowSet& picked, const Job& job)
+std::vector<IoGroup> groupIo(const IoRuns& runs, const RowSet& picked, const PickedTime& time, const Job& job)
 {
     const IoLog& log = runs.log();
-    const TimeRange within = pickedTime(log, picked);
     std::map<std::pair<std::uint16_t, std::uint16_t>, IoTally> tallies;
     std::size_t step = 0;
     picked.forEach([&](Row row) {
         checkStopAt(job, step++);
         const Io& io = log.rows[row];
         if (io.isSent())
-            tallyIo(tallies[{log.deviceOf(io), io.category}], io, runs, within);
+            tallyIo(tallies[{log.deviceOf(io), io.category}], row, runs);
     });
 
     std::vector<IoGroup> groups;
@@ -73,6 +61,7 @@ std::vector<IoGroup> groupIo(const IoRuns& runs, const RowSet& picked, const Job
         job.checkStop();
         std::tie(tally.group.device, tally.group.category) = key;
         tally.group.latency = distributionOf(tally.latencies);
+        tally.group.active = Coverage(std::move(tally.runs)).within(time);
         groups.push_back(tally.group);
     }
     return groups;
@@ -80,10 +69,10 @@ std::vector<IoGroup> groupIo(const IoRuns& runs, const RowSet& picked, const Job
 
 }  // namespace
 
-Table summariseIo(const IoRuns& runs, const RowSet& picked, const Job& job)
+Table summariseIo(const IoRuns& runs, const RowSet& picked, const PickedTime& time, const Job& job)
 {
     const IoLog& log = runs.log();
-    RecordTable<IoGroup> groups(groupIo(runs, picked, job));
+    RecordTable<IoGroup> groups(groupIo(runs, picked, time, job));
     addColumn(groups, "device", "Device", Unit::Text, [&log](const IoGroup& group) {
         return Bytes(log.devices[group.device].name);
     }).role(ColumnRole::DeviceKey);

@@ -5,6 +5,6 @@
 namespace tracelane {
 
 // A row for each device and category among the picked rows of the log.
-[[nodiscard]] Table summariseIo(const IoRuns& runs, const RowSet& picked, const Job& job);
+[[nodiscard]] Table summariseIo(const IoRuns& runs, const RowSet& picked, const PickedTime& time, const Job& job);
 
 }  // namespace tracelane

@@ -40,33 +40,30 @@ IoRuns::IoRuns(const IoLog& log, TimeNs gap, const Job& job) : log_(&log)
         runs_.push_back(findRuns(log, static_cast<std::uint16_t>(device), gap, job));
 }
 
-const IoRun* IoRuns::holding(const Io& io, const IoRun* hint) const
+const IoRun* IoRuns::holding(Row row, const IoRun* hint) const
 {
-    const TimeRange span = log_->span(io);
-    const std::uint16_t device = log_->deviceOf(io);
-    if (hint && hint->device == device && hint->range.start <= span.start && span.end <= hint->range.end)
+    const std::uint16_t device = log_->deviceOf(log_->rows[row]);
+    const RowList& rows = log_->devices[device].rows;
+    if (hint && hint->device == device && rows[hint->first] <= row && row <= rows[hint->last - 1])
         return hint;
     const std::vector<IoRun>& runs = runs_[device];
-    const auto run = std::ranges::partition_point(runs, [&](const IoRun& one) { return one.range.end < span.end; });
-    return run != runs.end() && run->range.start <= span.start ? &*run : nullptr;
+    const auto run = std::ranges::partition_point(runs, [&](const IoRun& one) { return rows[one.last - 1] < row; });
+    return run != runs.end() && rows[run->first] <= row ? &*run : nullptr;
 }
 
-TimeNs IoRuns::activeTime(const RowSet& rows) const
+TimeNs IoRuns::activeTime(const RowSet& rows, const PickedTime& picked) const
 {
     std::vector<TimeRange> ranges;
     std::vector<const IoRun*> latest(runs_.size());
-    std::optional<TimeRange> extent;
     rows.forEach([&](Row row) {
         const Io& io = log_->rows[row];
-        const TimeRange span = log_->span(io);
-        extent = span.united(extent.value_or(span));
         const IoRun*& last = latest[log_->deviceOf(io)];
-        if (const IoRun* run = holding(io, last); run && run != last) {
+        if (const IoRun* run = holding(row, last); run && run != last && io.isSent()) {
             ranges.push_back(run->range);
             last = run;
         }
     });
-    return extent ? Coverage(std::move(ranges)).within(*extent) : 0;
+    return Coverage(std::move(ranges)).within(picked);
 }
 
 void describeOperations(Table& table, const IoRuns& runs)
@@ -76,10 +73,10 @@ void describeOperations(Table& table, const IoRuns& runs)
     table.sortedByStart = true;
     table.categories = log.categories;
     table.span = [&log](Row row) { return log.span(log.rows[row]); };
-    table.activeTime = [&runs](const RowSet& rows) { return runs.activeTime(rows); };
+    table.activeTime = [&runs](const RowSet& rows, const PickedTime& picked) { return runs.activeTime(rows, picked); };
     table.operation = [&log](Row row) {
         const Io& io = log.rows[row];
-        Operation operation{.category = io.category};
+        Operation operation{.category = io.category, .hasStart = io.isSent()};
         if (io.isPaired()) {
             operation.latency = log.latency(io);
             operation.depth = log.queue().depths[row].atStart;

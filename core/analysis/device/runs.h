@@ -25,10 +25,10 @@ public:
     [[nodiscard]] const std::vector<std::vector<IoRun>>& byDevice() const { return runs_; }
 
     // The run that holds a row, or null. `hint`, an earlier answer, spares the search when rows come in order.
-    [[nodiscard]] const IoRun* holding(const Io& io, const IoRun* hint) const;
+    [[nodiscard]] const IoRun* holding(Row row, const IoRun* hint) const;
 
-    // The time of the runs that hold these rows, between the first row's start and the last one's end.
-    [[nodiscard]] TimeNs activeTime(const RowSet& rows) const;
+    // The picked time in which any run that holds one of these rows was going on.
+    [[nodiscard]] TimeNs activeTime(const RowSet& rows, const PickedTime& picked) const;
 
     // Calls visit(Row, const Io&) for each row that was sent during the run.
     template <typename Visit>

@@ -15,7 +15,7 @@ constexpr const char* recordUfsCommands = "Record ufs:ufshcd_command, and ufs:uf
 
 Table makeUfsSummary(Context& context, const RowSet& commands)
 {
-    return summariseIo(context.get<UfsRuns>(), commands, context.job);
+    return summariseIo(context.get<UfsRuns>(), commands, context.pickedTime, context.job);
 }
 
 Table makeUfsBursts(Context& context)

@@ -1,3 +1,4 @@
+#include "core/query/statistics.h"
 #include "tests/analysis/storage/recording.h"
 
 namespace tracelane::test {
@@ -167,6 +168,14 @@ TEST(UfsBursts, AreLabelledAndRatesLeaveOutIdleTime)
     EXPECT_THAT(cells(document, "ufs-summary", "name,count,active_ns,bytes_per_s"),
                 ElementsAre("READ_10,15,15000000,4096000", "WRITE_10,10,10000000,524288000", "UNMAP,8,8000000,"));
     EXPECT_THAT(cells(document, "ufs-summary", "name,count", "size_bytes == 512K"), ElementsAre("WRITE_10,10"));
+
+    // A filter leaves the runs whole, whichever rows it keeps. A stretch of time cuts them.
+    EXPECT_THAT(cells(document, "ufs-summary", "count,active_ns,iops", "send_ns < 5ms"), ElementsAre("4,10000000,400"));
+    EXPECT_THAT(cells(document, "ufs-summary", "count,active_ns", "", {0, 4'500'000}), ElementsAre("4,3500000"));
+    const Rows reads = document->query("ufs-commands", {Filter::parse("name == READ_10")});
+    EXPECT_EQ(operationStatistics(*reads.table, reads.rows)[0].activeNs, 15 * oneMs);
+    const PickedTime overlapping{{0, 63 * oneMs}, {62 * oneMs, 64 * oneMs}, {505 * oneMs, 600 * oneMs}};
+    EXPECT_EQ(operationStatistics(*reads.table, reads.rows, overlapping)[0].activeNs, 5 * oneMs);
     EXPECT_EQ(document->marks().front().marks.size(), 3U);
     EXPECT_EQ(recording.open({.burstGap = 51 * oneMs})->table("ufs-bursts")->rowCount, 2U);
 }
