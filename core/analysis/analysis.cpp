@@ -29,7 +29,8 @@ const TableSpec* findTableSpec(std::string_view name)
 }
 
 Context::Context(Results& results, const Job& currentJob, PickedTime picked)
-    : trace(*results.trace()), options(results.options()), job(currentJob), pickedTime(std::move(picked)), results_(results)
+    : trace(*results.trace()), options(results.options()), job(currentJob), pickedTime(std::move(picked)),
+      results_(results)
 {
 }
 

@@ -39,8 +39,7 @@ TablePtr Document::table(std::string_view name, const Job& job) const
     return Context(*results_, job).table(name);
 }
 
-Rows Document::query(std::string_view name, const Query& query, const Job& job,
-                     const std::optional<Among>& among) const
+Rows Document::query(std::string_view name, const Query& query, const Job& job, const std::optional<Among>& among) const
 {
     const TableSpec* spec = findSpec(name);
     const bool isSummary = spec && spec->summarise;
@@ -53,7 +52,9 @@ Rows Document::query(std::string_view name, const Query& query, const Job& job,
 
     const auto [onSource, onSummary] = query.filter.partition(*source);
     rows = matchingRows(*source, onSource, query, rows, job);
-    const PickedTime picked = among ? among->time : query.time != TimeRange::all() ? PickedTime{query.time} : PickedTime();
+    const PickedTime picked = among                            ? among->time
+                              : query.time != TimeRange::all() ? PickedTime{query.time}
+                                                               : PickedTime();
     const bool isWhole = rows.size() == source->rowCount && picked.empty();
     const TablePtr summary = isWhole ? table(name, job) : Context(*results_, job, picked).summarise(*spec, rows);
 

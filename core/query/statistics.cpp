@@ -78,7 +78,8 @@ std::vector<std::vector<OperationTally>> tallyOperations(const Table& table, con
     return pieces;
 }
 
-OperationStatistics describeOperations(const Table& table, std::string label, const RowSet& rows, const PickedTime& picked, OperationTally& tally)
+OperationStatistics describeOperations(const Table& table, std::string label, const RowSet& rows,
+                                       const PickedTime& picked, OperationTally& tally)
 {
     OperationStatistics result{.label = std::move(label), .count = rows.size(), .bytes = tally.bytes.value_or(0)};
     result.latency = distributionOf(tally.latencies);
@@ -150,7 +151,8 @@ EventStatistics eventStatistics(const Trace& trace, const RowSet& events, const 
             .byThread = mostFrequentFirst<ThreadId>(byThread)};
 }
 
-std::vector<OperationStatistics> operationStatistics(const Table& table, const RowSet& rows, const PickedTime& picked, const Job& job)
+std::vector<OperationStatistics> operationStatistics(const Table& table, const RowSet& rows, const PickedTime& picked,
+                                                     const Job& job)
 {
     if (!table.operation)
         return {};

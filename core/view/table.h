@@ -56,7 +56,7 @@ struct Operation {
     std::optional<std::uint64_t> bytes;  // Transferred, so none for a flush or a discard.
     std::optional<std::uint32_t> depth;
     std::uint16_t category = 0;  // Into Table::categories.
-    bool hasStart = true;  // A rate counts starts.
+    bool hasStart = true;        // A rate counts starts.
 };
 
 struct Table {
