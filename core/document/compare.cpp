@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
+#include <ranges>
 
 namespace tracelane {
 
@@ -272,6 +273,22 @@ Table Comparison::byMeasure() const
     return made.table;
 }
 
+namespace {
+
+// A table of totals has its one row even when none of its events was recorded.
+bool measuresSomething(const Comparison& comparison)
+{
+    if (comparison.rowCount() != 1 || !comparison.title(0).empty())
+        return comparison.rowCount() > 0;
+    const auto counts = [](const Value& value) { return !value.isNull() && value.real() != 0; };
+    return std::ranges::any_of(std::views::iota(std::size_t{0}, comparison.measures().size()), [&](std::size_t at) {
+        const Comparison::Cell cell = comparison.cell(0, at);
+        return counts(cell.before) || counts(cell.after);
+    });
+}
+
+}  // namespace
+
 std::vector<std::pair<const TableSpec*, Comparison>> compareRuns(const Run& before, const Run& after, const Job& job)
 {
     std::vector<std::pair<const TableSpec*, Comparison>> all;
@@ -279,7 +296,7 @@ std::vector<std::pair<const TableSpec*, Comparison>> compareRuns(const Run& befo
         if (!spec.listed || !isComparable(*before.document->table(spec.name, job)))
             continue;
         const Comparison comparison(before.rows(spec.name, job), after.rows(spec.name, job), job);
-        if (comparison.rowCount() > 0)
+        if (measuresSomething(comparison))
             all.emplace_back(&spec, comparison);
     }
     std::ranges::stable_partition(
