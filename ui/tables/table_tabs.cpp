@@ -16,13 +16,17 @@ TableTabs::TableTabs(Session& session, QWidget* parent) : QTabWidget(parent), se
 {
     setDocumentMode(true);
     tabBar()->setAccessibleName(tr("Tables"));
-    addTab(pages_.emplace_back(new TablePage(session, "events")), tr("Events"));
-    addTab(new PlotsPage(session), tr("Plots"));
+    tabs_.push_back({pages_.emplace_back(new TablePage(session, "events")), tr("Events"), {}});
+    tabs_.push_back({new PlotsPage(session), tr("Plots"), {}});
     for (const TableSpec& spec : Document::tableSpecs()) {
-        if (!spec.listed)
-            continue;
-        const int tab = addTab(pages_.emplace_back(new TablePage(session, spec.name)), menuText(spec.title));
-        setTabToolTip(tab, plainToolTip(plainText(spec.help)));
+        if (spec.listed) {
+            tabs_.push_back({pages_.emplace_back(new TablePage(session, spec.name)), menuText(spec.title),
+                             plainToolTip(plainText(spec.help))});
+        }
+    }
+    for (const Tab& tab : tabs_) {
+        tab.page->setParent(this);
+        tab.page->hide();
     }
     setCornerWidget(makeMenuButton("allTables", tr("All tables"), [this](QMenu& menu) { fillMenu(menu); }));
     updateTabs();
@@ -48,26 +52,34 @@ TablePage& TableTabs::showCurrentPage()
     return currentPage();
 }
 
-bool TableTabs::isEmpty(int tab) const
+bool TableTabs::isEmpty(const Tab& tab) const
 {
     const PresentationPtr& presentation = session_.presentation();
-    const auto* page = qobject_cast<TablePage*>(widget(tab));
+    const auto* page = qobject_cast<TablePage*>(tab.page);
     if (!page || page == pages_.front())
         return false;
     return !presentation || !presentation->tables.contains(page->tableName()) ||
            presentation->tables.at(page->tableName())->rowCount == 0;
 }
 
+// Tabs are removed, not hidden: with its last tab hidden, Qt's tab bar scrolls the others out of sight.
 void TableTabs::updateTabs()
 {
     const QScopedValueRollback updating(isUpdating_, true);
-    const QString wanted = qString(session_.state().currentTable);
+    const QString wanted = qString(session_.peekState().currentTable);
     int front = 0;
-    for (int tab = 0; tab < count(); ++tab) {
-        if (widget(tab)->objectName() == wanted)
-            front = tab;
-        if (const bool shown = tab == front || !isEmpty(tab); shown != isTabVisible(tab))
-            setTabVisible(tab, shown);
+    int place = 0;
+    for (const Tab& tab : tabs_) {
+        const bool isWanted = tab.page->objectName() == wanted;
+        const bool isThere = widget(place) == tab.page;
+        if (isWanted || !isEmpty(tab)) {
+            if (!isThere)
+                setTabToolTip(insertTab(place, tab.page, tab.title), tab.tip);
+            front = isWanted ? place : front;
+            ++place;
+        } else if (isThere) {
+            removeTab(place);
+        }
     }
     setCurrentIndex(front);
 }
@@ -75,16 +87,14 @@ void TableTabs::updateTabs()
 void TableTabs::fillMenu(QMenu& menu)
 {
     for (const bool empty : {false, true}) {
-        for (int tab = 0; tab < count(); ++tab) {
+        for (const Tab& tab : tabs_) {
             if (isEmpty(tab) != empty)
                 continue;
-            const std::string name = widget(tab)->objectName().toStdString();
-            menu.addAction(empty ? tr("%1 (empty)").arg(tabText(tab)) : tabText(tab), this,
-                           [this, name] {
-                               session_.changeState([&](ViewState& state) { state.currentTable = name; });
-                               currentWidget()->setFocus();
-                           })
-                ->setToolTip(tabToolTip(tab));
+            const auto show = [this, name = tab.page->objectName().toStdString()] {
+                session_.changeState([&](ViewState& state) { state.currentTable = name; });
+                currentWidget()->setFocus();
+            };
+            menu.addAction(empty ? tr("%1 (empty)").arg(tab.title) : tab.title, this, show)->setToolTip(tab.tip);
         }
         menu.addSeparator();
     }

@@ -19,10 +19,17 @@ public:
     void fillMenu(QMenu& menu);
 
 private:
-    [[nodiscard]] bool isEmpty(int tab) const;
+    struct Tab {
+        QWidget* page;
+        QString title;
+        QString tip;
+    };
+
+    [[nodiscard]] bool isEmpty(const Tab& tab) const;
     void updateTabs();
 
     Session& session_;
+    std::vector<Tab> tabs_;
     std::vector<TablePage*> pages_;
     bool isUpdating_ = false;
 };

@@ -67,7 +67,7 @@ void BenchTest::showTable(const QString& title)
 {
     QTabBar& bar = *find<ui::TableTabs>().tabBar();
     for (int tab = 0; tab < bar.count(); ++tab) {
-        if (bar.tabText(tab) == title && bar.isTabVisible(tab))
+        if (bar.tabText(tab) == title)
             return click(bar, bar.tabRect(tab).center());
     }
     FAIL() << "no tab is titled " << title.toStdString();

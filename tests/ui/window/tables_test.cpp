@@ -1,5 +1,6 @@
 #include "tests/ui/window/bench_fixture.h"
 #include "ui/plots/plot_view.h"
+#include "ui/tables/table_tabs.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -7,6 +8,7 @@
 #include <QLabel>
 #include <QListWidget>
 #include <QScrollBar>
+#include <QTabBar>
 
 namespace tracelane::test {
 namespace {
@@ -119,6 +121,15 @@ TEST_F(Tables, OneClickOnAFindingZoomsThere)
     clickCell(findings, findings.model()->index(0, 0));
     EXPECT_TRUE(session().view().contains(2 * second + 13 * milli));
     EXPECT_LT(session().view().duration(), 50 * milli);
+}
+
+TEST_F(Tables, ChoosingATabLeavesTheOthersInPlace)
+{
+    drop(sample());
+    const QTabBar& bar = *find<ui::TableTabs>().tabBar();
+    const QRect first = bar.tabRect(0);
+    showTable("UFS commands");
+    EXPECT_EQ(bar.tabRect(0), first);
 }
 
 TEST_F(Tables, AnEmptyTableSaysWhatToRecord)
