@@ -65,8 +65,16 @@ public:
     [[nodiscard]] std::vector<Node> ofRow() const
     {
         std::vector<Node> nodes = details(inspection_.details, {}, true);
+        // Decoded structures are long, and would push the row's own story out of sight.
+        const auto isFlat = [](const Node& node) {
+            return std::ranges::all_of(node.children, [](const Node& child) { return child.children.empty(); });
+        };
+        const auto nested = std::ranges::stable_partition(nodes, isFlat);
+        const std::vector<Node> structures(nested.begin(), nested.end());
+        nodes.erase(nested.begin(), nested.end());
         addGroup(nodes, tr("Related"), relatives(), session_.links().size() <= 4);
         addGroup(nodes, tr("Values"), columns(inspection_.item), true);
+        nodes.insert(nodes.end(), structures.begin(), structures.end());
         for (const EventIndex index : inspection_.events) {
             const Item event{&events_, index};
             std::vector<Node> lines = fields(event, false);

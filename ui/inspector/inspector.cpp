@@ -11,7 +11,6 @@
 #include "ui/widgets/refresher.h"
 
 #include <QBoxLayout>
-#include <QHeaderView>
 #include <QLabel>
 #include <QMenu>
 #include <QSplitter>
@@ -23,16 +22,13 @@ Inspector::Inspector(Session& session, QWidget* parent)
     : QWidget(parent), session_(session), title_(makeLabel()), place_(makeQuietLabel()), prose_(makeLabel()),
       zoom_(makeFlatButton("zoomToCurrent", tr("Zoom"))),
       selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select its time"))),
-      selectAround_(makeFlatButton("selectAroundCurrent", {})),
+      selectAround_(makeFlatButton("selectAroundCurrent", tr("Select around it"))),
       tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), bytes_(new HexView),
       job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
 {
     setObjectName("inspector");
     tree_->setObjectName("fields");
     tree_->setIndentation(10);
-    const int em = fontMetrics().horizontalAdvance('0');
-    for (const auto& [column, characters] : {std::pair(0, 14), {1, 15}, {2, 8}, {3, 8}})
-        tree_->header()->resizeSection(column, characters * em);
     auto* split = new QSplitter(Qt::Vertical);
     split->addWidget(tree_);
     split->addWidget(bytes_);
@@ -142,6 +138,7 @@ void Inspector::present()
     const std::string column = chosen ? chosen->column : std::string();
     presentHeading(inspection_.item);
     tree_->setNodes(inspectionNodes(session_, inspection_));
+    tree_->fitColumns();
     const auto same = std::ranges::find(tree_->nodes(), column, &Node::column);
     if (!column.empty() && same != tree_->nodes().end())
         tree_->setCurrentIndex(tree_->model()->index(static_cast<int>(same - tree_->nodes().begin()), 0));

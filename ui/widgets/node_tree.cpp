@@ -42,6 +42,17 @@ void NodeTree::setSearch(const QString& text)
     arrange({});
 }
 
+// No column takes so much that the next is out of sight.
+void NodeTree::fitColumns()
+{
+    const int widest = std::max(width() * 2 / 5, header()->defaultSectionSize());
+    header()->setResizeContentsPrecision(200);
+    for (int column = 0; column < header()->count(); ++column) {
+        const int wanted = std::max(sizeHintForColumn(column), header()->sectionSizeHint(column));
+        setColumnWidth(column, std::min(wanted + fontMetrics().averageCharWidth(), widest));
+    }
+}
+
 void NodeTree::arrange(const QModelIndex& parent)
 {
     for (int row = 0; row < found_->rowCount(parent); ++row) {
