@@ -126,7 +126,7 @@ void LaneOverlay::paintAreas(QPainter& painter, const std::vector<LaneRow>& show
         const int left = qFloor(scale.toNearPixel(area.range.start));
         const int right = qFloor(scale.toNearPixel(area.range.end));
         const auto shade = [&](int top, int bottom) {
-            painter.fillRect(left, top, right - left, bottom - top, translucent(edge, 0.16F));
+            painter.fillRect(left, top, right - left, bottom - top, translucent(edge, 0.09F));
             painter.fillRect(left, top, 1, bottom - top, edge);
             painter.fillRect(right, top, 1, bottom - top, edge);
         };

@@ -22,6 +22,7 @@ StatusBar::StatusBar(Session& session, QWidget* parent)
     summary_->setObjectName("summary");
     summary_->setMinimumWidth(1);
     summary_->setIndent(4);
+    problems_->setAccessibleName(tr("Problems of the recording"));
     problems_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     addPermanentWidget(summary_, 1);
     addPermanentWidget(problems_);

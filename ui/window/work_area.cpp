@@ -10,7 +10,9 @@
 #include "ui/widgets/controls.h"
 #include "ui/window/settings.h"
 
+#include <QChildEvent>
 #include <QDockWidget>
+#include <QTabBar>
 
 namespace tracelane::ui {
 namespace {
@@ -148,6 +150,14 @@ void WorkArea::showEvent(QShowEvent* /*event*/)
     if (!restoreState(pendingLayout_, Settings::version))
         arrangeByDefault();
     setMovable(false);
+}
+
+// Qt makes the bars of tabbed panels as it needs them.
+void WorkArea::childEvent(QChildEvent* event)
+{
+    if (auto* tabs = event->polished() ? qobject_cast<QTabBar*>(event->child()) : nullptr)
+        tabs->setAccessibleName(tr("Panels"));
+    QMainWindow::childEvent(event);
 }
 
 }  // namespace tracelane::ui

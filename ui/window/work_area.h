@@ -35,6 +35,7 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
+    void childEvent(QChildEvent* event) override;
 
 private:
     QDockWidget* addPanel(QWidget* panel, const QString& name, const QString& title);
