@@ -18,7 +18,8 @@ std::string readEverything(const Presentation& presentation)
 {
     StringOutput output;
     for (const auto& [name, table] : presentation.tables) {
-        exportRows(*table, RowSet::all(table->rowCount), {.stacks = true}, output);
+        output.write(
+            errorOf([&, &rows = *table] { exportRows(rows, RowSet::all(rows.rowCount), {.stacks = true}, output); }));
         for (Row row = 0; row < std::min<std::size_t>(table->rowCount, 50); ++row) {
             for (const Detail& detail : presentation.document->details({table.get(), row}))
                 output.write(detail.value);

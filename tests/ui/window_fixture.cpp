@@ -114,7 +114,9 @@ void WindowTest::choose(const QString& entry)
     ASSERT_NE(menu, nullptr) << "no menu is open";
     for (QAction* action : menu->actions()) {
         if (action->objectName() == entry || action->text().remove('&') == entry) {
+            const QMenu* inner = action->menu();
             click(*menu, menu->actionGeometry(action).center());
+            EXPECT_TRUE(QTest::qWaitFor([&] { return !inner || inner->isVisible(); }));
             return;
         }
     }

@@ -31,7 +31,7 @@ ViewState storedVersionOneState()
             .markerA = 37'300'000'000,
             .markerB = 0,
             .notes = "Slow after the update.\nSee the 2 µs dip.",
-            .rules = {{"mine.toml", "[[instant]]\nname = \"on 0\"\nwhen = 'cpu == 0'\n"}}};
+            .rules = {{"mine.toml", "[[instant]]\nname = \"on 2\"\nwhen = 'cpu == 2'\n"}}};
 }
 
 TEST(Workspace, VersionOneOpensAndKnowsItsRecording)

@@ -91,7 +91,8 @@ TEST_F(CompareInWindow, TimelinesMoveAsOneFromTheirAnchors)
     // The lower timeline's only span, on the first lane under the second heading.
     timelines.session(1).zoomTo({7'000'000'000, 7'000'500'000});
     settle();
-    auto* lanes = timelines.findChildren<QAbstractItemView*>("lanes").at(1);
+    auto* lanes = std::ranges::max(timelines.findChildren<QAbstractItemView*>("lanes"), {},
+                                   [](const QWidget* view) { return view->mapToGlobal(QPoint()).y(); });
     rightClick(*lanes->viewport(),
                lanes->visualRect(lanes->model()->index(0, 0, lanes->model()->index(1, 0))).center());
     choose("alignHere");

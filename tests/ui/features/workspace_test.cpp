@@ -59,7 +59,7 @@ TEST_F(WorkspaceInWindow, VersionOneOpensAndItsLayoutFitsAnotherRecording)
 {
     drop(stored);
     EXPECT_TRUE(session().state() == loadWorkspace(stored).state);
-    EXPECT_THAT(ruleLanes(session()), testing::ElementsAre("rules/instant/on 0"));
+    EXPECT_THAT(ruleLanes(session()), testing::ElementsAre("rules/instant/on 2"));
 
     drop(folder.write("other.data", JobFile().jobs("a", 3, 5).bytes()));
     EXPECT_EQ(session().state().filter, "");

@@ -99,7 +99,7 @@ TEST_F(Exporting, TheSelectedLanesAsChromeJson)
         const nlohmann::json events = nlohmann::json::parse(finishExport()).at("traceEvents");
         const auto spansOf = [&](const std::string& name) {
             return std::ranges::count_if(events, [&](const nlohmann::json& event) {
-                return event.at("ph") == "X" && event.at("name").get<std::string>().starts_with(name);
+                return event.at("ph") == "X" && event.at("name").get<std::string>().ends_with(name);
             });
         };
         EXPECT_EQ(spansOf("WRITE_10"), 20);

@@ -34,7 +34,7 @@ TEST_F(Finish, EveryModelPassesQtsTester)
     QObject testers;
     for (const QAbstractItemView* view : window.findChildren<QAbstractItemView*>()) {
         // The model inside QTreeWidget is Qt's own, and fails: it has children in every column.
-        if (!view->inherits("QTreeWidget"))
+        if (!view->model()->inherits("QTreeModel"))
             new QAbstractItemModelTester(view->model(), QAbstractItemModelTester::FailureReportingMode::Fatal,
                                          &testers);
     }
