@@ -90,7 +90,8 @@ MergedEvents mergeRuns(std::vector<EventColumns> runs, std::span<const TypeId> t
         for (const RunPiece& piece : slice.pieces) {
             for (std::size_t at = piece.first; at < piece.last; ++at)
                 gathered.push_back(runs[piece.run].get(at));
-            if ((eventsLeft[piece.run] -= piece.last - piece.first) == 0)
+            const std::size_t taken = piece.last - piece.first;
+            if (eventsLeft[piece.run].fetch_sub(taken) == taken)
                 runs[piece.run] = {};
         }
 

@@ -43,8 +43,8 @@ std::vector<CpuId> cpusWithLanes(const Trace& trace)
     std::vector<CpuId> cpus = trace.cpus();
     if (const std::uint32_t all = trace.info().cpuCount.value_or(0);
         all <= mostIdleShown && !cpus.empty() && cpus[0] != noCpu) {
-        for (CpuId cpu = 0; cpu < all; ++cpu)
-            cpus.push_back(cpu);
+        for (std::uint32_t cpu = 0; cpu < all; ++cpu)
+            cpus.push_back(static_cast<CpuId>(cpu));
     }
     for (const Loss& loss : trace.losses()) {
         if (loss.cpu != noCpu)

@@ -115,8 +115,9 @@ public:
     template <typename Get>
     Column& add(std::string name, std::string title, Unit unit, Get get, ColumnRole role = ColumnRole::Other)
     {
-        return table.columns.emplace_back(
-            Column{.name = std::move(name), .title = std::move(title), .unit = unit, .get = perRow(get), .role = role});
+        Column column{.name = std::move(name), .title = std::move(title), .unit = unit, .role = role};
+        column.get = perRow(get);
+        return table.columns.emplace_back(std::move(column));
     }
 
     // The same for Table::span, events and operation.

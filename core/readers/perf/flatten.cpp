@@ -75,7 +75,8 @@ FlatRecords flatten(std::span<const Bytes> streams, ByteOrder order, const Reade
                 else
                     spool.append(rest.substr(0, header->size));
                 rest.remove_prefix(header->size);
-                if ((done += header->size) >= nextReport) {
+                done += header->size;
+                if (done >= nextReport) {
                     input.job.report("Unpacking", static_cast<double>(done) / static_cast<double>(total));
                     nextReport = done + (1 << 18);
                 }

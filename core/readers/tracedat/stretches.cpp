@@ -57,9 +57,11 @@ private:
     // Extents that overlap would let a small file stand for any number of events.
     void count(std::uint64_t inFile, std::uint64_t plain)
     {
-        if ((fileTotal_ += inFile) > file_.size())
+        fileTotal_ += inFile;
+        plainTotal_ += plain;
+        if (fileTotal_ > file_.size())
             throw Malformed("its CPUs claim more data than the file holds");
-        if ((plainTotal_ += plain) > unpackLimit(file_.size()))
+        if (plainTotal_ > unpackLimit(file_.size()))
             throw Malformed("its pages unpack to more than the limit for decompression");
     }
 

@@ -38,7 +38,8 @@ std::optional<FieldBits> fieldBitsOf(const Expression& expression)
     std::optional<FieldBits> bits = fieldBitsOf(expression.operands[0]);
     if (expression.op == Op::BitAnd) {
         const IntegerType common = commonType(expression.operands[0].type.integer, constant.type.integer);
-        if ((bits = convertedBits(bits, common)))
+        bits = convertedBits(bits, common);
+        if (bits)
             bits->mask &= common.convert(constant.value);
     } else if (bits && constant.value < std::uint64_t{8} * type.size && bits->shift + constant.value < 64 &&
                (!type.isSigned || bits->mask >> 63 == 0)) {
