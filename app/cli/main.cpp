@@ -22,7 +22,7 @@ ExitStatus runCommandLine(std::vector<std::string> arguments)
     } catch (const OutputClosed&) {
         return ExitStatus::Done;
     } catch (const Cancelled&) {
-        // Only a signal cancels, and it ends the program below.
+        return ExitStatus::InputOrOutputFailed;  // Only a signal cancels, and it ends the program below.
     } catch (const UsageError& wrong) {
         console.error(wrong.what());
         return ExitStatus::WrongUsage;

@@ -37,7 +37,7 @@ void handleEndingSignals(void (*handler)(int))
 }
 
 // A signal handler may do no more than set a flag, so a thread passes it on.
-void passSignalOn(const std::stop_token& guardEnds, std::stop_source work)
+void passSignalOn(const std::stop_token& guardEnds, const std::stop_source& work)
 {
     std::mutex mutex;
     std::unique_lock lock(mutex);
@@ -45,7 +45,7 @@ void passSignalOn(const std::stop_token& guardEnds, std::stop_source work)
     while (heldSignal == 0 && !guardEnds.stop_requested())
         ended.wait_for(lock, guardEnds, std::chrono::milliseconds(20), [] { return false; });
     if (heldSignal != 0)
-        work.request_stop();
+        std::stop_source(work).request_stop();
 }
 
 }  // namespace

@@ -128,18 +128,14 @@ int run(Arguments arguments)
     return QApplication::exec();
 }
 
-}  // namespace
-}  // namespace tracelane::app
-
-int main(int argc, char** argv)
+int start(int argc, char** argv)
 {
-    using namespace tracelane;
-    const auto parsed = app::parseArguments(argc, argv);
-    const auto* arguments = std::get_if<app::Arguments>(&parsed);
+    const auto parsed = parseArguments(argc, argv);
+    const auto* arguments = std::get_if<Arguments>(&parsed);
     if (!arguments)
         return *std::get_if<int>(&parsed);
     if (!arguments->report.empty())
-        return app::writeReportFor(*arguments);
+        return writeReportFor(*arguments);
     if (!arguments->screenshot.empty()) {
         if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
             qputenv("QT_QPA_PLATFORM", "offscreen");
@@ -153,7 +149,20 @@ int main(int argc, char** argv)
     QApplication::setApplicationVersion(TRACELANE_VERSION);
     QApplication::setDesktopFileName("tracelane");
     QApplication::setWindowIcon(QIcon(":/icons/tracelane.png"));
-    const int status = app::run(*arguments);
+    const int status = run(*arguments);
     ui::LatestJob::shutDown();
     return status;
+}
+
+}  // namespace
+}  // namespace tracelane::app
+
+int main(int argc, char** argv)
+{
+    try {
+        return tracelane::app::start(argc, argv);
+    } catch (const std::exception& failure) {
+        std::fprintf(stderr, "tracelane: %s\n", failure.what());
+        return 1;
+    }
 }

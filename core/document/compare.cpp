@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/format.h>
-#include <ranges>
 
 namespace tracelane {
 
@@ -67,7 +66,7 @@ TimeRange Run::extent() const
 
 std::string Run::label() const
 {
-    const std::string name = printable(pathText(pathFromText(document->trace().info().fileName).filename()));
+    std::string name = printable(pathText(pathFromText(document->trace().info().fileName).filename()));
     const TimeRange range = extent();
     if (range == document->trace().range())
         return name;
@@ -273,30 +272,16 @@ Table Comparison::byMeasure() const
     return made.table;
 }
 
-namespace {
-
-// A table of totals has its one row even when none of its events was recorded.
-bool measuresSomething(const Comparison& comparison)
-{
-    if (comparison.rowCount() != 1 || !comparison.title(0).empty())
-        return comparison.rowCount() > 0;
-    const auto counts = [](const Value& value) { return !value.isNull() && value.real() != 0; };
-    return std::ranges::any_of(std::views::iota(std::size_t{0}, comparison.measures().size()), [&](std::size_t at) {
-        const Comparison::Cell cell = comparison.cell(0, at);
-        return counts(cell.before) || counts(cell.after);
-    });
-}
-
-}  // namespace
-
 std::vector<std::pair<const TableSpec*, Comparison>> compareRuns(const Run& before, const Run& after, const Job& job)
 {
     std::vector<std::pair<const TableSpec*, Comparison>> all;
     for (const TableSpec& spec : Document::tableSpecs()) {
         if (!spec.listed || !isComparable(*before.document->table(spec.name, job)))
             continue;
+        if (before.document->table(spec.name, job)->isBlank() && after.document->table(spec.name, job)->isBlank())
+            continue;
         const Comparison comparison(before.rows(spec.name, job), after.rows(spec.name, job), job);
-        if (measuresSomething(comparison))
+        if (comparison.rowCount() > 0)
             all.emplace_back(&spec, comparison);
     }
     std::ranges::stable_partition(

@@ -89,7 +89,7 @@ template <typename T>
 concept StoredScalar = std::integral<T> || std::same_as<T, std::string>;
 
 template <typename T>
-nlohmann::ordered_json storedJson(T value)
+nlohmann::ordered_json storedJson(const T& value)
 {
     auto json = nlohmann::ordered_json::object();
     if constexpr (StoredScalar<T>) {
@@ -100,7 +100,8 @@ nlohmann::ordered_json storedJson(T value)
         json = storedJson(*value);
     } else if constexpr (StoredStruct<T>) {
         // What has its default is left out, which keeps the file short.
-        storedMembers(value, [&]<typename Member>(const char* key, const Member& member) {
+        T members = value;
+        storedMembers(members, [&]<typename Member>(const char* key, const Member& member) {
             if (member != Member{})
                 json[key] = storedJson(member);
         });

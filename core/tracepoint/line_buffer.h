@@ -59,7 +59,7 @@ public:
         const Bytes text = snippet.text();
         if (text.size() > Snippet::blockSize)
             return put(text);
-        std::memcpy(room(Snippet::blockSize), text.data(), Snippet::blockSize);  // NOLINT(bugprone-suspicious-*)
+        std::memcpy(room(Snippet::blockSize), text.data(), Snippet::blockSize);
         used_ += text.size();
     }
 

@@ -130,7 +130,7 @@ private:
     }
 
     template <typename Take, typename Visit>
-    // NOLINTNEXTLINE(misc-no-recursion): as deep as the pyramid, ten levels at most.
+    // Recursive: as deep as the pyramid, ten levels at most.
     void descend(std::size_t depth, std::size_t at, TimeRange range, Take& take, Visit& visit,
                  std::array<LaneItem, leafSize>& buffer) const
     {

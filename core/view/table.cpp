@@ -16,6 +16,14 @@ std::optional<Column> Table::findColumn(std::string_view columnName) const
     return eventsOf ? makeFieldColumn(*eventsOf, columnName) : std::nullopt;
 }
 
+bool Table::isBlank() const
+{
+    return rowCount == 0 || (rowCount == 1 && std::ranges::all_of(columns, [](const Column& column) {
+                                 const Value value = column.get(0);
+                                 return value.isNull() || (value.isNumber() && value.real() == 0);
+                             }));
+}
+
 RowSet Table::rowsStartingIn(TimeRange range, const Job& job) const
 {
     if (!span || range == TimeRange::all())

@@ -86,6 +86,9 @@ struct Table {
     // Also makes a column for a field of the event table ("opcode", "field.pid").
     [[nodiscard]] std::optional<Column> findColumn(std::string_view columnName) const;
 
+    // No rows, or only a row of totals over nothing.
+    [[nodiscard]] bool isBlank() const;
+
     // The rows that start in the range; all of them if rows have no place.
     [[nodiscard]] RowSet rowsStartingIn(TimeRange range, const Job& job = {}) const;
 };

@@ -203,8 +203,9 @@ void TraceDatFile::appendVersion7(std::string& file) const
             file += data;
         }
         file.replace(start + 8, 8, number(file.size() - start - 16, 8));
-        options += optionBytes(3, number(start, 8) + name + '\0' + "local" + '\0' + number(datPageSize, 4) +
-                                      number(table.size() / 20, 4) + table);
+        std::string buffer = number(start, 8) + name + '\0' + "local" + '\0';
+        buffer += number(datPageSize, 4) + number(table.size() / 20, 4);
+        options += optionBytes(3, buffer + table);
     }
     file.replace(secondPointer, 8, number(file.size(), 8));
     file += section(0, false, options + optionBytes(0, number(0, 8)));

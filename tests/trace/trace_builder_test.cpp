@@ -23,9 +23,9 @@ protected:
 
     static std::vector<std::string> names(const Trace& trace)
     {
-        std::vector<std::string> found;
+        std::vector<std::string> found(trace.size());
         for (EventIndex event = 0; event < trace.size(); ++event)
-            found.push_back(trace.thread(event).name.value_or("?"));
+            found[event] = trace.thread(event).name.value_or("?");
         return found;
     }
 

@@ -41,7 +41,7 @@ ExportDialog::ExportDialog(Session& session, const std::string& tableName, QWidg
     setWindowTitle(tr("Export"));
     source_->addItem(tr("Events"), "events");
     for (const TableSpec& spec : Document::tableSpecs()) {
-        if (spec.listed && (spec.name == tableName || session.presentation()->tables.at(spec.name)->rowCount > 0))
+        if (spec.listed && (spec.name == tableName || !session.presentation()->tables.at(spec.name)->isBlank()))
             source_->addItem(plainText(spec.title), qString(spec.name));
     }
     source_->addItem(tr("The timeline's lanes"), "");

@@ -29,7 +29,7 @@ QString fieldText(const Field& field, Bytes payload)
     const Value value = fieldValue(field, payload);
     if (value.isNull())
         return QCoreApplication::translate("Inspector", "(absent)");
-    const QString exact = exactText(value).left(longestValue);
+    QString exact = exactText(value).left(longestValue);
     if (!value.isInteger())
         return exact;
     const QString name = field.isDevice ? qString(display(value, Unit::KernelDevice))
@@ -128,6 +128,7 @@ private:
     [[nodiscard]] static std::vector<Node> details(const std::vector<Detail>& tree, Item event, bool isTop)
     {
         std::vector<Node> nodes;
+        nodes.reserve(tree.size());
         for (const Detail& detail : tree) {
             nodes.push_back({.cells = QStringList{qString(detail.name)} +
                                       (detail.value.empty() ? QStringList() : QStringList{qString(detail.value)}),

@@ -16,8 +16,7 @@ FindingsPanel::FindingsPanel(Session& session, QWidget* parent)
     list_->setFrameShape(QFrame::NoFrame);
     list_->setWordWrap(true);
     list_->setTextElideMode(Qt::ElideNone);
-    list_->setAlternatingRowColors(true);
-    list_->setSpacing(2);
+    list_->setSpacing(6);
     list_->setResizeMode(QListView::Adjust);
     list_->setVerticalScrollMode(QListView::ScrollPerPixel);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

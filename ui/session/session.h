@@ -49,7 +49,7 @@ public:
     [[nodiscard]] const ViewState& peekState() const;  // Without the copy; valid until the next change.
     void setState(const ViewState& state);
     template <typename Change>
-    void changeState(Change change)
+    void changeState(const Change& change)
     {
         ViewState next = state();
         change(next);

@@ -59,7 +59,7 @@ bool TableTabs::isEmpty(const Tab& tab) const
     if (!page || page == pages_.front())
         return false;
     return !presentation || !presentation->tables.contains(page->tableName()) ||
-           presentation->tables.at(page->tableName())->rowCount == 0;
+           presentation->tables.at(page->tableName())->isBlank();
 }
 
 // Tabs are removed, not hidden: with its last tab hidden, Qt's tab bar scrolls the others out of sight.

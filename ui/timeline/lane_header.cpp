@@ -32,12 +32,12 @@ int paintAxisLabels(QPainter& painter, const LaneRow& row, const LaneFrame& fram
     int left = right;
     int ceiling = row.top;
     const std::vector<double> ticks = frame.ticks(style);
-    for (auto value = ticks.rbegin(); value != ticks.rend(); ++value) {
-        const int top = std::clamp(row.top + frame.valueY(*value) - style.smallHeight / 2, row.top,
+    for (const double value : std::views::reverse(ticks)) {
+        const int top = std::clamp(row.top + frame.valueY(value) - style.smallHeight / 2, row.top,
                                    std::max(row.top, row.bottom() - style.smallHeight - 1));
         if (top < ceiling)
             continue;
-        const QString text = frame.tickText(*value);
+        const QString text = frame.tickText(value);
         const int start = right - painter.fontMetrics().horizontalAdvance(text);
         painter.drawText(start, top + painter.fontMetrics().ascent(), text);
         ceiling = top + style.smallHeight - 3;

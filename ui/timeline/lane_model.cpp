@@ -3,6 +3,8 @@
 #include "core/view/display.h"
 #include "ui/session/plain_text.h"
 
+#include <ranges>
+
 namespace tracelane::ui {
 namespace {
 
@@ -115,9 +117,9 @@ LaneNode* LaneModel::addNode(LaneNode node, LaneNode& parent)
 
 LaneNode* LaneModel::groupNamed(std::string_view name)
 {
-    for (auto group = root_.children.rbegin(); group != root_.children.rend(); ++group) {
-        if ((*group)->id == name && *group != pinned_)
-            return *group;
+    for (LaneNode* group : std::views::reverse(root_.children)) {
+        if (group->id == name && group != pinned_)
+            return group;
     }
     if (!layout_.hidden.contains(std::string(name)))
         return addNode({.id = name, .title = name}, root_);

@@ -57,7 +57,7 @@ void LaneRows::seatGuests()
         row.top = std::exchange(top, top + row.height);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): group, process, thread.
+// Recursive: group, process, thread.
 void LaneRows::add(const LaneNode& node, int depth, const LaneModel& model, const TimelineStyle& style)
 {
     constexpr int tallestLane = 1000;

@@ -9,7 +9,7 @@ namespace tracelane::ui {
 class Raster {
 public:
     explicit Raster(QImage& image)
-        : pixels_(reinterpret_cast<QRgb*>(image.bits())),  // NOLINT(cppcoreguidelines-pro-type-reinterpret-cast)
+        : pixels_(reinterpret_cast<QRgb*>(image.bits())),
           stride_(image.bytesPerLine() / static_cast<qsizetype>(sizeof(QRgb))), size_(image.size()),
           ratio_(image.devicePixelRatio())
     {

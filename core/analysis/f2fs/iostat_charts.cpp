@@ -96,13 +96,14 @@ public:
     {
         Lane lane = chart(std::move(id), std::move(title), Unit::BytesPerSecond);
         lane.help = "Bytes over the real time since the device's previous f2fs_iostat. Its first has no rate";
-        for (std::uint16_t at = 0; at < charted.size(); ++at) {
+        for (std::size_t at = 0; at < charted.size(); ++at) {
             const IostatCounter* counter = iostat_.find(charted[at].counter);
             const auto rate = [&trace = iostat_.trace, counter](const IostatSample& sample) {
                 return *perSecond(counter->read(trace.payload(sample.event)).value_or(0), sample.range.duration());
             };
             if (counter && std::ranges::any_of(*whole, [&](const IostatSample& sample) { return rate(sample) > 0; }))
-                lane.series.push_back({std::string(charted[at].title), at, itemsOf(whole, rate), charted[at].isHidden});
+                lane.series.push_back({std::string(charted[at].title), static_cast<std::uint16_t>(at),
+                                       itemsOf(whole, rate), charted[at].isHidden});
         }
         return lane;
     }
@@ -112,10 +113,10 @@ public:
     {
         Lane lane = chart("latency-" + measure, std::move(title), Unit::Duration);
         lane.help = "Of the bios in each interval. The kernel measures in jiffies and reports whole milliseconds";
-        for (std::uint16_t at = 0; at < chartedLatencies.size(); ++at) {
-            const std::string stem(chartedLatencies[at].counter);
-            const IostatCounter* value = iostat_.find(stem + "_" + measure);
-            const IostatCounter* count = iostat_.find(stem + "_cnt");
+        for (std::size_t at = 0; at < chartedLatencies.size(); ++at) {
+            const std::string stem = std::string(chartedLatencies[at].counter) + '_';
+            const IostatCounter* value = iostat_.find(stem + measure);
+            const IostatCounter* count = iostat_.find(stem + "cnt");
             if (!value || !count)
                 continue;
             const IostatSamples busy = keep(samples, [&](const IostatSample& of) { return read(count, of) > 0; });
@@ -123,7 +124,8 @@ public:
                 return static_cast<double>(value->read(trace.payload(sample.event)).value_or(0)) * 1e6;
             };
             if (!busy->empty())
-                lane.series.push_back({std::string(chartedLatencies[at].title), at, itemsOf(busy, nanoseconds)});
+                lane.series.push_back({std::string(chartedLatencies[at].title), static_cast<std::uint16_t>(at),
+                                       itemsOf(busy, nanoseconds)});
         }
         return lane;
     }

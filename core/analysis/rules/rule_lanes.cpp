@@ -63,7 +63,7 @@ public:
     void add(EventIndex event, Row row) { parts_.add(event, {.row = row, .category = labels_.add(event)}); }
 
     template <typename RangeOf, typename NameOf>
-    void appendTo(std::vector<Lane>& lanes, const TablePtr& table, RangeOf rangeOf, NameOf nameOf) const
+    void appendTo(std::vector<Lane>& lanes, const TablePtr& table, const RangeOf& rangeOf, const NameOf& nameOf) const
     {
         const bool areSpans = rule_.kind == RuleKind::Span;
         const std::vector<Category> categories = labels_.categories(rule_.name);

@@ -240,7 +240,7 @@ std::optional<Detail> decodeUfsEvent(Context& context, EventIndex event)
     return decodeUic(uic, payload, trace.payload(row == noRow ? event : management.rows[row].firstEvent()));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): three levels.
+// Recursive: three levels.
 void forgetByteRanges(Detail& detail)
 {
     detail.bytes.reset();

@@ -99,7 +99,7 @@ std::string queryName(Bytes fields)
     if (fields.empty())
         return "query";
     const auto opcode = static_cast<std::uint8_t>(fields[0]);
-    const std::string name = ufs_names::nameOrHex(ufs_names::queryOpcodes(), opcode);
+    std::string name = ufs_names::nameOrHex(ufs_names::queryOpcodes(), opcode);
     if (opcode == 0 || fields.size() < 2)
         return name;
     return name + ": " + ufs_names::nameOrHex(ufs_names::idns(opcode), static_cast<std::uint8_t>(fields[1]));
@@ -108,7 +108,7 @@ std::string queryName(Bytes fields)
 std::string UicFields::describe(Bytes payload) const
 {
     const std::uint64_t code = command(payload).value_or(0);
-    const std::string name = code == 0 ? "UIC command" : ufs_names::nameOrHex(ufs_names::uicCommands(), code);
+    std::string name = code == 0 ? "UIC command" : ufs_names::nameOrHex(ufs_names::uicCommands(), code);
     if (!hasAttribute(code) || !attribute(payload))
         return name;
     return name + " " + ufs_names::nameOrHex(ufs_names::uicAttributes(), *attribute(payload) >> 16);

@@ -215,13 +215,13 @@ private:
             units = {RawUnits::Offset::Block, command.bytes == 0};
             if (units.sizeInBlocks)
                 io.size = companion->range->blocks;
-        } else if (command.bytes > 0 && (isRealLba(command.lba) || command.lba == 0)) {
-            io.offset = command.lba;
-            units.offset = RawUnits::Offset::Lba;
-        } else if (const auto request = requestOf(io)) {
+            return;
+        }
+        const bool hasRange = command.bytes > 0 && (isRealLba(command.lba) || command.lba == 0);
+        if (const auto request = hasRange ? decltype(requestOf(io))() : requestOf(io)) {
             io.offset = request->offset();
             io.size = request->size();
-        } else if (io.transfers() && isRealLba(command.lba)) {
+        } else if (hasRange || (io.transfers() && isRealLba(command.lba))) {
             io.offset = command.lba;
             units.offset = RawUnits::Offset::Lba;
         }

@@ -201,7 +201,8 @@ private:
             if (!spec.listed || spec.name == "findings")
                 continue;
             const Rows picked = run.rows(spec.name, job_);
-            if (!picked.rows.empty() && (isComparable(*picked.table) || holdsLandmarks(run, *picked.table)))
+            if (!picked.rows.empty() && !picked.table->isBlank() &&
+                (isComparable(*picked.table) || holdsLandmarks(run, *picked.table)))
                 html += headingOf(spec) + htmlTable(picked, originOf(run));
         }
         return html;

@@ -105,9 +105,9 @@ TEST(Rules, NestedAndUnmatchedAreHandledAndCounted)
                   {"rule_nested", 1}, {"rule_unmatched_begin", 1}, {"rule_unmatched_end", 1}}));
 
     const Lane lane = ruleLanesById(*document).at("span/job");
-    std::vector<int> slots;
-    for (std::size_t at = 0; at < lane.series[0].items.size(); ++at)
-        slots.push_back(lane.series[0].items[at].slot);
+    std::vector<int> slots(lane.series[0].items.size());
+    for (std::size_t at = 0; at < slots.size(); ++at)
+        slots[at] = lane.series[0].items[at].slot;
     EXPECT_THAT(slots, ElementsAre(0, 1, 2, 0));
     EXPECT_EQ(lane.label(lane.series[0].items[2]), "inner");
     EXPECT_EQ(document->owner(4), (Item{lane.table.get(), 2}));

@@ -32,7 +32,6 @@ std::string cellText(const Value& value)
     return value.isInteger() ? std::to_string(value.integer()) : std::string(value.text());
 }
 
-// NOLINTNEXTLINE(misc-no-recursion)
 void flattenDetails(const std::vector<Detail>& details, const std::string& path, Lines& lines)
 {
     for (const Detail& detail : details) {
