@@ -25,10 +25,13 @@ void freeBig(void* memory, std::size_t /*bytes*/) noexcept
     ::operator delete(memory);
 }
 
+void releaseFreedMemory() {}
+
 }  // namespace tracelane
 
 #else
 
+#include <malloc.h>
 #include <sys/mman.h>
 
 namespace tracelane {
@@ -61,6 +64,13 @@ void freeBig(void* memory, std::size_t bytes) noexcept
         ::operator delete(memory);
     else
         munmap(memory, bytes);
+}
+
+void releaseFreedMemory()
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 }  // namespace tracelane

@@ -9,6 +9,9 @@ namespace tracelane {
 [[nodiscard]] void* allocateBig(std::size_t bytes);
 void freeBig(void* memory, std::size_t bytes) noexcept;
 
+// Gives the heap's free pages back to the system, after work that left many.
+void releaseFreedMemory();
+
 // Takes large blocks straight from the system, in huge pages where it can, and gives them back when freed.
 template <typename T>
 struct BigAllocator {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <concepts>
 #include <cstdint>
@@ -40,7 +41,7 @@ template <std::integral T>
 
 [[nodiscard]] inline Bytes upToNul(Bytes bytes)
 {
-    return bytes.substr(0, bytes.find('\0'));
+    return {bytes.data(), std::min(bytes.size(), bytes.find('\0'))};
 }
 
 // The bytes are not what their format promises. A reader turns this into a warning or an Error.

@@ -34,19 +34,19 @@ void appendEscaped(std::string& out, std::uint32_t code)
 
 bool isPlainAscii(Bytes text)
 {
-    // Blocks of a fixed size with no early exit, which compilers vectorise. The last overlaps the one before it.
-    constexpr std::size_t block = 16;
-    const auto isUnusual = [](char byte) { return static_cast<unsigned char>(byte - ' ') > '~' - ' '; };
-    if (text.size() < block)
-        return std::ranges::none_of(text, isUnusual);
-    std::array<unsigned char, block> unusual{};
-    for (std::size_t at = 0; at < text.size(); at += block) {
-        const char* bytes = text.data() + std::min(at, text.size() - block);
-        for (std::size_t lane = 0; lane < block; ++lane)
-            unusual[lane] |= isUnusual(bytes[lane]) ? 0xff : 0;
-    }
-    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(unusual);
-    return (halves[0] | halves[1]) == 0;
+    if (text.size() < 8)
+        return std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
+
+    // Eight bytes at a time: one below ' ' borrows into its top bit, and one above '~' has it or carries into it.
+    constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+    const auto unusualAt = [&](std::size_t at) {
+        const auto word = loadUnchecked<std::uint64_t>(text.data() + at);
+        return word | (word - ones * ' ') | (word + ones);
+    };
+    std::uint64_t unusual = unusualAt(text.size() - 8);
+    for (std::size_t at = 0; at + 8 < text.size(); at += 8)
+        unusual |= unusualAt(at);
+    return (unusual & ones * 0x80) == 0;
 }
 
 void appendUtf8(std::string& out, Bytes text)

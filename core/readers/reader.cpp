@@ -103,7 +103,9 @@ TracePtr readTrace(const std::filesystem::path& path, const ReadOptions& options
     StoragePtr storage = openFile(file, job);
     auto parts = file.filename() == "data" ? openParts(std::filesystem::absolute(file).parent_path(), job)
                                            : std::vector<StoragePtr>();
-    return readStorages(name, std::move(storage), std::move(parts), options, job);
+    TracePtr trace = readStorages(name, std::move(storage), std::move(parts), options, job);
+    releaseFreedMemory();
+    return trace;
 }
 
 TracePtr readTrace(const std::string& name, StoragePtr storage, const ReadOptions& options, const Job& job)

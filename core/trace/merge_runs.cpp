@@ -1,7 +1,5 @@
 #include "core/trace/merge_runs.h"
 
-#include "core/trace/time_order.h"
-
 #include <algorithm>
 #include <atomic>
 #include <set>
@@ -62,6 +60,31 @@ std::vector<TimeSlice> cutIntoSlices(const std::vector<EventColumns>& runs)
     return slices;
 }
 
+// Calls visit(run, at) in time order, and in the order of the runs among equal times.
+template <typename Visit>
+void visitInOrder(const std::vector<EventColumns>& runs, std::vector<RunPiece> pieces, const Visit& visit)
+{
+    const auto headOf = [&](const RunPiece& piece) { return std::pair(runs[piece.run].time[piece.first], piece.run); };
+    std::ranges::make_heap(pieces, std::greater(), headOf);
+    while (!pieces.empty()) {
+        std::ranges::pop_heap(pieces, std::greater(), headOf);
+        RunPiece& piece = pieces.back();
+        const EventColumns& run = runs[piece.run];
+
+        // Runs overlap little, so most events pass without a look at the heap.
+        const auto [rivalTime, rival] = headOf(pieces.front());
+        const TimeNs until = pieces.size() == 1 ? latestTime : rivalTime - (rival < piece.run ? 1 : 0);
+        std::size_t at = piece.first;
+        for (const std::size_t last = piece.last; at < last && run.time[at] <= until; ++at)
+            visit(run, at);
+        piece.first = at;
+        if (piece.first == piece.last)
+            pieces.pop_back();
+        else
+            std::ranges::push_heap(pieces, std::greater(), headOf);
+    }
+}
+
 }  // namespace
 
 MergedEvents mergeRuns(std::vector<EventColumns> runs, std::span<const TypeId> typeMap, ThreadResolver& threads,
@@ -85,29 +108,24 @@ MergedEvents mergeRuns(std::vector<EventColumns> runs, std::span<const TypeId> t
     parallelFor(slices.size(), job, [&](std::size_t index) {
         job.report("Sorting", static_cast<double>(index) / static_cast<double>(slices.size()));
         const TimeSlice& slice = slices[index];
-        std::vector<EventRecord> gathered;
-        gathered.reserve(slice.size);
-        for (const RunPiece& piece : slice.pieces) {
-            for (std::size_t at = piece.first; at < piece.last; ++at)
-                gathered.push_back(runs[piece.run].get(at));
-            const std::size_t taken = piece.last - piece.first;
-            if (eventsLeft[piece.run].fetch_sub(taken) == taken)
-                runs[piece.run] = {};
-        }
-
         ThreadResolver::Cursor cursor(threads);
         std::vector<std::uint64_t> typeCounts(typeMap.size());
         std::vector<std::uint8_t> cpuSeen(std::size_t{noCpu} + 1);
         std::vector<CpuId> sliceCpus;
         std::size_t output = slice.outputStart;
-        for (const std::uint32_t at : timeOrder(gathered)) {
-            EventRecord event = gathered[at];
+        visitInOrder(runs, slice.pieces, [&](const EventColumns& run, std::size_t at) {
+            EventRecord event = run.get(at);
             event.type = typeMap[event.type];
             event.thread = cursor.resolve(event.thread, {event.time, event.payloadOffset});
             merged.columns.set(output++, event);
             ++typeCounts[event.type];
             if (std::exchange(cpuSeen[event.cpu], 1) == 0)
                 sliceCpus.push_back(event.cpu);
+        });
+        for (const RunPiece& piece : slice.pieces) {
+            const std::size_t taken = piece.last - piece.first;
+            if (eventsLeft[piece.run].fetch_sub(taken) == taken)
+                runs[piece.run] = {};
         }
 
         const std::scoped_lock lock(tallyMutex);

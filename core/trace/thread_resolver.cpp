@@ -20,10 +20,15 @@ auto identityOf(const Thread& thread)
 
 ThreadResolver::ThreadResolver(ThreadRegistry& registry) : registry_(registry), keys_(registry.keys_.size())
 {
-    std::ranges::sort(registry.changes_, {}, [](const ThreadRegistry::Change& change) {
-        return std::tuple(change.when, !change.parentTid, change.tid, change.parentTid, std::string_view(change.name));
+    using Change = ThreadRegistry::Change;
+    std::vector<std::reference_wrapper<const Change>> changes(registry.changes_.begin(), registry.changes_.end());
+    std::ranges::stable_sort(changes, [](const Change& left, const Change& right) {
+        const auto tieBreak = [](const Change& change) {
+            return std::tuple(!change.parentTid, change.tid, change.parentTid, std::string_view(change.name));
+        };
+        return left.when != right.when ? left.when < right.when : tieBreak(left) < tieBreak(right);
     });
-    for (const ThreadRegistry::Change& change : registry.changes_) {
+    for (const Change& change : changes) {
         const std::string* name = &change.name;
         if (change.parentTid) {
             const auto parent = periods_.find(*change.parentTid);

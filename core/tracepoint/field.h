@@ -35,6 +35,7 @@ struct ByteRange {
 };
 
 // One field of a tracepoint, and the handle that reads it from a payload. Every read checks the payload's size.
+// The reads are forced inline: an optional that is returned through memory costs more than the read itself.
 struct Field {
     enum class Kind : std::uint8_t { Integer, Text, Array };
     enum class Location : std::uint8_t { Inline, DataLoc, RelLoc, Tail };
@@ -55,7 +56,7 @@ struct Field {
 
     [[nodiscard]] bool isCommon() const { return name.starts_with("common_"); }
 
-    [[nodiscard]] bool isPresent(Bytes payload) const
+    [[nodiscard, gnu::always_inline]] bool isPresent(Bytes payload) const
     {
         if (std::uint64_t{offset} + size > payload.size())
             return false;
@@ -64,7 +65,7 @@ struct Field {
     }
 
     // For Kind::Integer. Sign-extended if signed; cast an unsigned 64-bit field to std::uint64_t.
-    [[nodiscard]] std::optional<std::int64_t> integer(Bytes payload) const
+    [[nodiscard, gnu::always_inline]] std::optional<std::int64_t> integer(Bytes payload) const
     {
         if (!isPresent(payload))
             return std::nullopt;
@@ -72,7 +73,7 @@ struct Field {
     }
 
     // Where the value's bytes are, after following a dynamic field to its data.
-    [[nodiscard]] std::optional<ByteRange> range(Bytes payload) const
+    [[nodiscard, gnu::always_inline]] std::optional<ByteRange> range(Bytes payload) const
     {
         if (!isPresent(payload))
             return std::nullopt;
@@ -87,13 +88,13 @@ struct Field {
         return ByteRange{start, word >> 16};
     }
 
-    [[nodiscard]] std::optional<Bytes> data(Bytes payload) const
+    [[nodiscard, gnu::always_inline]] std::optional<Bytes> data(Bytes payload) const
     {
         const auto where = range(payload);
         return where ? std::optional(Bytes(payload.data() + where->offset, where->size)) : std::nullopt;
     }
 
-    [[nodiscard]] std::optional<Bytes> text(Bytes payload) const
+    [[nodiscard, gnu::always_inline]] std::optional<Bytes> text(Bytes payload) const
     {
         const auto bytes = data(payload);
         return bytes ? std::optional(upToNul(*bytes)) : std::nullopt;
@@ -108,13 +109,13 @@ struct Field {
 
 private:
     template <typename Unsigned>
-    [[nodiscard]] std::int64_t widen(const char* at) const
+    [[nodiscard, gnu::always_inline]] std::int64_t widen(const char* at) const
     {
         const auto value = loadUnchecked<Unsigned>(at, order);
         return isSigned ? std::int64_t{static_cast<std::make_signed_t<Unsigned>>(value)} : std::int64_t{value};
     }
 
-    [[nodiscard]] std::int64_t load(const char* at, std::uint32_t width) const
+    [[nodiscard, gnu::always_inline]] std::int64_t load(const char* at, std::uint32_t width) const
     {
         switch (width) {
         case 1:

@@ -38,7 +38,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return out_.size() + used_; }
 
-    void put(char byte)
+    [[gnu::always_inline]] void put(char byte)
     {
         *room(1) = byte;
         ++used_;
@@ -54,7 +54,7 @@ public:
         }
     }
 
-    void put(const Snippet& snippet)
+    [[gnu::always_inline]] void put(const Snippet& snippet)
     {
         const Bytes text = snippet.text();
         if (text.size() > Snippet::blockSize)
@@ -67,6 +67,8 @@ public:
     void putDecimal(std::uint64_t value, int leastDigits = 1)
     {
         constexpr std::uint64_t eightDigits = 100'000'000;
+        if (value < 10 && leastDigits == 1)
+            return put(static_cast<char>('0' + value));
         if (value >= eightDigits) {
             if (value >= eightDigits * eightDigits)
                 putDigits(decimalDigits(value / eightDigits / eightDigits), 1);
@@ -96,12 +98,16 @@ public:
     // "28 00 ff".
     void putSpacedHex(Bytes bytes)
     {
-        for (const char byte : bytes) {
-            char* const pair = room(3);
-            pair[0] = hexDigits[static_cast<unsigned char>(byte) >> 4];
-            pair[1] = hexDigits[byte & 15];
-            pair[2] = ' ';
-            used_ += 3;
+        for (std::size_t first = 0; first < bytes.size(); first += capacity / 3) {
+            const Bytes part(bytes.data() + first, std::min(bytes.size() - first, capacity / 3));
+            char* pair = room(3 * part.size());
+            used_ += 3 * part.size();
+            for (const char byte : part) {
+                pair[0] = hexDigits[static_cast<unsigned char>(byte) >> 4];
+                pair[1] = hexDigits[byte & 15];
+                pair[2] = ' ';
+                pair += 3;
+            }
         }
         used_ -= bytes.empty() ? 0 : 1;
     }
@@ -112,7 +118,7 @@ private:
 
     // The eight digits of a number below 10^8, a byte each with the first lowest. It splits into fours, twos and ones
     // side by side, dividing by multiplication, so that no branch depends on the number's length.
-    static std::uint64_t decimalDigits(std::uint64_t value)
+    [[gnu::always_inline]] static std::uint64_t decimalDigits(std::uint64_t value)
     {
         const std::uint64_t fours = value / 10'000 | value % 10'000 << 32;
         const std::uint64_t hundreds = fours * 10'486 >> 20 & 0x7f'0000'007f;
@@ -121,7 +127,7 @@ private:
         return tens | (twos - tens * 10) << 8;
     }
 
-    void putDigits(std::uint64_t digits, int leastDigits)
+    [[gnu::always_inline]] void putDigits(std::uint64_t digits, int leastDigits)
     {
         const int zeros = std::countr_zero(digits | std::uint64_t{1} << (64 - 8 * leastDigits)) / 8;
         const std::uint64_t text = (digits + 0x3030'3030'3030'3030) >> (8 * zeros);
@@ -129,7 +135,7 @@ private:
         used_ += static_cast<std::size_t>(8 - zeros);
     }
 
-    char* room(std::size_t size)
+    [[gnu::always_inline]] char* room(std::size_t size)
     {
         if (used_ + size > capacity) [[unlikely]]
             flush();

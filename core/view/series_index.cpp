@@ -60,13 +60,15 @@ SeriesIndex::SeriesIndex(const Lane& lane, LaneItems items, const Job& job)
     if (size() == 0)
         return;
 
-    addLevel(lane.kind, leafSize);
+    // A chart has many series of few items, so its frames gain more from small leaves than its memory loses.
+    const std::size_t perLeaf = lane.kind == LaneKind::Chart ? leafSize / fanOut : leafSize;
+    addLevel(lane.kind, perLeaf);
     const std::size_t leaves = levels_[0].starts.size();
     parallelFor((leaves + leavesPerTask - 1) / leavesPerTask, job, [&](std::size_t task) {
         std::array<LaneItem, leafSize> buffer;
         for (std::size_t at = task * leavesPerTask; at < std::min(leaves, (task + 1) * leavesPerTask); ++at) {
-            const std::span<LaneItem> leaf(buffer.data(), std::min(leafSize, size() - at * leafSize));
-            items_.read(at * leafSize, leaf);
+            const std::span<LaneItem> leaf(buffer.data(), std::min(perLeaf, size() - at * perLeaf));
+            items_.read(at * perLeaf, leaf);
             summariseLeaf(at, leaf);
         }
     });
@@ -187,8 +189,9 @@ std::size_t SeriesIndex::firstAtOrAfter(TimeNs time) const
         return 0;
     const BigVector<Starts>& leaves = levels_[0].starts;
     const auto leaf = std::ranges::partition_point(leaves, [time](const Starts& starts) { return starts.last < time; });
-    std::size_t low = std::min(size(), static_cast<std::size_t>(leaf - leaves.begin()) * leafSize);
-    std::size_t high = std::min(size(), low + leafSize);
+    const std::size_t perLeaf = levels_[0].itemsPerNode;
+    std::size_t low = std::min(size(), static_cast<std::size_t>(leaf - leaves.begin()) * perLeaf);
+    std::size_t high = std::min(size(), low + perLeaf);
     while (low < high) {
         const std::size_t middle = (low + high) / 2;
         if (items_[middle].start < time)

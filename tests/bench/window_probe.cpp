@@ -108,6 +108,7 @@ public:
             frame({0, -60}, Qt::ControlModifier);
         if (std::cmp_less(framesNs.size(), steps * 2))
             throw std::runtime_error("the wheel did not redraw the lanes");
+        printFigure("frame_p50_seconds", static_cast<double>(distributionOf(framesNs).p50) / 1e9);
         printFigure("frame_p99_seconds", static_cast<double>(distributionOf(framesNs).p99) / 1e9);
     }
 

@@ -1,5 +1,6 @@
 #include "ui/session/settle.h"
 
+#include "ui/session/afterwards.h"
 #include "ui/session/latest_job.h"
 
 #include <QCoreApplication>
@@ -11,11 +12,12 @@ void settle()
 {
     // A result starts a timer, whose refresh asks for a paint, which may start a job: so one quiet round is too few.
     constexpr int quietRounds = 5;
+    const auto isIdle = [] { return LatestJob::allIdle() && !Afterwards::anyWaiting(); };
     for (int quiet = 0; quiet < quietRounds;) {
-        const bool wasIdle = LatestJob::allIdle();
+        const bool wasIdle = isIdle();
         QCoreApplication::processEvents();
         QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-        quiet = wasIdle && LatestJob::allIdle() ? quiet + 1 : 0;
+        quiet = wasIdle && isIdle() ? quiet + 1 : 0;
         QThread::msleep(1);
     }
 }

@@ -6,6 +6,7 @@
 #include <QAbstractAxis>
 #include <QApplication>
 #include <QChart>
+#include <QIcon>
 #include <QLegend>
 #include <QStyle>
 #include <QToolTip>
@@ -58,6 +59,8 @@ void applyTheme(Theme theme)
     // The platforms' own styles ignore parts of a palette.
     if (QApplication::style()->name() != QLatin1String("fusion"))
         QApplication::setStyle(QStringLiteral("fusion"));
+    // The style has the few icons that are needed, and searching a desktop's themes for each stalls the window.
+    QIcon::setThemeSearchPaths({QStringLiteral(":/icons")});
     QApplication::setPalette(paletteOf(theme));
     QToolTip::setPalette(paletteOf(theme));
 }

@@ -24,12 +24,12 @@ public:
     {
     }
 
-    [[nodiscard]] std::optional<std::int64_t> withSign(Bytes payload) const
+    [[nodiscard, gnu::always_inline]] std::optional<std::int64_t> withSign(Bytes payload) const
     {
         return field_ ? field_->integer(payload) : std::nullopt;
     }
 
-    [[nodiscard]] std::optional<std::uint64_t> operator()(Bytes payload) const
+    [[nodiscard, gnu::always_inline]] std::optional<std::uint64_t> operator()(Bytes payload) const
     {
         const auto value = withSign(payload);
         return value ? std::optional(static_cast<std::uint64_t>(*value)) : std::nullopt;
@@ -47,7 +47,7 @@ public:
     TextField(const EventType* type, std::string_view name) : field_(type ? type->format.textField(name) : nullptr) {}
 
     // Empty if absent.
-    [[nodiscard]] Bytes operator()(Bytes payload) const
+    [[nodiscard, gnu::always_inline]] Bytes operator()(Bytes payload) const
     {
         return field_ ? field_->text(payload).value_or(Bytes()) : Bytes();
     }

@@ -218,7 +218,7 @@ private:
             return;
         }
         const bool hasRange = command.bytes > 0 && (isRealLba(command.lba) || command.lba == 0);
-        if (const auto request = hasRange ? decltype(requestOf(io))() : requestOf(io)) {
+        if (const auto request = hasRange ? std::nullopt : requestOf(io)) {
             io.offset = request->offset();
             io.size = request->size();
         } else if (hasRange || (io.transfers() && isRealLba(command.lba))) {

@@ -58,7 +58,7 @@ struct RecordHeader {
 };
 
 // The header at the start of `bytes`, or none if they are too few to hold it.
-[[nodiscard]] inline std::optional<RecordHeader> peekRecord(Bytes bytes, ByteOrder order)
+[[nodiscard, gnu::always_inline]] inline std::optional<RecordHeader> peekRecord(Bytes bytes, ByteOrder order)
 {
     if (bytes.size() < recordHeaderSize)
         return std::nullopt;

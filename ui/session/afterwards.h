@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QTimer>
+#include <functional>
+
+namespace tracelane::ui {
+
+// Runs an action once its requests have paused, so that a gesture's frames do not pay for it.
+class Afterwards : public QObject {
+public:
+    Afterwards(QObject* parent, std::function<void()> action);
+    ~Afterwards() override;
+
+    void request() { timer_.start(); }
+    void cancel() { timer_.stop(); }
+
+    [[nodiscard]] static bool anyWaiting();
+
+private:
+    QTimer timer_;
+};
+
+}  // namespace tracelane::ui
