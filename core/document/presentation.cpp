@@ -89,7 +89,6 @@ PresentationPtr present(DocumentPtr document, const Job& job)
     gatherCpuLanes(lanes);
     finishPresentation(*presentation, std::move(lanes), job);
     presentation->isComplete = true;
-    releaseFreedMemory();
     return presentation;
 }
 

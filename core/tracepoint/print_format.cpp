@@ -59,7 +59,7 @@ PrintFormat::PrintFormat(std::string_view text, EventFormat& format) : abi_(form
         print::adoptNames(format.fields, argument);
 }
 
-void PrintFormat::append(std::string& out, Bytes payload, const KernelSymbols& symbols) const
+[[gnu::flatten]] void PrintFormat::append(std::string& out, Bytes payload, const KernelSymbols& symbols) const
 {
     const print::Context context{payload, abi_, &symbols};
     const std::size_t start = out.size();

@@ -11,7 +11,7 @@ namespace tracelane::ui {
 namespace {
 
 // Qt Charts takes a microsecond or two a point, and a frame may hold several charts.
-constexpr qsizetype mostChartPoints = 1200;
+constexpr qsizetype mostChartPoints = 800;
 
 // A line's corners, with x in pixels and y as a fraction of the axis.
 struct StepLine {
@@ -83,7 +83,8 @@ void LaneChart::paint(QPainter& painter, const QRect& plot, const ValueAxis& axi
 {
     std::vector<StepLine> steps(lines.size());
     qsizetype total = 0;
-    for (int stride = 1; stride == 1 || (total > mostChartPoints && stride <= 64); stride *= 2) {
+    for (int stride = 1; stride == 1 || (total > mostChartPoints && stride <= 128);
+         stride *= std::max(2, static_cast<int>(total / mostChartPoints))) {
         total = 0;
         for (std::size_t at = 0; at < lines.size(); ++at) {
             steps[at] = stepLineOf(lines[at].columns, axis, stride);

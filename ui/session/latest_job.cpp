@@ -1,5 +1,7 @@
 #include "ui/session/latest_job.h"
 
+#include "core/io/big_vector.h"
+
 #include <QCoreApplication>
 #include <QPointer>
 #include <QThreadPool>
@@ -55,6 +57,7 @@ struct LatestJob::Run {
 
 void LatestJob::Run::execute(const std::shared_ptr<Run>& run)
 {
+    const auto start = std::chrono::steady_clock::now();
     try {
         const Job job{run->stop.get_token(), [run](std::string_view stage, double part) { report(run, stage, part); }};
         job.checkStop();
@@ -67,6 +70,8 @@ void LatestJob::Run::execute(const std::shared_ptr<Run>& run)
         run->failure = QString::fromUtf8(error.what());
     }
     run->work = nullptr;
+    if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100))
+        releaseFreedMemory();
     postToUiThread([run] { run->finish(); });
 }
 

@@ -18,7 +18,7 @@ UfsDecoder::UfsDecoder(const Trace& trace)
 {
 }
 
-void UfsDecoder::decode(EventIndex event, UfsRecord& record) const
+[[gnu::flatten]] void UfsDecoder::decode(EventIndex event, UfsRecord& record) const
 {
     const Bytes payload = trace_.payload(event);
     record.event = record.companion.event = event;

@@ -5,7 +5,7 @@
 namespace tracelane::perf {
 namespace {
 
-constexpr std::uint64_t chunkBytes = std::uint64_t{4} << 20;
+constexpr std::uint64_t chunkBytes = std::uint64_t{2} << 20;  // Its events are sorted within a core's cache.
 
 // The records that start in [start, limit) of a stream that ends at streamEnd.
 struct Chunk {
@@ -59,7 +59,7 @@ public:
         return from;
     }
 
-    std::vector<EventRecord> scan(std::uint64_t position)
+    [[gnu::flatten]] std::vector<EventRecord> scan(std::uint64_t position)
     {
         chunk_.firstRecord = position;
         chunk_.result = {.smallestPayload = std::vector<std::uint32_t>(types_.size(), ScanResult::noSamples)};

@@ -26,8 +26,9 @@ std::size_t taskNameLength(Bytes text)
 // As find, for a part that is a few bytes in.
 std::size_t findNearby(Bytes text, Bytes part)
 {
+    const char first = part.front();
     for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == part.front() && scan::startsWith(text.substr(at), part))
+        if (text[at] == first && scan::startsWith({text.data() + at, text.size() - at}, part))
             return at;
     }
     return Bytes::npos;
@@ -63,7 +64,8 @@ WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
     }
 }
 
-bool WordingMatcher::match(Bytes& text, LineValues& line) const
+// Flattened: a step is a few instructions, fewer than a call to it.
+[[gnu::flatten]] bool WordingMatcher::match(Bytes& text, LineValues& line) const
 {
     struct Checkpoint {
         Bytes rest;
@@ -113,17 +115,17 @@ inline bool WordingMatcher::matchStep(const Step& step, Bytes& text, LineValues&
         PrintedInteger value;
         if (!takeInteger(text, step.notation == Notation::Hex, value) || !value.fits(step.slot.numberSize))
             return false;
-        line.values.push_back({step.slot, value.bits});
+        line.values.emplace_back(step.slot, value.bits);
         return true;
     }
     case Notation::Device:
     case Notation::IoPriority: {
         const auto value = step.notation == Notation::Device ? takeDevice(text) : takeIoPriority(text);
-        line.values.push_back({step.slot, value.value_or(0)});
+        line.values.emplace_back(step.slot, value.value_or(0));
         return value.has_value();
     }
     case Notation::HexBytes:
-        line.values.push_back({step.slot, 0, takeHexBytes(text, line.room)});
+        line.values.emplace_back(step.slot, 0U, takeHexBytes(text, line.room));
         return true;
     default:
         return matchWords(step, text, line);
@@ -151,7 +153,7 @@ bool WordingMatcher::matchWords(const Step& step, Bytes& text, LineValues& line)
         if (!state.complete)
             line.values.push_back({step.fallback, 0, words});
     } else if (step.keepsValue) {
-        line.values.push_back({step.slot, 0, words});
+        line.values.emplace_back(step.slot, 0U, words);
     }
     return true;
 }
