@@ -42,6 +42,10 @@ function(tracelane_layer name)
     list(REMOVE_DUPLICATES allowed)
     set_target_properties(${target} PROPERTIES TRACELANE_LAYERS "${allowed}" LINKER_LANGUAGE CXX)
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+        # For a short copy of unknown size GCC would use `rep movs`, which takes longer to start than memcpy to finish.
+        target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
+    endif()
     list(JOIN allowed "|" pattern)
     add_custom_command(TARGET ${target} PRE_LINK VERBATIM
         COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name} -DALLOWED=${pattern}

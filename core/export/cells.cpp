@@ -39,7 +39,8 @@ void appendJsonString(std::string& out, Bytes text)
 
 void appendJsonValue(std::string& out, const Value& value)
 {
-    LineBuffer line(out);
+    LineBuffer::Block block;
+    LineBuffer line(out, block);
     putJsonValue(line, value);
     line.flush();
 }
@@ -99,7 +100,8 @@ void SheetDialect::putValue(LineBuffer& line, const Value& value) const
 std::string SheetDialect::headerLine(const std::vector<std::string>& names) const
 {
     std::string text;
-    LineBuffer line(text);
+    LineBuffer::Block block;
+    LineBuffer line(text, block);
     for (const std::string& name : names) {
         if (&name != names.data())
             line.put(separator());

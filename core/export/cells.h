@@ -18,7 +18,8 @@ template <typename Put>
 [[nodiscard]] Snippet snippetOf(Put put)
 {
     std::string text;
-    LineBuffer line(text);
+    LineBuffer::Block block;
+    LineBuffer line(text, block);
     put(line);
     return Snippet(std::move(line.flush()));
 }

@@ -22,7 +22,8 @@ struct ExportBatch {
     {
         constexpr std::size_t ahead = 8;
         text.clear();
-        LineBuffer line(text);
+        LineBuffer::Block block;
+        LineBuffer line(text, block);
         for (; done < rows.size() && line.size() < bytesPerBatch; ++done) {
             if (trace && done + ahead < rows.size()) {
                 const char* payload = trace->payload(rows[done + ahead]).data();

@@ -23,15 +23,20 @@ private:
 
 // Gathers the small pieces of a line on the stack, since appending each to a string costs more than making it.
 class LineBuffer {
+    static constexpr std::size_t capacity = 1024;
+
 public:
-    explicit LineBuffer(std::string& out) : out_(out) {}
+    // Apart from the buffer, or the compiler would have to assume that each byte written changes the position.
+    using Block = std::array<char, capacity>;
+
+    LineBuffer(std::string& out, Block& block) : out_(out), bytes_(block.data()) {}
     LineBuffer(const LineBuffer&) = delete;
     LineBuffer& operator=(const LineBuffer&) = delete;
 
     // Brings the string up to date. Needed at the end, and before anything else is appended to it.
     std::string& flush()
     {
-        out_.append(bytes_.data(), used_);
+        out_.append(bytes_, used_);
         used_ = 0;
         return out_;
     }
@@ -113,7 +118,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t capacity = 1024;
     static constexpr std::string_view hexDigits = "0123456789abcdef";
 
     // The eight digits of a number below 10^8, a byte each with the first lowest. It splits into fours, twos and ones
@@ -139,12 +143,12 @@ private:
     {
         if (used_ + size > capacity) [[unlikely]]
             flush();
-        return bytes_.data() + used_;
+        return bytes_ + used_;
     }
 
     std::string& out_;
+    char* bytes_;
     std::size_t used_ = 0;
-    std::array<char, capacity> bytes_;
 };
 
 }  // namespace tracelane

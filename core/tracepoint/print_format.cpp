@@ -64,7 +64,8 @@ PrintFormat::PrintFormat(std::string_view text, EventFormat& format) : abi_(form
     const print::Context context{payload, abi_, &symbols};
     const std::size_t start = out.size();
     const std::size_t end = start + print::longestText;
-    LineBuffer line(out);
+    LineBuffer::Block block;
+    LineBuffer line(out, block);
     for (const Step& step : steps_) {
         if (line.size() > end)
             break;

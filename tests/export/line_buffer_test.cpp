@@ -19,7 +19,8 @@ TEST(LineBuffer, WritesNumbersAndTextAsFmtDoes)
 
     std::string written;
     std::string expected;
-    LineBuffer line(written);
+    LineBuffer::Block block;
+    LineBuffer line(written, block);
     for (const std::uint64_t value : values) {
         const std::string text(value % 997 == 0 ? 1000 + value % 50 : value % 40, 'x');
         line.putDecimal(value, 6);

@@ -12,7 +12,7 @@ template <typename Record, typename Decode, typename Consume>
 void decodeInOrder(const Trace& trace, std::initializer_list<const EventType*> types, const Job& job, Decode decode,
                    Consume consume)
 {
-    constexpr std::size_t stretch = 8192;  // Its records stay in the cache until they are consumed.
+    constexpr std::size_t stretch = 4096;  // Its records stay in the cache until they are consumed.
     parallelInOrder((trace.size() + stretch - 1) / stretch, job, [&](std::size_t index) -> std::function<void()> {
         const auto first = static_cast<EventIndex>(index * stretch);
         const auto last = static_cast<EventIndex>(std::min(trace.size(), (index + 1) * stretch));
