@@ -155,8 +155,12 @@ void WorkArea::showEvent(QShowEvent* /*event*/)
 // Qt makes the bars of tabbed panels as it needs them.
 void WorkArea::childEvent(QChildEvent* event)
 {
-    if (auto* tabs = event->polished() ? qobject_cast<QTabBar*>(event->child()) : nullptr)
-        tabs->setAccessibleName(tr("Panels"));
+    const auto nameTabBars = [this] {
+        for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+            tabs->setAccessibleName(tr("Panels"));
+    };
+    if (event->added())
+        QMetaObject::invokeMethod(this, nameTabBars, Qt::QueuedConnection);  // The child is not yet constructed.
     QMainWindow::childEvent(event);
 }
 
