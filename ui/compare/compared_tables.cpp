@@ -104,7 +104,7 @@ ComparedTables::ComparedTables(QWidget* parent)
     list_->setObjectName("comparedTables");
     list_->setAccessibleName(tr("Compared tables"));
     list_->setFrameShape(QFrame::NoFrame);
-    list_->setFixedWidth(numberWidth * 7 / 4);
+    list_->setFixedWidth(numberWidth * 9 / 4);
     list_->setSpacing(2);
     list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     tree_->setObjectName("comparedRows");
@@ -114,7 +114,6 @@ ComparedTables::ComparedTables(QWidget* parent)
     header.setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
     header.setDefaultSectionSize(numberWidth);
     header.resizeSection(0, numberWidth * 2);
-    header.resizeSection(changeColumn, numberWidth * 3 / 4);
     QBoxLayout* layout = stackVertically(this, {list_, tree_});
     layout->setDirection(QBoxLayout::LeftToRight);
     layout->setSpacing(2);

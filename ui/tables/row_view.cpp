@@ -5,11 +5,14 @@
 #include <QCoreApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 
 namespace tracelane::ui {
 namespace {
+
+constexpr int cellPadding = 14;
 
 class HighlightDelegate : public QStyledItemDelegate {
 public:
@@ -48,7 +51,7 @@ RowView::RowView(const Session& session, QScrollBar& rowBar, QWidget* parent)
     connect(&rowBar_, &QScrollBar::valueChanged, this,
             [this](int value) { scrollToTop(static_cast<std::size_t>(value) * rowsPerBarStep()); });
     connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this](int section, int /*before*/, int width) {
-        if (horizontalHeader()->underMouse() && static_cast<std::size_t>(section) < columns().size())
+        if (!isFitting_ && horizontalHeader()->underMouse() && static_cast<std::size_t>(section) < columns().size())
             widths_[columns()[static_cast<std::size_t>(section)].name] = width;
     });
 }
@@ -72,8 +75,8 @@ void RowView::setList(RowList list, std::vector<Column> columns)
 // Sampled across the list, so that the widths suit more than the first page.
 void RowView::fitColumns()
 {
-    constexpr int padding = 14;
     constexpr int widest = 420;
+    const QScopedValueRollback fitting(isFitting_, true);
     QHeaderView& header = *horizontalHeader();
     const bool endsInText = !columns().empty() && columns().back().unit == Unit::Text;
     header.setStretchLastSection(false);
@@ -83,7 +86,7 @@ void RowView::fitColumns()
         page_->setPage(first, wholeRows() + 1);
         for (int column = 0; column < header.count(); ++column) {
             int& width = widths[static_cast<std::size_t>(column)];
-            width = std::max({width, header.sectionSizeHint(column), sizeHintForColumn(column) + padding});
+            width = std::max({width, header.sectionSizeHint(column), sizeHintForColumn(column) + cellPadding});
         }
     }
     for (std::size_t column = 0; column < widths.size(); ++column) {
@@ -93,6 +96,22 @@ void RowView::fitColumns()
                              chosen != widths_.end() ? chosen->second : std::min(widths[column], limit));
     }
     showCursorCell();
+}
+
+// A number that is cut short would be misread.
+void RowView::widenForNumbers()
+{
+    const QScopedValueRollback fitting(isFitting_, true);
+    for (int column = 0; column < horizontalHeader()->count(); ++column) {
+        const Column& described = columns()[static_cast<std::size_t>(column)];
+        if (described.unit == Unit::Text || widths_.contains(described.name))
+            continue;
+        QString longest;
+        for (int row = 0; row < page_->rowCount({}); ++row)
+            longest = std::ranges::max(longest, page_->index(row, column).data().toString(), {}, &QString::size);
+        if (fontMetrics().horizontalAdvance(longest) + cellPadding > columnWidth(column))
+            setColumnWidth(column, sizeHintForColumn(column) + cellPadding);
+    }
 }
 
 std::size_t RowView::wholeRows() const
@@ -115,6 +134,7 @@ void RowView::scrollToTop(std::size_t position)
     rowBar_.setPageStep(static_cast<int>(wholeRows()));
     rowBar_.setValue(static_cast<int>((topPosition() + step - 1) / step));
     rowBar_.setEnabled(last > 0);
+    widenForNumbers();
     showCursorCell();
 }
 

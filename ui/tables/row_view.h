@@ -64,6 +64,7 @@ private:
     void pick(RowSet rows);
     void showCursorCell();
     void fitColumns();
+    void widenForNumbers();
 
     PageModel* page_;
     QScrollBar& rowBar_;
@@ -74,6 +75,7 @@ private:
     RowSet picked_;
     bool isDragging_ = false;
     std::map<std::string, int> widths_;
+    bool isFitting_ = false;
 };
 
 }  // namespace tracelane::ui

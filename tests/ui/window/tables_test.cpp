@@ -132,6 +132,20 @@ TEST_F(Tables, ChoosingATabLeavesTheOthersInPlace)
     EXPECT_EQ(bar.tabRect(0), first);
 }
 
+TEST_F(Tables, NoNumberIsCutShortOnAnyPage)
+{
+    drop(sample());
+    showTable("UFS commands");
+    clickHeading("latency_ns");
+    rows().setFocus();
+    for (int page = 0; page < 8; ++page, press(Qt::Key_PageDown)) {
+        for (int row = 0; row < rows().model()->rowCount(); ++row) {
+            const QModelIndex size = cell(row, "size_bytes");
+            EXPECT_LE(rows().sizeHintForIndex(size).width(), rows().columnWidth(size.column()));
+        }
+    }
+}
+
 TEST_F(Tables, AnEmptyTableSaysWhatToRecord)
 {
     session().changeState([](ViewState& state) { state.currentTable = "fsyncs"; });
