@@ -6,6 +6,7 @@
 #include "core/view/display.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tracelane::cli {
 namespace {

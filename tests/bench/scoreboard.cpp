@@ -3,6 +3,7 @@
 #include "core/view/display.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tracelane::bench {
 namespace {

@@ -4,6 +4,7 @@
 #include "core/view/display.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tracelane {
 namespace {

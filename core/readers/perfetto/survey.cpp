@@ -5,6 +5,7 @@
 #include "core/readers/perfetto/packets.h"
 #include "core/trace/oddities.h"
 
+#include <fmt/ranges.h>
 #include <set>
 #include <utility>
 

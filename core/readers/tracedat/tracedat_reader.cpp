@@ -10,6 +10,7 @@
 
 #include <atomic>
 #include <deque>
+#include <fmt/ranges.h>
 #include <set>
 
 namespace tracelane::tracedat {
