@@ -24,6 +24,25 @@ std::string examplesText(const std::vector<std::string>& examples)
     return text;
 }
 
+Command& chosenCommand(const CLI::App& app, std::span<const CommandPtr> commands)
+{
+    const std::string name = app.get_subcommands().front()->get_name();
+    return **std::ranges::find(commands, name, [](const CommandPtr& command) { return command->help().name; });
+}
+
+// The examples are not CLI11's footer, since its newer versions wrap that, which breaks a command.
+std::string helpText(const CLI::App& app, std::span<const CommandPtr> commands)
+{
+    if (!app.get_subcommands().empty())
+        return app.help() + examplesText(chosenCommand(app, commands).help().examples) + '\n';
+    std::vector<std::string> firstExamples;
+    for (const CommandPtr& command : commands)
+        firstExamples.push_back(command->help().examples.front());
+    return fmt::format("{}{}\n\n`{} COMMAND --help` has the options of each.\nExit status: 0 done, 1 the input or "
+                       "output failed, 2 wrong usage, 3 compare --fail-if matched.\n",
+                       app.help(), examplesText(firstExamples), programName);
+}
+
 void takeValue(const Parameter& parameter, const std::string& value)
 {
     try {
@@ -90,21 +109,15 @@ Command* parseCommandLine(std::span<const CommandPtr> commands, std::vector<std:
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.get_formatter()->label("Positionals", "Arguments");
 
-    std::vector<std::string> firstExamples;
     for (const CommandPtr& command : commands) {
         const Command::Help help = command->help();
         CLI::App* subcommand = app.add_subcommand(help.name, help.summary)->group("Commands");
-        subcommand->footer(examplesText(help.examples));
         for (const Parameter& parameter : command->parameters())
             declare(*subcommand, parameter);
-        firstExamples.push_back(help.examples.front());
     }
-    app.footer(fmt::format("{}\n\n`{} COMMAND --help` has the options of each.\nExit status: 0 done, 1 the input or "
-                           "output failed, 2 wrong usage, 3 compare --fail-if matched.",
-                           examplesText(firstExamples), programName));
 
     if (arguments.empty())
-        throw UsageError("A command is needed.\n\n" + app.help());
+        throw UsageError("A command is needed.\n\n" + helpText(app, commands));
     if (arguments.front() == "help") {
         arguments.erase(arguments.begin());
         arguments.emplace_back("--help");
@@ -114,7 +127,7 @@ Command* parseCommandLine(std::span<const CommandPtr> commands, std::vector<std:
         std::ranges::reverse(arguments);  // CLI11 takes them from the back.
         app.parse(arguments);
     } catch (const CLI::CallForHelp&) {
-        printWhole(app.help());
+        printWhole(helpText(app, commands));
         return nullptr;
     } catch (const CLI::CallForVersion& version) {
         printWhole(std::string(version.what()) + '\n');
@@ -124,8 +137,7 @@ Command* parseCommandLine(std::span<const CommandPtr> commands, std::vector<std:
         throw UsageError(fmt::format("{}\nSee `{} {}--help`.", printable(wrong.what()), programName,
                                      chosen.empty() ? "" : chosen.front()->get_name() + ' '));
     }
-    const std::string name = app.get_subcommands().front()->get_name();
-    return std::ranges::find(commands, name, [](const CommandPtr& command) { return command->help().name; })->get();
+    return &chosenCommand(app, commands);
 }
 
 }  // namespace tracelane::cli

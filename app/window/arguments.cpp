@@ -49,7 +49,6 @@ std::variant<Arguments, int> parseArguments(int argc, char** argv)
     Arguments arguments;
     CLI::App app("Shows a recording of kernel tracepoints: perf.data, trace.dat, ftrace text or Perfetto.",
                  "tracelane");
-    app.footer(examples);
     app.set_version_flag("--version", "tracelane " TRACELANE_VERSION);
     const auto addPath = [&](const std::string& name, const std::string& kind, const std::string& help, auto& path) {
         return addTextOption(app, name, kind, help, [&path](const std::string& text) { path = pathFromText(text); });
@@ -79,6 +78,9 @@ std::variant<Arguments, int> parseArguments(int argc, char** argv)
 
     try {
         app.parse(argc, argv);
+    } catch (const CLI::CallForHelp&) {
+        std::cout << app.help() << examples << '\n';  // Newer versions of CLI11 would wrap a footer's commands.
+        return 0;
     } catch (const CLI::Success& success) {
         return app.exit(success);
     } catch (const CLI::ParseError& error) {

@@ -173,7 +173,7 @@ TEST_F(Commands, FailuresNameTheirCauseAndHaveTheirStatus)
     folder.write("empty", "");
     folder.write("bad.toml", "[[span]");
     const std::tuple<const char*, int, const char*> cases[] = {
-        {"", 2, "Usage:"},
+        {"", 2, "[OPTIONS] COMMAND"},
         {"scrip perf.data", 2, "Did you mean script?"},
         {"perf.data", 2, "info perf.data"},
         {"script", 2, "FILE is required"},

@@ -107,11 +107,14 @@ TEST_F(Examples, InTheManualWork)
 
 TEST_F(Examples, InTheHelpWork)
 {
-    const std::vector<Example> firsts = examplesOnPage("```\n" + printed("--help"));
+    const auto examplesOf = [](const std::string& help) {
+        return examplesOnPage("```\n" + help.substr(help.find("Examples:")));
+    };
+    const std::vector<Example> firsts = examplesOf(printed("--help"));
     EXPECT_GE(firsts.size(), 5U);
     for (const Example& first : firsts) {
         const std::string command = first.command.substr(0, first.command.find(' ', sizeof "tracelane-cli"));
-        for (const Example& example : examplesOnPage("```\n" + shell(command + " --help").out))
+        for (const Example& example : examplesOf(shell(command + " --help").out))
             expectToWork(example);
     }
 }
