@@ -11,8 +11,9 @@ protected:
 
 TEST_P(Replay, KeptCases)
 {
-    std::error_code noneKept;
-    for (const auto& kept : std::filesystem::directory_iterator(sourcePath("tests/fuzz/cases") / target.name, noneKept))
+    const std::filesystem::path folder = sourcePath("tests/fuzz/cases") / target.name;
+    ASSERT_FALSE(std::filesystem::is_empty(folder));
+    for (const auto& kept : std::filesystem::directory_iterator(folder))
         EXPECT_NO_THROW(target.run(readFile(kept.path()))) << kept.path();
 }
 
