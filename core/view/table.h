@@ -119,7 +119,7 @@ public:
     Column& add(std::string name, std::string title, Unit unit, Get get, ColumnRole role = ColumnRole::Other)
     {
         Column column{.name = std::move(name), .title = std::move(title), .unit = unit, .role = role};
-        column.get = perRow(get);
+        column.get = perRow(std::move(get));
         return table.columns.emplace_back(std::move(column));
     }
 
@@ -127,7 +127,9 @@ public:
     template <typename Get>
     [[nodiscard]] auto perRow(Get get) const
     {
-        return [records = records_, get](Row row) -> decltype(auto) { return std::invoke(get, (*records)[row]); };
+        return [records = records_, get = std::move(get)](Row row) -> decltype(auto) {
+            return std::invoke(get, (*records)[row]);
+        };
     }
 
     Table table;

@@ -149,6 +149,8 @@ std::size_t countAgreeing(const std::vector<const EventFormat*>& formats)
             format->fields, [format](const Field& field) { return format->field(field.name) != &field; });
         if (!format->printer || !format->printer->obstacles().empty() || format->system == "ftrace" || repeatsName)
             continue;
+        if (format->source.find("/ sizeof(int), sizeof(int)") != std::string::npos)
+            continue;  // Its parser frees a token twice.
         const auto difference = disagreement(*format, random);
         if (difference == "")
             ++agreeing;

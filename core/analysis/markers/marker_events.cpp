@@ -103,8 +103,8 @@ Marker MarkerEvents::read(EventIndex event) const
         return parseMarker(text);
 
     const Bytes letterText = fields.letterText(payload);
-    std::int64_t letter =
-        fields.letter.withSign(payload).value_or(letterText.empty() ? 0 : static_cast<unsigned char>(letterText[0]));
+    const std::int64_t printedLetter = letterText.empty() ? 0 : loadUnchecked<std::uint8_t>(letterText.data());
+    std::int64_t letter = fields.letter.withSign(payload).value_or(printedLetter);
     if (const auto begins = fields.begins(payload); letter == 0 && begins)
         letter = *begins != 0 ? 'B' : 'E';
     const std::int64_t value = fields.value.withSign(payload).value_or(0);
