@@ -106,7 +106,7 @@ Marker MarkerEvents::read(EventIndex event) const
     const std::int64_t printedLetter = letterText.empty() ? 0 : loadUnchecked<std::uint8_t>(letterText.data());
     std::int64_t letter = fields.letter.withSign(payload).value_or(printedLetter);
     if (const auto begins = fields.begins(payload); letter == 0 && begins)
-        letter = *begins != 0 ? 'B' : 'E';
+        letter = *begins != 0 ? std::int64_t{'B'} : std::int64_t{'E'};
     const std::int64_t value = fields.value.withSign(payload).value_or(0);
     return {.kind = kindOfLetter(letter),
             .pid = static_cast<std::int32_t>(fields.pid(payload).value_or(0)),
