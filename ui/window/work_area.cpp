@@ -10,9 +10,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/window/settings.h"
 
-#include <QChildEvent>
 #include <QDockWidget>
-#include <QTabBar>
 
 namespace tracelane::ui {
 namespace {
@@ -150,18 +148,6 @@ void WorkArea::showEvent(QShowEvent* /*event*/)
     if (!restoreState(pendingLayout_, Settings::version))
         arrangeByDefault();
     setMovable(false);
-}
-
-// Qt makes the bars of tabbed panels as it needs them.
-void WorkArea::childEvent(QChildEvent* event)
-{
-    const auto nameTabBars = [this] {
-        for (QTabBar* tabs : findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
-            tabs->setAccessibleName(tr("Panels"));
-    };
-    if (event->added())
-        QMetaObject::invokeMethod(this, nameTabBars, Qt::QueuedConnection);  // The child is not yet constructed.
-    QMainWindow::childEvent(event);
 }
 
 }  // namespace tracelane::ui

@@ -35,7 +35,6 @@ public:
 
 protected:
     void showEvent(QShowEvent* event) override;
-    void childEvent(QChildEvent* event) override;
 
 private:
     QDockWidget* addPanel(QWidget* panel, const QString& name, const QString& title);

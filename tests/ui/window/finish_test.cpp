@@ -11,6 +11,7 @@
 #include <QLabel>
 #include <QListWidget>
 #include <QMenuBar>
+#include <QTabBar>
 #include <QTextBrowser>
 
 namespace tracelane::test {
@@ -103,6 +104,9 @@ TEST_F(Finish, EveryControlHasAnAccessibleName)
 {
     for (QWidget* widget : window.findChildren<QWidget*>()) {
         if ((widget->focusPolicy() & Qt::TabFocus) == 0 || widget->focusProxy() || widget->window() != &window)
+            continue;
+        // A tab bar is named by its current tab, and Qt keeps hidden spares without any.
+        if (const auto* tabs = qobject_cast<QTabBar*>(widget); tabs && tabs->count() == 0)
             continue;
         EXPECT_FALSE(QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty())
             << widget->metaObject()->className() << " in " << widget->parent()->metaObject()->className();
