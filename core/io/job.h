@@ -40,6 +40,9 @@ void setWorkerCount(unsigned count);
 // Runs task(0) to task(count - 1), started in order, on the workers and the caller. Rethrows the first exception.
 void parallelFor(std::size_t count, const Job& job, const std::function<void(std::size_t)>& task);
 
+// As parallelFor, but the caller runs `own` before it joins the workers.
+void parallelBeside(const std::function<void()>& own, std::size_t count, const std::function<void(std::size_t)>& task);
+
 // As parallelFor, but the function that each task returns runs alone and in task order: for writing or appending.
 void parallelInOrder(std::size_t count, const Job& job, const std::function<std::function<void()>(std::size_t)>& task);
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <gmock/gmock.h>
 #include <numeric>
+#include <thread>
 
 namespace tracelane {
 namespace {
@@ -19,6 +20,15 @@ TEST_P(Workers, RunEachTaskOnce)
     EXPECT_THAT(runs, testing::Each(1));
 }
 
+TEST_P(Workers, LeaveTheCallersOwnWorkToIt)
+{
+    std::vector<int> runs(100);
+    std::thread::id own;
+    parallelBeside([&] { own = std::this_thread::get_id(); }, runs.size(), [&](std::size_t index) { ++runs[index]; });
+    EXPECT_EQ(own, std::this_thread::get_id());
+    EXPECT_THAT(runs, testing::Each(1));
+}
+
 TEST_P(Workers, FinishInOrder)
 {
     std::vector<std::size_t> order;
@@ -26,6 +36,19 @@ TEST_P(Workers, FinishInOrder)
     std::vector<std::size_t> expected(300);
     std::iota(expected.begin(), expected.end(), 0);
     EXPECT_EQ(order, expected);
+}
+
+TEST_P(Workers, RunOnlyALittleAheadOfWhatIsFinished)
+{
+    std::atomic<std::size_t> finished = 0;
+    parallelInOrder(300, {}, [&](std::size_t index) {
+        EXPECT_LE(index, finished + 4 * GetParam());
+        return [&] {
+            std::this_thread::yield();
+            ++finished;
+        };
+    });
+    EXPECT_EQ(finished, 300U);
 }
 
 TEST_P(Workers, PassOnAFailureAndFinishNothingAfterIt)
