@@ -2,6 +2,7 @@
 
 #include "core/view/display.h"
 #include "core/view/indexed_lane.h"
+#include "core/view/sorted_rows.h"
 
 #include <fmt/format.h>
 #include <map>
@@ -9,8 +10,6 @@
 
 namespace tracelane {
 namespace {
-
-using EventList = BigVector<EventIndex>;
 
 constexpr std::size_t eventsPerChunk = std::size_t{1} << 20;
 
@@ -24,13 +23,12 @@ std::vector<Category> typeCategories(const Trace& trace)
     return categories;
 }
 
-// The events list[first, first + count), where `list` may be shared with other lanes.
-Lane laneOfEvents(const TablePtr& events, std::shared_ptr<const EventList> list, std::size_t first, std::size_t count)
+Lane laneOfEvents(const TablePtr& events, SortedRows listed)
 {
     const Trace* trace = events->eventsOf;
-    const EventIndex* indexes = list->data() + first;
-    const auto get = [trace, indexes, owner = std::move(list)](std::size_t at) {
-        const EventIndex event = indexes[at];
+    const std::size_t count = listed.size();
+    const auto get = [trace, list = std::make_shared<const SortedRows>(std::move(listed))](std::size_t at) {
+        const EventIndex event = (*list)[at];
         const TimeNs time = trace->time(event);
         return LaneItem{.start = time, .end = time, .row = event, .category = trace->typeId(event)};
     };
@@ -139,7 +137,6 @@ std::vector<std::uint16_t> colorsOfTypes(const Trace& trace)
     return colors;
 }
 
-// A counting sort by CPU, in chunks so that every core takes part.
 std::vector<Lane> makeCpuLanes(const TablePtr& events, const Job& job)
 {
     const Trace& trace = *events->eventsOf;
@@ -148,34 +145,27 @@ std::vector<Lane> makeCpuLanes(const TablePtr& events, const Job& job)
     for (std::size_t lane = 0; lane < cpus.size(); ++lane)
         laneOfCpu[cpus[lane]] = static_cast<std::uint16_t>(lane);
 
-    const std::size_t chunks = (trace.size() + eventsPerChunk - 1) / eventsPerChunk;
-    std::vector<std::vector<std::uint32_t>> places(chunks, std::vector<std::uint32_t>(cpus.size()));
-    const auto forEachEvent = [&](auto visit) {
-        parallelFor(chunks, job, [&](std::size_t chunk) {
-            std::vector<std::uint32_t> own = places[chunk];  // Apart from the other workers' cache lines.
-            const std::size_t last = std::min(trace.size(), (chunk + 1) * eventsPerChunk);
-            for (auto event = static_cast<EventIndex>(chunk * eventsPerChunk); event < last; ++event)
-                visit(own[laneOfCpu[trace.cpu(event)]], event);
-            places[chunk] = std::move(own);
-        });
-    };
-    forEachEvent([](std::uint32_t& count, EventIndex /*event*/) { ++count; });
+    std::vector<std::uint32_t> counts(cpus.size());
+    for (EventIndex event = 0; event < trace.size(); ++event)
+        ++counts[laneOfCpu[trace.cpu(event)]];
+    std::vector<SortedRows> lists(cpus.size());
+    for (std::size_t at = 0; at < cpus.size(); ++at)
+        lists[at].reserve(counts[at]);
+    for (EventIndex event = 0; event < trace.size(); ++event) {
+        if (event % eventsPerChunk == 0)
+            job.checkStop();
+        lists[laneOfCpu[trace.cpu(event)]].add(event);
+    }
 
-    const auto list = std::make_shared<EventList>(trace.size());
     std::vector<Lane> lanes;
-    std::uint32_t next = 0;
     for (std::size_t at = 0; at < cpus.size(); ++at) {
-        const std::uint32_t first = next;
-        for (std::vector<std::uint32_t>& chunk : places)
-            next += std::exchange(chunk[at], next);
-        Lane& lane = lanes.emplace_back(laneOfEvents(events, list, first, next - first));
+        Lane& lane = lanes.emplace_back(laneOfEvents(events, std::move(lists[at])));
         lane.id = cpus[at] == noCpu ? "cpu/unknown" : fmt::format("cpu/{}", cpus[at]);
         lane.title = cpus[at] == noCpu ? "Unknown CPU" : fmt::format("CPU {}", cpus[at]);
         lane.group = cpuGroup;
-        lane.help = counted(next - first, "event") + " on this CPU. A taller bar holds more of them.";
+        lane.help = counted(counts[at], "event") + " on this CPU. A taller bar holds more of them.";
         lane.cpu = cpus[at];
     }
-    forEachEvent([out = list->data()](std::uint32_t& place, EventIndex event) { out[place++] = event; });
     return lanes;
 }
 
@@ -201,15 +191,15 @@ Lane makeTaskLane(const TablePtr& events, const Task& task, const Job& job)
     std::vector<std::uint8_t> wanted(trace.threads().size());
     for (const ThreadId id : task.threads)
         wanted[id] = 1;
-    const auto list = std::make_shared<EventList>();
-    list->reserve(task.eventCount);
+    SortedRows list;
+    list.reserve(task.eventCount);
     for (EventIndex event = task.firstEvent; event <= task.lastEvent; ++event) {
         if (event % eventsPerChunk == 0)
             job.checkStop();
         if (wanted[trace.threadId(event)] != 0)
-            list->push_back(event);
+            list.add(event);
     }
-    Lane lane = laneOfEvents(events, list, 0, list->size());
+    Lane lane = laneOfEvents(events, std::move(list));
     lane.id = task.id;
     lane.title = task.title;
     lane.group = threadGroup;

@@ -10,12 +10,12 @@ namespace {
 // What a device's lanes need beyond the log.
 struct IoLaneIndex {
     BigVector<std::uint8_t> slots;  // By position in the device's rows.
-    RowList paired;
-    RowList located;
+    SortedRows paired;
+    SortedRows located;
     bool transfersAnything = false;
 };
 
-std::shared_ptr<const IoLaneIndex> indexForLanes(const IoLog& log, const RowList& rows, const Job& job)
+std::shared_ptr<const IoLaneIndex> indexForLanes(const IoLog& log, const SortedRows& rows, const Job& job)
 {
     static_assert(SlotPacker::slotLimit <= 256);
     auto index = std::make_shared<IoLaneIndex>();
@@ -151,7 +151,7 @@ private:
     }
 
     const IoLog& log_;
-    const RowList& rows_;
+    const SortedRows& rows_;
     const IoSteps& steps_;
     TablePtr table_;
     const IoLaneStyle& style_;

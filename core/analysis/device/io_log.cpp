@@ -19,7 +19,7 @@ bool continues(const Io& io, const Io* previous)
            previous->offset + previous->size == io.offset;
 }
 
-IoSteps sweepDevice(const IoLog& log, const RowList& rows, BigVector<IoQueue::Depth>& depths, const Job& job)
+IoSteps sweepDevice(const IoLog& log, const SortedRows& rows, BigVector<IoQueue::Depth>& depths, const Job& job)
 {
     IoSteps steps;
     steps.rows.reserve(rows.size() * 2);

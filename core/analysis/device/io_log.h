@@ -2,7 +2,7 @@
 
 #include "core/analysis/common/coverage.h"
 #include "core/analysis/common/lazy.h"
-#include "core/analysis/common/row_list.h"
+#include "core/view/sorted_rows.h"
 #include "core/view/table.h"
 
 // What UFS commands and block requests have in common, so that depth, bursts, lanes and findings are written once.
@@ -65,7 +65,7 @@ struct IoQueue {
 // Something with one queue: a UFS host or a disk.
 struct IoDevice {
     std::string name;
-    RowList rows;
+    SortedRows rows;
 };
 
 struct IoLog {

@@ -9,7 +9,7 @@ namespace {
 
 std::vector<IoRun> findRuns(const IoLog& log, std::uint16_t device, TimeNs gap, const Job& job)
 {
-    const RowList& rows = log.devices[device].rows;
+    const SortedRows& rows = log.devices[device].rows;
     std::vector<IoRun> runs;
     std::uint32_t dataSinceLast = 0;  // Unpaired rows join a run only if it goes on past them.
     for (std::uint32_t at = 0; at < rows.size(); ++at) {
@@ -43,7 +43,7 @@ IoRuns::IoRuns(const IoLog& log, TimeNs gap, const Job& job) : log_(&log)
 const IoRun* IoRuns::holding(Row row, const IoRun* hint) const
 {
     const std::uint16_t device = log_->deviceOf(log_->rows[row]);
-    const RowList& rows = log_->devices[device].rows;
+    const SortedRows& rows = log_->devices[device].rows;
     if (hint && hint->device == device && rows[hint->first] <= row && row <= rows[hint->last - 1])
         return hint;
     const std::vector<IoRun>& runs = runs_[device];

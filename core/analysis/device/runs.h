@@ -34,7 +34,7 @@ public:
     template <typename Visit>
     void forEachSent(const IoRun& run, Visit visit) const
     {
-        const RowList& rows = log_->devices[run.device].rows;
+        const SortedRows& rows = log_->devices[run.device].rows;
         for (std::size_t at = run.first; at < run.last; ++at) {
             const Io& io = log_->rows[rows[at]];
             if (io.isSent())

@@ -40,7 +40,7 @@ struct Outlier {
     std::uint64_t inRun = 0;  // Itself among them.
 };
 
-std::array<TimeNs, peerNames.size()> medianLatencies(const IoLog& log, const RowList& rows, const Job& job)
+std::array<TimeNs, peerNames.size()> medianLatencies(const IoLog& log, const SortedRows& rows, const Job& job)
 {
     std::array<BigVector<TimeNs>, peerNames.size()> latencies;
     for (std::size_t at = 0; at < rows.size(); ++at) {

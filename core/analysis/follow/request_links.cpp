@@ -86,7 +86,7 @@ bool RequestLinks::isInferred(Row request, Row command) const
 bool RequestLinks::isOnUfs(std::uint16_t disk) const
 {
     constexpr std::size_t samples = 16;
-    const RowList& rows = requests_.devices[disk].rows;
+    const SortedRows& rows = requests_.devices[disk].rows;
     for (std::size_t at = 0; at < rows.size(); at += std::max<std::size_t>(1, rows.size() / samples)) {
         if (!commandsOf(rows[at]).empty())
             return true;

@@ -54,7 +54,7 @@ void findIntervals(const IoLog& log, std::size_t device, UfsTimings& timings, co
 {
     // A completion whose send was not seen is still the previous completion for the next command.
     std::vector<EventIndex> loneEnds;
-    const RowList& rows = log.devices[device].rows;
+    const SortedRows& rows = log.devices[device].rows;
     for (std::size_t at = 0; at < rows.size(); ++at) {
         if (!log.rows[rows[at]].isSent())
             loneEnds.push_back(log.rows[rows[at]].end);
