@@ -23,6 +23,9 @@ using File = std::unique_ptr<std::FILE, FileCloser>;
 
 [[nodiscard]] bool syncToDisk(std::FILE* file);
 
+// Lets other threads go before this one and those that it starts, where the system can tell threads apart.
+void lowerThreadPriority();
+
 // Stops standard input or output from translating line ends.
 void setBinary(std::FILE* file);
 

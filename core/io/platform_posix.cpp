@@ -8,6 +8,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -131,6 +132,15 @@ StoragePtr map(File file, std::uint64_t size)
 bool syncToDisk(std::FILE* file)
 {
     return fsync(fileno(file)) == 0 || errno == EINVAL;
+}
+
+void lowerThreadPriority()
+{
+#ifdef __linux__
+    constexpr int lessUrgent = 10;
+    static const int usual = getpriority(PRIO_PROCESS, static_cast<id_t>(getpid()));
+    setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), usual + lessUrgent);
+#endif
 }
 
 void setBinary(std::FILE* /*file*/) {}

@@ -98,6 +98,11 @@ bool syncToDisk(std::FILE* file)
     return _commit(_fileno(file)) == 0;
 }
 
+void lowerThreadPriority()
+{
+    SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
+}
+
 void setBinary(std::FILE* file)
 {
     _setmode(_fileno(file), _O_BINARY);

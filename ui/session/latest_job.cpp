@@ -1,6 +1,7 @@
 #include "ui/session/latest_job.h"
 
 #include "core/io/big_vector.h"
+#include "core/io/platform.h"
 
 #include <QCoreApplication>
 #include <QPointer>
@@ -57,6 +58,7 @@ struct LatestJob::Run {
 
 void LatestJob::Run::execute(const std::shared_ptr<Run>& run)
 {
+    platform::lowerThreadPriority();  // Or the UI thread would be one among many that want a core.
     const auto start = std::chrono::steady_clock::now();
     try {
         const Job job{run->stop.get_token(), [run](std::string_view stage, double part) { report(run, stage, part); }};
