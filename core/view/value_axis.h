@@ -29,6 +29,8 @@ public:
     // The values to label, from the bottom; powers of ten on a logarithmic axis. At most `most`, but two at least.
     [[nodiscard]] std::vector<double> ticks(int most) const;
 
+    bool operator==(const ValueAxis&) const = default;
+
 private:
     double low_ = 0;
     double high_ = 1;

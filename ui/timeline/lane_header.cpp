@@ -99,7 +99,11 @@ void drawElided(QPainter& painter, const QRect& rect, const QString& text, Qt::T
                      painter.fontMetrics().elidedText(text, mode, rect.width()));
 }
 
-}  // namespace
+void paintRowLine(QPainter& painter, const LaneRow& row, int left, int right, const TimelineStyle& style)
+{
+    if (!row.node->hasCpuDetail())
+        painter.fillRect(left, row.bottom() - 1, right - left, 1, row.node->isGroup() ? style.line : style.grid);
+}
 
 void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* frame, int width, bool isCurrent,
                      const TimelineStyle& style)
@@ -108,8 +112,7 @@ void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
     const QRect rect(0, row.top, node.isGroup() ? width : style.headerWidth, row.height);
     const QColor background = node.isGroup() || row.isGuest ? style.heading : style.base;
     painter.fillRect(rect, isCurrent ? blended(background, style.accent, 0.12F) : background);
-    if (!node.hasCpuDetail())
-        painter.fillRect(0, row.bottom() - 1, width, 1, node.isGroup() ? style.line : style.grid);
+    paintRowLine(painter, row, 0, width, style);
 
     const int indent = row.depth == 0 ? 0 : row.depth - (node.task ? 0 : 1);
     QRect title(QPoint(headerMargin + headerIndent * (indent + 1), row.top),
@@ -142,6 +145,39 @@ void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
         const QRect rest(title.topRight() + QPoint(2 * headerMargin, 0), QPoint(width - headerMargin, title.bottom()));
         drawElided(painter, rest, contentsOf(node), Qt::ElideRight);
     }
+}
+
+}  // namespace
+
+void LaneHeaders::paint(QPainter& painter, const LaneRow& row, const LaneFrame* frame, int width, bool isCurrent,
+                        const TimelineStyle& style)
+{
+    const Looks wanted{.size = {row.node->isGroup() ? width : style.headerWidth, row.height},
+                       .pixelRatio = painter.device()->devicePixelRatio(),
+                       .depth = row.depth,
+                       .isCollapsed = row.isCollapsed,
+                       .isGuest = row.isGuest,
+                       .isCurrent = isCurrent,
+                       .layer = frame ? frame->layers.widest() : nullptr,
+                       .axis = frame ? frame->axis : ValueAxis(),
+                       .plot = frame ? frame->plot : QRect()};
+    auto& [looks, picture] = pictures_[row.node];
+    if (std::exchange(looks, wanted) != wanted) {
+        picture = QPixmap(qCeil(wanted.size.width() * wanted.pixelRatio), qCeil(row.height * wanted.pixelRatio));
+        picture.setDevicePixelRatio(wanted.pixelRatio);
+        picture.fill(style.base);
+        QPainter onPicture(&picture);
+        onPicture.translate(0, -row.top);
+        paintLaneHeader(onPicture, row, frame, width, isCurrent, style);
+    }
+    painter.drawPixmap(0, row.top, picture);
+    paintRowLine(painter, row, wanted.size.width(), width, style);
+}
+
+void LaneHeaders::keepOnly(const std::vector<LaneRow>& shown)
+{
+    std::erase_if(pictures_,
+                  [&](const auto& entry) { return std::ranges::count(shown, entry.first, &LaneRow::node) == 0; });
 }
 
 }  // namespace tracelane::ui

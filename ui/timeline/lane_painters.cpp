@@ -32,15 +32,16 @@ public:
             std::ranges::transform(inks_, inks_.begin(), [this](QRgb ink) { return tint(ink, 0.5F); });
     }
 
-    void paint(double fullDensity)
+    // Returns the spans that are wide enough to be told apart.
+    std::vector<LaneItem> paintShapes(double fullDensity)
     {
         switch (frame_.lane().kind) {
         case LaneKind::Instants:
-            paintInstants(fullDensity);
+            if (isEventLane() || !isSparse())
+                paintDensity(fullDensity);
             break;
         case LaneKind::Spans:
-            paintSpans();
-            break;
+            return paintSpans();
         case LaneKind::Counter:
             paintCounter();
             break;
@@ -51,9 +52,19 @@ public:
             paintRate();
             break;
         case LaneKind::Chart:
-            paintLegend();
             break;
         }
+        return {};
+    }
+
+    void paintWords(const std::vector<LaneItem>& wideSpans)
+    {
+        if (frame_.lane().kind == LaneKind::Instants && isSparse())
+            paintSingleInstants(!isEventLane());
+        else if (frame_.lane().kind == LaneKind::Chart)
+            paintLegend();
+        else if (!wideSpans.empty() && frame_.slotHeight >= style_.smallHeight - 2)
+            paintSpanLabels(wideSpans);
     }
 
 private:
@@ -68,15 +79,11 @@ private:
     [[nodiscard]] QRgb seriesColor() const { return inks_[inkOf(frame_.lane().series.front().color)]; }
     [[nodiscard]] QRgb tint(QRgb color, float part) const { return blended(style_.base, color, part).rgb(); }
 
-    void paintInstants(double fullDensity)
+    [[nodiscard]] bool isEventLane() const { return frame_.lane().cpu || frame_.lane().group == threadGroup; }
+
+    [[nodiscard]] bool isSparse() const
     {
-        const bool isEventLane = frame_.lane().cpu || frame_.lane().group == threadGroup;
-        const bool isSparse =
-            countInView(layer_) <= static_cast<std::size_t>(frame_.scale.width()) / (isEventLane ? 24 : 4);
-        if (isEventLane || !isSparse)
-            paintDensity(fullDensity);
-        if (isSparse)
-            paintSingleInstants(!isEventLane);
+        return countInView(layer_) <= static_cast<std::size_t>(frame_.scale.width()) / (isEventLane() ? 24 : 4);
     }
 
     void paintDensity(double fullDensity)
@@ -144,9 +151,9 @@ private:
         }
     }
 
-    void paintSpans()
+    std::vector<LaneItem> paintSpans()
     {
-        const SpanCells cells = spanCells(layer_.series(), frame_.scale, frame_.slotCount);
+        SpanCells cells = spanCells(layer_.series(), frame_.scale, frame_.slotCount);
         for (int slot = 0; slot < frame_.slotCount; ++slot) {
             const QRect row = frame_.itemRect({.slot = static_cast<std::uint16_t>(slot)}).toRect();
             forEachInkRun(cells.narrow.row(slot), [&](int x, int length, Ink ink) {
@@ -155,8 +162,7 @@ private:
         }
         for (const LaneItem& item : cells.wide)
             raster_.fill(frame_.itemRect(item).toRect().adjusted(0, 0, -1, 0), inks_[layer_.series().ink(item)]);
-        if (!isDim_ && frame_.slotHeight >= style_.smallHeight - 2)
-            paintSpanLabels(cells.wide);
+        return std::move(cells.wide);
     }
 
     void paintSpanLabels(const std::vector<LaneItem>& spans)
@@ -290,7 +296,8 @@ double fullDensityOf(const Trace& trace, const TimeScale& scale)
     return std::max(1.0, most / (2.0 * samplePixels));
 }
 
-void paintStrip(QImage& image, const LaneFrame& frame, const StripBackdrop& backdrop, const TimelineStyle& style)
+std::vector<LaneItem> paintStripShapes(QImage& image, const LaneFrame& frame, const StripBackdrop& backdrop,
+                                       const TimelineStyle& style)
 {
     image.fill(style.base);
     Raster raster(image);
@@ -303,8 +310,16 @@ void paintStrip(QImage& image, const LaneFrame& frame, const StripBackdrop& back
     if (const std::optional<CpuId> cpu = frame.lane().cpu)
         paintLossGaps(image, frame, *cpu, style);
     if (frame.layers.dim)
-        LayerPainter(image, frame, style, true).paint(backdrop.fullDensity);
-    LayerPainter(image, frame, style, false).paint(backdrop.fullDensity);
+        LayerPainter(image, frame, style, true).paintShapes(backdrop.fullDensity);
+    return LayerPainter(image, frame, style, false).paintShapes(backdrop.fullDensity);
+}
+
+void paintStripWords(QImage& image, const LaneFrame& frame, const std::vector<LaneItem>& wideSpans,
+                     const TimelineStyle& style)
+{
+    if (frame.layers.dim)
+        LayerPainter(image, frame, style, true).paintWords({});
+    LayerPainter(image, frame, style, false).paintWords(wideSpans);
 }
 
 void paintSwatch(QPainter& painter, const QRect& rect, const QString& text, QRgb color, bool isOn,

@@ -16,8 +16,12 @@ struct StripBackdrop {
 
 [[nodiscard]] double fullDensityOf(const Trace& trace, const TimeScale& scale);
 
-// Paints a whole strip, but for a Chart's lines. The image has the frame's size.
-void paintStrip(QImage& image, const LaneFrame& frame, const StripBackdrop& backdrop, const TimelineStyle& style);
+// A strip is painted in two steps, and then a Chart gets its lines. The image has the frame's size. The first step uses
+// no font, so any thread can take it; it returns the spans that the second may label.
+[[nodiscard]] std::vector<LaneItem> paintStripShapes(QImage& image, const LaneFrame& frame,
+                                                     const StripBackdrop& backdrop, const TimelineStyle& style);
+void paintStripWords(QImage& image, const LaneFrame& frame, const std::vector<LaneItem>& wideSpans,
+                     const TimelineStyle& style);
 
 // A colour and its name, in a legend. One that is off is hollow.
 void paintSwatch(QPainter& painter, const QRect& rect, const QString& text, QRgb color, bool isOn,

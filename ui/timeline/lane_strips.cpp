@@ -20,6 +20,7 @@ void LaneStrips::prepare(const std::vector<LaneRow>& rows, double pixelRatio)
         backdrop.gridLines.push_back(static_cast<int>(std::floor(scale.toNearPixel(time))));
     const bool gridMoved = std::exchange(gridLines_, backdrop.gridLines) != backdrop.gridLines;
 
+    std::vector<Stale> stale;
     for (const LaneRow& row : rows) {
         const LaneLayers layers = store_.layers(*row.node);
         if (!layers.bright) {
@@ -37,11 +38,38 @@ void LaneStrips::prepare(const std::vector<LaneRow>& rows, double pixelRatio)
             strip.image = QImage(size, QImage::Format_RGB32);
         strip.image.setDevicePixelRatio(pixelRatio);
         strip.shownSeries = std::move(shownSeries);
-        strip.frame.emplace(layers, scale, row.height, trace, strip.shownSeries, context_.style());
-        paintStrip(strip.image, *strip.frame, backdrop, context_.style());
-        if (strip.frame->lane().kind == LaneKind::Chart)
-            paintLines(strip);
+        if (std::ranges::count(stale, &strip, &Stale::strip) == 0)
+            stale.push_back({&strip, layers, row.height});
     }
+    if (!stale.empty())
+        paint(stale, backdrop);
+}
+
+// Charts and text are for the UI thread alone. The other cores start on the rest meanwhile.
+void LaneStrips::paint(std::vector<Stale>& stale, const StripBackdrop& backdrop)
+{
+    const TimeScale scale = context_.scale();
+    const Trace& trace = context_.session().presentation()->document->trace();
+    const TimelineStyle& style = context_.style();
+    const auto paintShapes = [&](Stale& one) {
+        Strip& strip = *one.strip;
+        strip.frame.emplace(one.layers, scale, one.height, trace, strip.shownSeries, style);
+        one.wideSpans = paintStripShapes(strip.image, *strip.frame, backdrop, style);
+    };
+    const auto isChart = [](const Stale& one) { return one.layers.bright->lane().kind == LaneKind::Chart; };
+    const auto others = std::ranges::stable_partition(stale, isChart);
+    std::ranges::stable_sort(others, std::greater(), &Stale::height);  // The slowest first.
+
+    parallelBeside(
+        [&] {
+            for (Stale& chart : std::span(stale.begin(), others.begin())) {
+                paintShapes(chart);
+                paintLines(*chart.strip);
+            }
+        },
+        others.size(), [&](std::size_t at) { paintShapes(others[static_cast<std::ptrdiff_t>(at)]); });
+    for (const Stale& one : stale)
+        paintStripWords(one.strip->image, *one.strip->frame, one.wideSpans, style);
 }
 
 void LaneStrips::paintLines(Strip& strip)

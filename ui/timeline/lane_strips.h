@@ -29,6 +29,14 @@ public:
     [[nodiscard]] const Strip* find(const LaneNode* node) const;  // Null unless it is prepared.
 
 private:
+    struct Stale {
+        Strip* strip = nullptr;
+        LaneLayers layers;
+        int height = 0;
+        std::vector<LaneItem> wideSpans;
+    };
+
+    void paint(std::vector<Stale>& stale, const StripBackdrop& backdrop);
     void paintLines(Strip& strip);
 
     const TimelineContext& context_;

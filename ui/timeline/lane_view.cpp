@@ -1,7 +1,5 @@
 #include "ui/timeline/lane_view.h"
 
-#include "ui/timeline/lane_header.h"
-
 #include <QFocusEvent>
 #include <QPainter>
 #include <QScrollBar>
@@ -33,9 +31,11 @@ LaneView::LaneView(TimelineContext& context, LaneModel& model, LaneStore& store,
     const auto repaintSoon = [this] { viewport()->update(); };
     connect(&context, &TimelineContext::changed, this, repaintSoon);
     connect(&store, &LaneStore::changed, this, repaintSoon);
+    connect(&store, &LaneStore::changed, this, [this] { headers_ = {}; });
     connect(&model, &LaneModel::rowsReshaped, this, &LaneView::updateGeometries);
     connect(&context, &TimelineContext::restyled, this, [this] {
         strips_.clear();
+        headers_ = {};
         updateGeometries();
     });
     connect(&context.session(), &Session::linksChanged, this, &LaneView::followLinks);
@@ -50,6 +50,7 @@ LaneView::LaneView(TimelineContext& context, LaneModel& model, LaneStore& store,
 void LaneView::reset()
 {
     strips_.clear();
+    headers_ = {};
     rows_.setGuests({}, false);
     updateGeometries();
     followLinks();
@@ -195,6 +196,7 @@ void LaneView::paintEvent(QPaintEvent* /*event*/)
     const std::vector<LaneRow> shown = rows_.shown();
     const QRect all = viewport()->rect();
     strips_.prepare(shown, devicePixelRatio());
+    headers_.keepOnly(shown);
 
     QPainter painter(viewport());
     painter.fillRect(all.adjusted(0, rows_.totalHeight() - verticalOffset(), 0, 0), style.base);
@@ -210,7 +212,7 @@ void LaneView::paintEvent(QPaintEvent* /*event*/)
         else if (!row.node->isGroup())
             painter.fillRect(0, row.top, all.width(), row.height, style.base);
         const bool isCurrent = row.node == currentNode() && hasFocus();
-        paintLaneHeader(painter, row, strip ? &*strip->frame : nullptr, all.width(), isCurrent, style);
+        headers_.paint(painter, row, strip ? &*strip->frame : nullptr, all.width(), isCurrent, style);
     }
     painter.setClipping(false);
     painter.fillRect(0, rows_.pinnedHeight() - 1, all.width(), 1, style.faintText);

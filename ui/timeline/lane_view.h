@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/timeline/lane_header.h"
 #include "ui/timeline/lane_overlay.h"
 
 #include <QAbstractItemView>
@@ -52,6 +53,7 @@ private:
     LaneModel& model_;
     LaneRows rows_;
     LaneStrips strips_;
+    LaneHeaders headers_;
     LaneOverlay overlay_;
     std::string currentId_;
     std::optional<int> dropLine_;
