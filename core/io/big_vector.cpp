@@ -40,6 +40,11 @@ namespace {
 constexpr std::size_t smallestMappedBlock = std::size_t{64} << 10;
 constexpr std::size_t smallestHugeBlock = std::size_t{4} << 20;
 
+#ifdef __GLIBC__
+// Left to adapt these, glibc keeps up to 64 MB free at the top of each thread's heap, where malloc_trim never looks.
+[[maybe_unused]] const bool heapIsTuned = mallopt(M_MMAP_THRESHOLD, 2 << 20) != 0 && mallopt(M_TRIM_THRESHOLD, 4 << 20) != 0;
+#endif
+
 }  // namespace
 
 void* allocateBig(std::size_t bytes)

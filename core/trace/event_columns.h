@@ -27,6 +27,7 @@ struct EventRecord {
 // 22 bytes an event, and 2 more in a recording with call chains.
 struct EventColumns {
     static constexpr int offsetBits = 40;
+    static constexpr std::uint64_t offsetMask = (std::uint64_t{1} << offsetBits) - 1;
 
     BigVector<TimeNs> time;
     BigVector<std::uint64_t> threadAndOffset;
@@ -42,7 +43,7 @@ struct EventColumns {
     }
     [[nodiscard]] std::uint64_t payloadOffset(std::size_t at) const
     {
-        return threadAndOffset[at] & ((std::uint64_t{1} << offsetBits) - 1);
+        return threadAndOffset[at] & offsetMask;
     }
 
     void resize(std::size_t count, bool withStacks)
@@ -53,12 +54,6 @@ struct EventColumns {
         type.resize(count);
         cpu.resize(count);
         stackDistance.resize(withStacks ? count : 0);
-    }
-
-    [[nodiscard]] EventRecord get(std::size_t at) const
-    {
-        const std::uint16_t distance = stackDistance.empty() ? 0 : stackDistance[at];
-        return {time[at], payloadOffset(at), payloadSize[at], type[at], cpu[at], distance, thread(at)};
     }
 
     void set(std::size_t at, const EventRecord& event)

@@ -14,21 +14,21 @@ struct RunPiece {
     std::size_t last = 0;
 };
 
-// A stretch of time whose events, drawn from all runs, fit a core's cache.
+// A stretch of time that one worker merges.
 struct TimeSlice {
     std::vector<RunPiece> pieces;
     std::size_t size = 0;
     std::size_t outputStart = 0;
 };
 
-std::vector<TimeNs> sliceStarts(const std::vector<EventColumns>& runs)
+std::vector<TimeNs> sliceStarts(const std::vector<EventRun>& runs)
 {
-    constexpr std::size_t eventsPerSample = 256;
-    constexpr std::size_t samplesPerSlice = 64;
+    constexpr std::size_t eventsPerSample = 2048;
+    constexpr std::size_t samplesPerSlice = 32;
     std::vector<TimeNs> samples;
-    for (const EventColumns& run : runs) {
-        for (std::size_t at = 0; at < run.size(); at += eventsPerSample)
-            samples.push_back(run.time[at]);
+    for (const EventRun& run : runs) {
+        for (std::size_t at = 0; at < run.events.size(); at += eventsPerSample)
+            samples.push_back(run.events[at].time);
     }
     std::ranges::sort(samples);
     std::vector<TimeNs> starts;
@@ -39,16 +39,16 @@ std::vector<TimeNs> sliceStarts(const std::vector<EventColumns>& runs)
     return starts;
 }
 
-std::vector<TimeSlice> cutIntoSlices(const std::vector<EventColumns>& runs)
+std::vector<TimeSlice> cutIntoSlices(const std::vector<EventRun>& runs)
 {
     const std::vector<TimeNs> starts = sliceStarts(runs);
     std::vector<TimeSlice> slices(starts.size());
     for (std::size_t run = 0; run < runs.size(); ++run) {
-        const std::span<const TimeNs> times = runs[run].time;
-        for (std::size_t first = 0; first < times.size();) {
-            const auto next = std::ranges::upper_bound(starts, times[first]);
-            const auto end = next == starts.end() ? times.end() : std::ranges::lower_bound(times, *next);
-            const auto last = static_cast<std::size_t>(end - times.begin());
+        const std::span<const PackedEvent> events = runs[run].events;
+        for (std::size_t first = 0; first < events.size();) {
+            const auto next = std::ranges::upper_bound(starts, events[first].time);
+            const auto end = next == starts.end() ? events.end() : std::ranges::lower_bound(events, *next, {}, &PackedEvent::time);
+            const auto last = static_cast<std::size_t>(end - events.begin());
             TimeSlice& slice = slices[static_cast<std::size_t>(next - starts.begin()) - 1];
             slice.pieces.push_back({run, first, last});
             slice.size += last - first;
@@ -60,23 +60,23 @@ std::vector<TimeSlice> cutIntoSlices(const std::vector<EventColumns>& runs)
     return slices;
 }
 
-// Calls visit(run, at) in time order, and in the order of the runs among equal times.
+// Calls visit(PackedEvent) in time order, and in the order of the runs among equal times.
 template <typename Visit>
-void visitInOrder(const std::vector<EventColumns>& runs, std::vector<RunPiece> pieces, const Visit& visit)
+void visitInOrder(const std::vector<EventRun>& runs, std::vector<RunPiece> pieces, const Visit& visit)
 {
-    const auto headOf = [&](const RunPiece& piece) { return std::pair(runs[piece.run].time[piece.first], piece.run); };
+    const auto headOf = [&](const RunPiece& piece) { return std::pair(runs[piece.run].events[piece.first].time, piece.run); };
     std::ranges::make_heap(pieces, std::greater(), headOf);
     while (!pieces.empty()) {
         std::ranges::pop_heap(pieces, std::greater(), headOf);
         RunPiece& piece = pieces.back();
-        const EventColumns& run = runs[piece.run];
+        const std::span<const PackedEvent> events = runs[piece.run].events;
 
         // Runs overlap little, so most events pass without a look at the heap.
         const auto [rivalTime, rival] = headOf(pieces.front());
         const TimeNs until = pieces.size() == 1 ? latestTime : rivalTime - (rival < piece.run ? 1 : 0);
         std::size_t at = piece.first;
-        for (const std::size_t last = piece.last; at < last && run.time[at] <= until; ++at)
-            visit(run, at);
+        for (const std::size_t last = piece.last; at < last && events[at].time <= until; ++at)
+            visit(events[at]);
         piece.first = at;
         if (piece.first == piece.last)
             pieces.pop_back();
@@ -87,7 +87,7 @@ void visitInOrder(const std::vector<EventColumns>& runs, std::vector<RunPiece> p
 
 }  // namespace
 
-MergedEvents mergeRuns(std::vector<EventColumns> runs, std::span<const TypeId> typeMap, ThreadResolver& threads,
+MergedEvents mergeRuns(std::vector<EventRun> runs, std::span<const TypeId> typeMap, ThreadResolver& threads,
                        const Job& job)
 {
     const std::vector<TimeSlice> slices = cutIntoSlices(runs);
@@ -95,9 +95,9 @@ MergedEvents mergeRuns(std::vector<EventColumns> runs, std::span<const TypeId> t
     std::size_t total = 0;
     bool withStacks = false;
     for (std::size_t run = 0; run < runs.size(); ++run) {
-        eventsLeft[run] = runs[run].size();
-        total += runs[run].size();
-        withStacks = withStacks || !runs[run].stackDistance.empty();
+        eventsLeft[run] = runs[run].events.size();
+        total += runs[run].events.size();
+        withStacks = withStacks || runs[run].hasStacks;
     }
 
     MergedEvents merged{.typeCounts = std::vector<std::uint64_t>(typeMap.size())};
@@ -113,8 +113,8 @@ MergedEvents mergeRuns(std::vector<EventColumns> runs, std::span<const TypeId> t
         std::vector<std::uint8_t> cpuSeen(std::size_t{noCpu} + 1);
         std::vector<CpuId> sliceCpus;
         std::size_t output = slice.outputStart;
-        visitInOrder(runs, slice.pieces, [&](const EventColumns& run, std::size_t at) {
-            EventRecord event = run.get(at);
+        visitInOrder(runs, slice.pieces, [&](const PackedEvent& packed) {
+            EventRecord event = packed.record();
             event.type = typeMap[event.type];
             event.thread = cursor.resolve(event.thread, {event.time, event.payloadOffset});
             merged.columns.set(output++, event);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/event_run.h"
 #include "core/trace/thread_resolver.h"
 
 namespace tracelane {
@@ -12,7 +13,7 @@ struct MergedEvents {
 
 // Merges sorted runs into one, stably, on every core. Each run is freed as soon as it is used up, so the events are
 // never held twice. Types are replaced through `typeMap`, and threads through the resolver.
-[[nodiscard]] MergedEvents mergeRuns(std::vector<EventColumns> runs, std::span<const TypeId> typeMap,
+[[nodiscard]] MergedEvents mergeRuns(std::vector<EventRun> runs, std::span<const TypeId> typeMap,
                                      ThreadResolver& threads, const Job& job);
 
 }  // namespace tracelane

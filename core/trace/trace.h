@@ -84,6 +84,15 @@ public:
         return {bytes_.data() + events_.payloadOffset(event), events_.payloadSize[event]};
     }
 
+    // Payloads lie far apart, so a loop over many asks for the one that is fetchAhead turns away.
+    static constexpr std::size_t fetchAhead = 24;
+    [[gnu::always_inline]] void prefetch(EventIndex event) const
+    {
+        const Bytes bytes = payload(event);
+        __builtin_prefetch(bytes.data() + std::min<std::size_t>(bytes.size(), 8));  // Past the common fields.
+        __builtin_prefetch(bytes.data() + std::min<std::size_t>(bytes.size(), 72));
+    }
+
     // The event as the kernel prints it, as bytes that are not yet escaped.
     void appendText(std::string& out, EventIndex event) const;
 
@@ -118,17 +127,15 @@ public:
     void forEach(std::span<const EventType* const> types, const Job& job, Visit visit, EventIndex first = 0,
                  EventIndex last = noEvent) const
     {
-        constexpr std::size_t ahead = 12;
         Scan scan(*this, types, first, last);
         while (!scan.done()) {
             job.checkStop();
             const std::span<const EventIndex> batch = scan.next();
+            for (std::size_t at = 0; at < std::min(fetchAhead, batch.size()); ++at)
+                prefetch(batch[at]);
             for (std::size_t at = 0; at < batch.size(); ++at) {
-                if (at + ahead < batch.size()) {
-                    const char* next = payload(batch[at + ahead]).data();
-                    __builtin_prefetch(next);
-                    __builtin_prefetch(next + 56);
-                }
+                if (at + fetchAhead < batch.size())
+                    prefetch(batch[at + fetchAhead]);
                 visit(batch[at]);
             }
         }

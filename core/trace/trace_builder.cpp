@@ -94,26 +94,31 @@ void TraceBuilder::addEvents(std::uint64_t sequence, std::vector<EventRecord>& e
     if (run.absurdTimes != 0)
         std::erase_if(events, [](const EventRecord& event) { return event.time < 0 || event.time > latestTime; });
 
-    run.events.resize(events.size(), withStacks);
-    std::size_t output = 0;
-    for (const std::uint32_t at : timeOrder(events))
-        run.events.set(output++, events[at]);
+    run.sorted = newRun(events.size());
+    run.sorted.hasStacks = withStacks;
+    std::ranges::transform(timeOrder(events), run.sorted.events.begin(), [&](std::uint32_t at) { return PackedEvent::of(events[at]); });
     events.clear();
 
     const std::scoped_lock lock(mutex_);
-    eventCount_ += run.events.size();
+    runs_.emplace(sequence, std::move(run));
+}
+
+EventRun TraceBuilder::newRun(std::size_t count)
+{
+    const std::scoped_lock lock(mutex_);
+    eventCount_ += count;
     if (eventCount_ > limits::events) {
         throw Error(info.fileName, fmt::format("it has more than the limit of {} events", limits::events),
                     "Record a shorter time, or fewer kinds of event");
     }
-    runs_.emplace(sequence, std::move(run));
+    return runAllocator_.take(count);
 }
 
 void TraceBuilder::discardEvents(std::uint64_t firstSequence, std::uint64_t lastSequence)
 {
     const std::scoped_lock lock(mutex_);
     for (auto run = runs_.lower_bound(firstSequence); run != runs_.end() && run->first <= lastSequence;) {
-        eventCount_ -= run->second.events.size();
+        eventCount_ -= run->second.sorted.events.size();
         run = runs_.erase(run);
     }
 }
@@ -146,13 +151,14 @@ std::uint64_t TraceBuilder::eventCount() const
 TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
 {
     auto trace = std::make_shared<Trace>();
-    std::vector<EventColumns> runs;
+    runAllocator_ = {};
+    std::vector<EventRun> runs;
     std::uint64_t absurdCpus = 0;
     std::uint64_t absurdTimes = 0;
     for (auto& [sequence, run] : runs_) {
         absurdCpus += run.absurdCpus;
         absurdTimes += run.absurdTimes;
-        runs.push_back(std::move(run.events));
+        runs.push_back(std::move(run.sorted));
     }
 
     const std::vector<TypeId> typeMap = sortTypes(types_);

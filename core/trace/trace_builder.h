@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/event_run.h"
 #include "core/trace/thread_registry.h"
 #include "core/trace/trace.h"
 
@@ -49,16 +50,18 @@ public:
 
 private:
     struct Run {
-        EventColumns events;
+        EventRun sorted;
         std::uint64_t absurdCpus = 0;
         std::uint64_t absurdTimes = 0;
     };
 
     TypeId newType();
+    EventRun newRun(std::size_t count);
 
     mutable std::mutex mutex_;
     std::vector<EventType> types_;
     std::map<std::string, TypeId, std::less<>> typeIds_;
+    RunAllocator runAllocator_;
     std::multimap<std::uint64_t, Run> runs_;
     std::uint64_t eventCount_ = 0;
     std::vector<Loss> losses_;
