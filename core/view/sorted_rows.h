@@ -10,16 +10,18 @@ class SortedRows {
 public:
     void reserve(std::size_t count) { lowHalves_.reserve(count); }
 
-    void add(Row row)
+    [[gnu::always_inline]] void add(Row row)
     {
         const auto at = static_cast<std::uint32_t>(lowHalves_.size());
         if (at == 0 && row == unbroken_) {
             ++unbroken_;
             return;
         }
-        if (highHalves_.empty() || highHalves_.back().bits != (row & highMask))
-            highHalves_.push_back({row & highMask, at});
-        ++highHalves_.back().end;
+        if (highHalves_.empty() || highHalves_.back().bits != (row & highMask)) {
+            if (!highHalves_.empty())
+                highHalves_.back().end = at;
+            highHalves_.push_back({row & highMask, UINT32_MAX});
+        }
         if (at % positionsPerHint == 0)
             hints_.push_back(static_cast<std::uint16_t>(highHalves_.size() - 1));
         lowHalves_.push_back(static_cast<std::uint16_t>(row));

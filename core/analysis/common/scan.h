@@ -7,7 +7,7 @@
 namespace tracelane {
 
 // Reads payloads on every core and hands the results over in time order, so that only the state machine is serial.
-// decode(EventIndex, Record&) must be safe from any thread; consume(const Record&) runs alone.
+// Each stretch of events has its own copy of decode(EventIndex, Record&); consume(const Record&) runs alone.
 template <typename Record, typename Decode, typename Consume>
 void decodeInOrder(const Trace& trace, std::initializer_list<const EventType*> types, const Job& job, Decode decode,
                    Consume consume)
@@ -18,9 +18,10 @@ void decodeInOrder(const Trace& trace, std::initializer_list<const EventType*> t
         const auto last = static_cast<EventIndex>(std::min(trace.size(), (index + 1) * stretch));
         auto records = std::make_shared<std::vector<Record>>();
         records->reserve(last - first);
+        Decode own = decode;
         trace.forEach(
             std::span(types.begin(), types.size()), job,
-            [&](EventIndex event) { decode(event, records->emplace_back()); }, first, last);
+            [&](EventIndex event) { own(event, records->emplace_back()); }, first, last);
         return [records, &consume] {
             for (const Record& record : *records)
                 consume(record);

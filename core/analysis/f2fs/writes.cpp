@@ -24,9 +24,8 @@ struct WriteGroup : FileWriter {
     EventIndex latest = noEvent;  // A thread that is renamed goes by the name of its last write.
 };
 
-std::vector<WriteGroup> groupWrites(Context& context, const RowSet& picked)
+std::vector<WriteGroup> groupPickedWrites(Context& context, const RowSet& picked)
 {
-    constexpr std::size_t ahead = 12;
     const Trace& trace = context.trace;
     const auto& writes = context.get<BufferedWrites>();
     std::map<FileWriter, std::size_t> places;
@@ -34,7 +33,7 @@ std::vector<WriteGroup> groupWrites(Context& context, const RowSet& picked)
     std::size_t place = 0;
     picked.forEach([&](Row row) {
         checkStopAt(context.job, row);
-        __builtin_prefetch(trace.payload(writes.events[std::min(row + ahead, writes.events.size() - 1)]).data() + 16);
+        writes.prefetchAfter(row, trace);
         const EventIndex event = writes.events[row];
         const Bytes payload = trace.payload(event);
         const FileWriter writer{trace.thread(event).tid, trace.thread(event).pid, writes.ino(payload),
@@ -50,6 +49,22 @@ std::vector<WriteGroup> groupWrites(Context& context, const RowSet& picked)
     });
     std::ranges::stable_sort(groups, std::greater(), &WriteGroup::bytes);
     return groups;
+}
+
+// Two tables show them.
+struct AllWriteGroups {
+    [[nodiscard]] static AllWriteGroups compute(Context& context)
+    {
+        return {groupPickedWrites(context, RowSet::all(context.get<BufferedWrites>().events.size()))};
+    }
+
+    std::vector<WriteGroup> groups;
+};
+
+std::vector<WriteGroup> groupWrites(Context& context, const RowSet& picked)
+{
+    const bool isAll = picked.size() == context.get<BufferedWrites>().events.size();
+    return isAll ? context.get<AllWriteGroups>().groups : groupPickedWrites(context, picked);
 }
 
 void addWriterColumns(Table& table, const Trace& trace, const EventOfRow& eventOf)

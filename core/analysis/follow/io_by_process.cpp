@@ -138,10 +138,12 @@ std::vector<ProcessIo> sumByProcess(const IoCredits& credits, const RowSet& pick
                 latest = &*some.try_emplace(key, ProcessIo{credits.creditorOf(row, kind)}).first;
             ProcessIo& sum = latest->second;
             sum.namedAt = event;
-            if (io)
+            if (io) {
                 (io->kind == IoKind::Read ? sum.read : sum.written) += io->transferred();
-            else
+            } else {
+                credits.writes.prefetchAfter(row, credits.trace);
                 sum.buffered += credits.writes.copied(credits.trace.payload(event)).value_or(0);
+            }
         };
         picked.forEach(add, task * perTask, (task + 1) * perTask);
         return [&sums, part = std::move(some)] {

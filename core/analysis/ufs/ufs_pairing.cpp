@@ -352,7 +352,14 @@ UfsCommands UfsCommands::compute(Context& context)
     UfsPairing pairing(trace, result);
     decodeInOrder<UfsRecord>(
         trace, {result.fields.type, result.upiuFields.type, decoder.dispatchType()}, context.job,
-        [&](EventIndex event, UfsRecord& record) { decoder.decode(event, record); },
+        [&decoder, latestName = Bytes()](EventIndex event, UfsRecord& record) mutable {
+            decoder.decode(event, record);
+            // Equal names share one place, or pairing would wait for every payload to be fetched again.
+            if (record.device.name == latestName)
+                record.device.name = latestName;
+            else if (!record.device.name.empty())
+                latestName = record.device.name;
+        },
         [&](const UfsRecord& record) { pairing.consume(record); });
     pairing.finish(context);
     return result;
