@@ -116,17 +116,22 @@ const IoQueue& IoLog::queue(const Job& job) const
     });
 }
 
+std::size_t IoLog::firstStepFrom(const IoSteps& steps, EventIndex event) const
+{
+    const auto positions = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(steps.rows.size()));
+    const auto found = std::ranges::partition_point(positions, [&](auto step) { return eventOf(steps, step) < event; });
+    return static_cast<std::size_t>(found - positions.begin());
+}
+
 Row IoLog::rowOf(EventIndex event) const
 {
     const auto found = std::ranges::lower_bound(rows, event, {}, &Io::first);
     if (found != rows.end() && found->first() == event)
         return static_cast<Row>(found - rows.begin());
     for (const IoSteps& steps : queue().steps) {
-        const auto positions = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(steps.rows.size()));
-        const auto at =
-            std::ranges::partition_point(positions, [&](auto step) { return eventOf(steps, step) < event; });
-        if (at != positions.end() && eventOf(steps, *at) == event)
-            return steps.rows[*at];
+        const std::size_t at = firstStepFrom(steps, event);
+        if (at < steps.rows.size() && eventOf(steps, at) == event)
+            return steps.rows[at];
     }
     return noRow;
 }

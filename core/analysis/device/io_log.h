@@ -92,6 +92,8 @@ struct IoLog {
         return steps.isEnd[at] ? rows[steps.rows[at]].end : rows[steps.rows[at]].start;
     }
 
+    [[nodiscard]] std::size_t firstStepFrom(const IoSteps& steps, EventIndex event) const;
+
     // The row that starts or ends at this event, or noRow.
     [[nodiscard]] Row rowOf(EventIndex event) const;
 

@@ -90,9 +90,7 @@ std::vector<std::string> causesInQueue(const IoLog& log, Row row)
 {
     const Io& slow = log.rows[row];
     const IoSteps& steps = log.queue().steps[log.deviceOf(slow)];
-    const auto positions = std::views::iota(std::uint32_t{0}, static_cast<std::uint32_t>(steps.rows.size()));
-    std::size_t at =
-        *std::ranges::partition_point(positions, [&](auto step) { return log.eventOf(steps, step) < slow.start; });
+    std::size_t at = log.firstStepFrom(steps, slow.start);
 
     bool isAlone = log.queue().depths[row].atStart == 1;
     std::uint64_t overtakers = 0;

@@ -63,7 +63,6 @@ void findIntervals(const IoLog& log, std::size_t device, UfsTimings& timings, co
 
     const IoQueue& queue = log.queue();
     const IoSteps& steps = queue.steps[device];
-    EventIndex emptiedAt = noEvent;
     EventIndex countFrom = noEvent;
     for (std::size_t at = 0; at < steps.rows.size(); ++at) {
         checkStopAt(job, at);
@@ -71,14 +70,21 @@ void findIntervals(const IoLog& log, std::size_t device, UfsTimings& timings, co
         const EventIndex event = log.eventOf(steps, at);
         for (; loneEnd != loneEnds.end() && *loneEnd < event; ++loneEnd)
             countFrom = *loneEnd;
-        if (steps.isEnd[at]) {
+        if (steps.isEnd[at])
             timings.ctocFrom[row] = std::exchange(countFrom, event);
-            emptiedAt = event;
-        } else if (queue.depths[row].atStart == 1) {
-            timings.ctodFrom[row] = emptiedAt;
+        else if (queue.depths[row].atStart == 1)
             countFrom = event;
-        }
     }
+}
+
+// For a send into an empty queue, the completion that emptied it.
+EventIndex emptiedBefore(const IoLog& log, Row row)
+{
+    if (log.queue().depths[row].atStart != 1)
+        return noEvent;
+    const IoSteps& steps = log.queue().steps[log.deviceOf(log.rows[row])];
+    const std::size_t at = log.firstStepFrom(steps, log.rows[row].start);
+    return at == 0 ? noEvent : log.eventOf(steps, at - 1);
 }
 
 // Optional for a command, which may lack its send or its completion.
@@ -129,7 +135,7 @@ void addTimingColumns(Table& table, const UfsCommands& commands)
         return timeBetween(trace, commands.timings().ctocFrom[row], log.rows[row].end);
     }).help("Since the host's previous completion, or since the send that ended its idle time");
     addColumn(table, "ctod_ns", "CtoD", Unit::Duration, [&](Row row) {
-        return timeBetween(trace, commands.timings().ctodFrom[row], log.rows[row].start);
+        return timeBetween(trace, emptiedBefore(log, row), log.rows[row].start);
     }).help("For a send into an empty queue: how long it had been empty");
     addColumn(table, "depth", "Depth", Unit::Count,
               ofCommand(log, &Io::isPaired, [&log](Row row, const Io&) { return log.queue().depths[row].atStart; }))
@@ -191,7 +197,6 @@ const UfsTimings& UfsCommands::timings(const Job& job) const
     return lazyTimings.get([&] {
         UfsTimings made;
         made.ctocFrom.assign(log.rows.size(), noEvent);
-        made.ctodFrom.assign(log.rows.size(), noEvent);
         made.overtakenBy.resize(log.rows.size());
         for (std::size_t device = 0; device < log.devices.size(); ++device) {
             countOvertakers(log.queue(job).steps[device], made.overtakenBy, job);

@@ -8,8 +8,7 @@ namespace tracelane {
 
 // How each command stands among the others on its host.
 struct UfsTimings {
-    BigVector<EventIndex> ctocFrom;  // noEvent where a command has none, as in ctodFrom.
-    BigVector<EventIndex> ctodFrom;
+    BigVector<EventIndex> ctocFrom;  // noEvent where a command has none.
     BigVector<std::uint32_t> overtakenBy;
 };
 
