@@ -46,6 +46,10 @@ function(tracelane_layer name)
         # For a short copy of unknown size GCC would use `rep movs`, which takes longer to start than memcpy to finish.
         target_compile_options(${target} PRIVATE -mstringop-strategy=libcall)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # A folder is one large unit, in which GCC would soon stop inlining even the smallest functions.
+        target_compile_options(${target} PRIVATE --param=inline-unit-growth=150)
+    endif()
     list(JOIN allowed "|" pattern)
     add_custom_command(TARGET ${target} PRE_LINK VERBATIM
         COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name} -DALLOWED=${pattern}

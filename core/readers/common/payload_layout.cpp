@@ -101,26 +101,33 @@ EventType PayloadLayout::eventType(const FieldUse& use) const
     return type;
 }
 
-std::span<char> PayloadBatch::add(EventRecord event, const PayloadLayout& layout, const PackedValues& values,
+std::span<char> PayloadBatch::add(const EventRecord& event, const PayloadLayout& layout, const PackedValues& values,
                                   FieldUse& use)
 {
     std::size_t used = layout.headerSize();
     std::size_t stringBytes = 0;
-    FieldMask present;
+    std::uint64_t lowPresent = 0;  // Two words stay in registers, where a FieldMask would not.
+    std::uint64_t highPresent = 0;
     for (const PackedValue& value : values) {
         used = std::max(used, value.slot.end());
         stringBytes += value.bytes.size();
-        present[value.slot.index] = true;
+        const std::uint64_t bit = std::uint64_t{1} << (value.slot.index % 64);
+        lowPresent |= value.slot.index < 64 ? bit : 0;
+        highPresent |= value.slot.index < 64 ? 0 : bit;
     }
-    use.present |= present;
+    use.present |= FieldMask(lowPresent);
+    if (highPresent != 0)
+        use.present |= FieldMask(highPresent) << 64;
 
     const std::size_t size = std::min<std::size_t>(used + stringBytes, limits::payloadBytes);
     const std::size_t start = bytes_.size();
     bytes_.resize(start + size);
     char* const payload = bytes_.data() + start;
 
+    static_assert(packedFieldLimit == 128);
+    std::memcpy(payload, &lowPresent, sizeof lowPresent);
+    std::memcpy(payload + sizeof lowPresent, &highPresent, sizeof highPresent);
     for (const PackedValue& value : values) {
-        payload[value.slot.index / 8] |= static_cast<char>(1U << (value.slot.index % 8));
         char* at = payload + value.slot.offset;
         if (value.slot.holdsBytes) {
             const std::size_t length = value.bytes.copy(payload + used, size - used);
@@ -133,9 +140,9 @@ std::span<char> PayloadBatch::add(EventRecord event, const PayloadLayout& layout
         storeLowBytes(at, value.number, value.slot.numberSize);
     }
 
-    event.payloadOffset = start;
-    event.payloadSize = static_cast<std::uint16_t>(size);
-    events.push_back(event);
+    EventRecord& added = events.emplace_back(event);
+    added.payloadOffset = start;
+    added.payloadSize = static_cast<std::uint16_t>(size);
     return {payload, size};
 }
 

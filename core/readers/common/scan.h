@@ -32,7 +32,7 @@ namespace tracelane::scan {
 }
 
 // As starts_with and ==, without the call to memcmp, which costs more than comparing a few words.
-[[nodiscard]] inline bool startsWith(Bytes text, Bytes prefix)
+[[nodiscard, gnu::always_inline]] inline bool startsWith(Bytes text, Bytes prefix)
 {
     const std::size_t size = prefix.size();
     const auto sameAt = [&]<typename Word>(Word /*width*/, std::size_t at) {
