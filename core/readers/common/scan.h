@@ -52,7 +52,7 @@ namespace tracelane::scan {
     return sameAt(std::uint64_t(), size - 8);
 }
 
-[[nodiscard]] inline bool isSame(Bytes left, Bytes right)
+[[nodiscard, gnu::always_inline]] inline bool isSame(Bytes left, Bytes right)
 {
     return left.size() == right.size() && startsWith(left, right);
 }

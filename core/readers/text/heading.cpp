@@ -223,12 +223,12 @@ Bytes takeTraceLine(Bytes& text)
 {
     Bytes line = scan::trimRight(scan::takeUntil(text, '\n'));
     for (const Bytes escape : {Bytes(R"(\n\)"), Bytes(R"(\n";)")}) {
-        if (line.ends_with(escape))
+        if (line.ends_with(escape.back()) && line.ends_with(escape))
             return scan::trimRight(line.substr(0, line.size() - escape.size()));
     }
     // Files that were joined have a byte-order mark in the middle too.
-    scan::takePrefix(line, "\xef\xbb\xbf");
-    return line;
+    constexpr Bytes mark = "\xef\xbb\xbf";
+    return scan::startsWith(line, mark) ? line.substr(mark.size()) : line;
 }
 
 NamedText splitEventName(const Heading& heading, std::string& scratch)
@@ -239,7 +239,7 @@ NamedText splitEventName(const Heading& heading, std::string& scratch)
     if (heading.isPerfLayout && scan::toNumber(word))  // The sample's period.
         word = scan::takeToken(text);
     if (word.size() < 2 || word.size() > longestName || word.back() != ':' ||
-        (word.starts_with("sys_") && scan::contains(word, "(")))
+        (scan::startsWith(word, "sys_") && scan::contains(word, "(")))
         return nameBareText(heading.rest, scratch);
     word.remove_suffix(1);
     // Old kernels print the marker's address, which is 0, where its name belongs.
