@@ -62,10 +62,10 @@ public:
         return figures;
     }
 
-    [[nodiscard]] Figures window(int runs = 1) const
+    [[nodiscard]] Figures window() const
     {
         Figures best;
-        for (int run = 0; run < runs; ++run) {
+        for (int run = 0; run < bench_.runs; ++run) {
             Figures figures = figuresOf({bench_.programs / "tracelane-bench", "--probe-window", path, "--launched",
                                          fmt::to_string(nowSeconds())});
             if (best.empty() || figures.at("ready_seconds") < best.at("ready_seconds"))
@@ -111,9 +111,9 @@ void runWindow(const Bench& bench)
             cost = again;
     }
     const Peer shark{"KernelShark", cost ? std::optional(cost->seconds) : std::nullopt};
-    const Figures window = input.window(bench.runs);
+    const Figures window = input.window();
     expectFaster("ready, from perf.data", window.at("ready_seconds"), shark, 5);
-    expectFaster("ready, from trace.dat", dat.window(bench.runs).at("ready_seconds"), shark, 5);
+    expectFaster("ready, from trace.dat", dat.window().at("ready_seconds"), shark, 5);
     expectWithin("first events on screen", window.at("first_events_seconds"), {"ready", window.at("ready_seconds")},
                  0.1);
     expectAtMost("memory, an event", window.at("window_bytes") / input.events, 48, bytesPerEventText,
