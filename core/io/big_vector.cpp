@@ -42,7 +42,8 @@ constexpr std::size_t smallestHugeBlock = std::size_t{4} << 20;
 
 #ifdef __GLIBC__
 // Left to adapt these, glibc keeps up to 64 MB free at the top of each thread's heap, where malloc_trim never looks.
-[[maybe_unused]] const bool heapIsTuned = mallopt(M_MMAP_THRESHOLD, 2 << 20) != 0 && mallopt(M_TRIM_THRESHOLD, 4 << 20) != 0;
+[[maybe_unused]] const bool heapIsTuned =
+    mallopt(M_MMAP_THRESHOLD, 2 << 20) != 0 && mallopt(M_TRIM_THRESHOLD, 4 << 20) != 0;
 #endif
 
 }  // namespace

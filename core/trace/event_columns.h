@@ -41,10 +41,7 @@ struct EventColumns {
     {
         return static_cast<ThreadId>(threadAndOffset[at] >> offsetBits);
     }
-    [[nodiscard]] std::uint64_t payloadOffset(std::size_t at) const
-    {
-        return threadAndOffset[at] & offsetMask;
-    }
+    [[nodiscard]] std::uint64_t payloadOffset(std::size_t at) const { return threadAndOffset[at] & offsetMask; }
 
     void resize(std::size_t count, bool withStacks)
     {

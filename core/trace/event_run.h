@@ -18,8 +18,9 @@ struct PackedEvent {
 
     [[nodiscard]] static PackedEvent of(const EventRecord& event)
     {
-        return {event.time, std::uint64_t{event.thread} << EventColumns::offsetBits | event.payloadOffset,
-                event.payloadSize, event.type, event.cpu, event.stackDistance};
+        return {event.time,        std::uint64_t{event.thread} << EventColumns::offsetBits | event.payloadOffset,
+                event.payloadSize, event.type,
+                event.cpu,         event.stackDistance};
     }
 
     [[nodiscard]] EventRecord record() const

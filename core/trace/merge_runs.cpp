@@ -47,7 +47,8 @@ std::vector<TimeSlice> cutIntoSlices(const std::vector<EventRun>& runs)
         const std::span<const PackedEvent> events = runs[run].events;
         for (std::size_t first = 0; first < events.size();) {
             const auto next = std::ranges::upper_bound(starts, events[first].time);
-            const auto end = next == starts.end() ? events.end() : std::ranges::lower_bound(events, *next, {}, &PackedEvent::time);
+            const auto end =
+                next == starts.end() ? events.end() : std::ranges::lower_bound(events, *next, {}, &PackedEvent::time);
             const auto last = static_cast<std::size_t>(end - events.begin());
             TimeSlice& slice = slices[static_cast<std::size_t>(next - starts.begin()) - 1];
             slice.pieces.push_back({run, first, last});
@@ -64,7 +65,9 @@ std::vector<TimeSlice> cutIntoSlices(const std::vector<EventRun>& runs)
 template <typename Visit>
 void visitInOrder(const std::vector<EventRun>& runs, std::vector<RunPiece> pieces, const Visit& visit)
 {
-    const auto headOf = [&](const RunPiece& piece) { return std::pair(runs[piece.run].events[piece.first].time, piece.run); };
+    const auto headOf = [&](const RunPiece& piece) {
+        return std::pair(runs[piece.run].events[piece.first].time, piece.run);
+    };
     std::ranges::make_heap(pieces, std::greater(), headOf);
     while (!pieces.empty()) {
         std::ranges::pop_heap(pieces, std::greater(), headOf);

@@ -96,7 +96,8 @@ void TraceBuilder::addEvents(std::uint64_t sequence, std::vector<EventRecord>& e
 
     run.sorted = newRun(events.size());
     run.sorted.hasStacks = withStacks;
-    std::ranges::transform(timeOrder(events), run.sorted.events.begin(), [&](std::uint32_t at) { return PackedEvent::of(events[at]); });
+    std::ranges::transform(timeOrder(events), run.sorted.events.begin(),
+                           [&](std::uint32_t at) { return PackedEvent::of(events[at]); });
     events.clear();
 
     const std::scoped_lock lock(mutex_);

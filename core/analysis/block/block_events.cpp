@@ -48,7 +48,7 @@ std::uint32_t BlockEvent::size() const
     return sectors > 0 && sectors <= Io::noSize >> sectorShift ? sectors << sectorShift : Io::noSize;
 }
 
-BlockEvent BlockEventFields::operator()(Bytes payload) const
+[[gnu::flatten]] BlockEvent BlockEventFields::operator()(Bytes payload) const
 {
     // A request with no range is issued at sector 0 and completed at sector -1.
     const std::uint64_t first = sector(payload).value_or(BlockEvent::noSector);

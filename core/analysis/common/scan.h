@@ -20,8 +20,8 @@ void decodeInOrder(const Trace& trace, std::initializer_list<const EventType*> t
         records->reserve(last - first);
         Decode own = decode;
         trace.forEach(
-            std::span(types.begin(), types.size()), job,
-            [&](EventIndex event) { own(event, records->emplace_back()); }, first, last);
+            std::span(types.begin(), types.size()), job, [&](EventIndex event) { own(event, records->emplace_back()); },
+            first, last);
         return [records, &consume] {
             for (const Record& record : *records)
                 consume(record);

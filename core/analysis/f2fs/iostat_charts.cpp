@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 namespace tracelane {
 namespace {
@@ -69,6 +70,15 @@ struct IostatSample {
 
 using IostatSamples = std::shared_ptr<const std::vector<IostatSample>>;
 
+// For loops that read a field of each sample in turn.
+const IostatSample& fetch(const Trace& trace, const std::vector<IostatSample>& samples, std::size_t at)
+{
+    const Bytes later = trace.payload(samples[std::min(at + 8, samples.size() - 1)].event);
+    for (std::size_t line = 0; line < std::min<std::size_t>(later.size(), 256); line += 64)
+        __builtin_prefetch(later.data() + line);
+    return samples[at];
+}
+
 std::map<std::uint64_t, std::vector<IostatSample>> samplesByDevice(const Iostat& iostat, const EventType* type)
 {
     constexpr TimeNs shortestPeriod = 100'000'000;  // So a lost sample lies at least this far from both ends.
@@ -101,7 +111,8 @@ public:
             const auto rate = [&trace = iostat_.trace, counter](const IostatSample& sample) {
                 return *perSecond(counter->read(trace.payload(sample.event)).value_or(0), sample.range.duration());
             };
-            if (counter && std::ranges::any_of(*whole, [&](const IostatSample& sample) { return rate(sample) > 0; }))
+            const auto isUsed = [&](std::size_t sample) { return rate(fetch(iostat_.trace, *whole, sample)) > 0; };
+            if (counter && std::ranges::any_of(std::views::iota(std::size_t{0}, whole->size()), isUsed))
                 lane.series.push_back({std::string(charted[at].title), static_cast<std::uint16_t>(at),
                                        itemsOf(whole, rate), charted[at].isHidden});
         }
@@ -138,7 +149,8 @@ public:
         std::vector<LaneItem> each;
         double allByApps = 0;
         double allToDevice = 0;
-        for (const IostatSample& sample : samples) {
+        for (std::size_t at = 0; at < samples.size(); ++at) {
+            const IostatSample& sample = fetch(iostat_.trace, samples, at);
             const double asked = total(byApps, sample);
             const double written = total(toDevice, sample);
             allByApps += asked;
@@ -162,11 +174,16 @@ public:
 
     // An interval of no length is left out too: it has no rate, and a chart would draw it as lasting.
     template <typename Keep>
-    [[nodiscard]] static IostatSamples keep(std::vector<IostatSample> samples, Keep wanted)
+    [[nodiscard]] IostatSamples keep(const std::vector<IostatSample>& samples, Keep wanted) const
     {
-        std::erase_if(samples, [&](const IostatSample& of) { return of.range.duration() == 0 || !wanted(of); });
-        samples.shrink_to_fit();
-        return std::make_shared<const std::vector<IostatSample>>(std::move(samples));
+        std::vector<IostatSample> kept;
+        for (std::size_t at = 0; at < samples.size(); ++at) {
+            if (const IostatSample& sample = fetch(iostat_.trace, samples, at);
+                sample.range.duration() != 0 && wanted(sample))
+                kept.push_back(sample);
+        }
+        kept.shrink_to_fit();
+        return std::make_shared<const std::vector<IostatSample>>(std::move(kept));
     }
 
 private:
@@ -177,10 +194,10 @@ private:
     }
 
     template <typename ValueOf>
-    [[nodiscard]] static LaneItems itemsOf(const IostatSamples& samples, ValueOf valueOf)
+    [[nodiscard]] LaneItems itemsOf(const IostatSamples& samples, ValueOf valueOf) const
     {
-        return {samples->size(), [samples, valueOf](std::size_t at) {
-                    const IostatSample& sample = (*samples)[at];
+        return {samples->size(), [&trace = iostat_.trace, samples, valueOf](std::size_t at) {
+                    const IostatSample& sample = fetch(trace, *samples, at);
                     return LaneItem{sample.range.start, sample.range.end, valueOf(sample), sample.event};
                 }};
     }
@@ -219,7 +236,7 @@ std::map<std::uint64_t, std::vector<Lane>> makeIostatCharts(Context& context)
     std::map<std::uint64_t, std::vector<Lane>> charts;
     for (const auto& [dev, samples] : samplesByDevice(iostat, iostat.bytesType)) {
         context.job.checkStop();
-        const IostatSamples whole = IostatCharter::keep(samples, std::mem_fn(&IostatSample::isWhole));
+        const IostatSamples whole = charter.keep(samples, std::mem_fn(&IostatSample::isWhole));
         charts[dev] = {charter.rates("writes", "Writes by source", chartedWrites, whole),
                        charter.rates("reads", "Reads by source", chartedReads, whole), charter.amplification(samples)};
     }

@@ -80,6 +80,8 @@ std::optional<std::uint64_t> Fsyncs::reasonOf(Row row) const
 {
     if (rows[row].end == noEvent)
         return std::nullopt;
+    if (row + Trace::fetchAhead < rows.size())
+        trace.prefetch(rows[row + Trace::fetchAhead].last());  // Most callers go through the rows in order.
     const Bytes payload = trace.payload(rows[row].end);
     return needsCheckpoint(payload) == 0U ? 0 : reason(payload);
 }

@@ -70,7 +70,8 @@ private:
 class PayloadBatch {
 public:
     // Packs the values and adds the event. Returns the payload, which is valid until the next call.
-    std::span<char> add(const EventRecord& event, const PayloadLayout& layout, const PackedValues& values, FieldUse& use);
+    std::span<char> add(const EventRecord& event, const PayloadLayout& layout, const PackedValues& values,
+                        FieldUse& use);
 
     // Puts bytes just before the next payload.
     void prepend(Bytes bytes) { bytes_.append(bytes); }
