@@ -8,10 +8,33 @@
 #include <QDir>
 #include <QLabel>
 #include <QMenu>
+#include <QStyleOption>
 #include <QStyledItemDelegate>
 #include <QToolButton>
 
 namespace tracelane::ui {
+namespace {
+
+// Its text has the arrow. A style sheet could hide the style's own, but would keep the colours of the first theme.
+class MenuButton : public QToolButton {
+protected:
+    void initStyleOption(QStyleOptionToolButton* option) const override
+    {
+        QToolButton::initStyleOption(option);
+        option->features.setFlag(QStyleOptionToolButton::HasMenu, false);
+    }
+};
+
+QToolButton* madeFlat(QToolButton* button, const QString& name, const QString& text)
+{
+    button->setObjectName(name);
+    button->setText(text);
+    button->setAutoRaise(true);
+    button->setFocusPolicy(Qt::TabFocus);
+    return button;
+}
+
+}  // namespace
 
 QLabel* makeLabel(const QString& text)
 {
@@ -30,12 +53,7 @@ QLabel* makeQuietLabel(const QString& text)
 
 QToolButton* makeFlatButton(const QString& name, const QString& text)
 {
-    auto* button = new QToolButton;
-    button->setObjectName(name);
-    button->setText(text);
-    button->setAutoRaise(true);
-    button->setFocusPolicy(Qt::TabFocus);
-    return button;
+    return madeFlat(new QToolButton, name, text);
 }
 
 QMenu* makeFilledMenu(QWidget* parent, std::function<void(QMenu&)> fill)
@@ -52,9 +70,8 @@ QMenu* makeFilledMenu(QWidget* parent, std::function<void(QMenu&)> fill)
 
 QToolButton* makeMenuButton(const QString& name, const QString& text, std::function<void(QMenu&)> fill)
 {
-    QToolButton* button = makeFlatButton(name, text + QStringLiteral(" ▾"));
+    QToolButton* button = madeFlat(new MenuButton, name, text + QStringLiteral(" ▾"));
     button->setAccessibleName(text);
-    button->setStyleSheet("QToolButton::menu-indicator { image: none; }");
     button->setMenu(makeFilledMenu(button, std::move(fill)));
     button->setPopupMode(QToolButton::InstantPopup);
     return button;

@@ -145,6 +145,18 @@ TEST_F(Finish, TheThemeAndTheLayoutAreRemembered)
     EXPECT_TRUE(find("typesPanel", &next).isVisible());
 }
 
+TEST_F(Finish, EveryWidgetFollowsAChangeOfTheme)
+{
+    press(QKeySequence("Ctrl+Shift+D"));
+    for (const QWidget* widget : window.findChildren<QWidget*>()) {
+        for (const QPalette::ColorRole role : {QPalette::WindowText, QPalette::ButtonText}) {
+            EXPECT_GT(widget->palette().color(QPalette::Active, role).lightness(), 128)
+                << widget->objectName().toStdString();
+        }
+    }
+    ui::applyTheme(ui::Theme::Light);
+}
+
 TEST_F(Finish, SettingsOfAnyVersionAreRead)
 {
     QSettings stored;
