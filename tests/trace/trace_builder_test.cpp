@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <random>
+#include <ranges>
 
 namespace tracelane {
 namespace {
@@ -60,6 +61,18 @@ TEST_P(Sorting, IsStableAcrossStretches)
         ASSERT_EQ(trace->time(event), expected[event].first);
         ASSERT_EQ(trace->payload(event).data(), origin + expected[event].second);
     }
+}
+
+TEST_F(Building, StretchesThatShareBlocksOfMemoryInterleaveWhole)
+{
+    constexpr TimeNs stretches = 14;
+    constexpr TimeNs total = 700'000;
+    for (TimeNs stretch = 0; stretch < stretches; ++stretch) {
+        for (TimeNs time = stretch; time < total; time += stretches)
+            add(time);
+        builder.addEvents(static_cast<std::uint64_t>(stretch), events);
+    }
+    EXPECT_TRUE(std::ranges::equal(finish()->times(), std::views::iota(0, int{total})));
 }
 
 INSTANTIATE_TEST_SUITE_P(Trace, Sorting, testing::Values(3, 1'000'000, latestTime));
