@@ -33,6 +33,13 @@ struct Job {
     }
 };
 
+// Lets a loop over rows be cancelled without asking at every row.
+inline void checkStopAt(const Job& job, std::size_t step)
+{
+    if (step % 65'536 == 0)
+        job.checkStop();
+}
+
 // How many threads parallel work uses; 0 means every core. Results never depend on it.
 void setWorkerCount(unsigned count);
 [[nodiscard]] unsigned workerCount();

@@ -11,8 +11,6 @@
 namespace tracelane {
 namespace {
 
-constexpr std::size_t eventsPerChunk = std::size_t{1} << 20;
-
 std::vector<Category> typeCategories(const Trace& trace)
 {
     const std::vector<std::uint16_t> colors = colorsOfTypes(trace);
@@ -76,8 +74,7 @@ std::vector<ThreadActivity> threadActivity(const Trace& trace, const Job& job)
 {
     std::vector<ThreadActivity> activity(trace.threads().size());
     for (EventIndex event = 0; event < trace.size(); ++event) {
-        if (event % eventsPerChunk == 0)
-            job.checkStop();
+        checkStopAt(job, event);
         ThreadActivity& thread = activity[trace.threadId(event)];
         if (thread.count++ == 0)
             thread.first = event;
@@ -152,8 +149,7 @@ std::vector<Lane> makeCpuLanes(const TablePtr& events, const Job& job)
     for (std::size_t at = 0; at < cpus.size(); ++at)
         lists[at].reserve(counts[at]);
     for (EventIndex event = 0; event < trace.size(); ++event) {
-        if (event % eventsPerChunk == 0)
-            job.checkStop();
+        checkStopAt(job, event);
         lists[laneOfCpu[trace.cpu(event)]].add(event);
     }
 
@@ -194,8 +190,7 @@ Lane makeTaskLane(const TablePtr& events, const Task& task, const Job& job)
     SortedRows list;
     list.reserve(task.eventCount);
     for (EventIndex event = task.firstEvent; event <= task.lastEvent; ++event) {
-        if (event % eventsPerChunk == 0)
-            job.checkStop();
+        checkStopAt(job, event);
         if (wanted[trace.threadId(event)] != 0)
             list.add(event);
     }

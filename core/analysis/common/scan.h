@@ -47,11 +47,4 @@ template <typename Accept>
     return noEvent;
 }
 
-// Lets a loop over rows be cancelled without asking at every row.
-inline void checkStopAt(const Job& job, std::size_t step)
-{
-    if (step % 65'536 == 0)
-        job.checkStop();
-}
-
 }  // namespace tracelane
