@@ -53,9 +53,35 @@ inline void skipSpace(std::string_view& text)
     return text;
 }
 
-inline bool takePrefix(std::string_view& text, std::string_view prefix)
+// As starts_with and ==, without the call to memcmp, which costs more than comparing a few words.
+[[nodiscard, gnu::always_inline]] inline bool startsWith(Bytes text, Bytes prefix)
 {
-    if (!text.starts_with(prefix))
+    const std::size_t size = prefix.size();
+    const auto sameAt = [&]<typename Word>(Word /*width*/, std::size_t at) {
+        return loadUnchecked<Word>(text.data() + at) == loadUnchecked<Word>(prefix.data() + at);
+    };
+    if (text.size() < size)
+        return false;
+    if (size < 4)
+        return size == 0 ||
+               (text[0] == prefix[0] && text[size / 2] == prefix[size / 2] && text[size - 1] == prefix[size - 1]);
+    if (size < 8)
+        return sameAt(std::uint32_t(), 0) && sameAt(std::uint32_t(), size - 4);
+    for (std::size_t at = 0; at + 8 < size; at += 8) {
+        if (!sameAt(std::uint64_t(), at))
+            return false;
+    }
+    return sameAt(std::uint64_t(), size - 8);
+}
+
+[[nodiscard, gnu::always_inline]] inline bool isSame(Bytes left, Bytes right)
+{
+    return left.size() == right.size() && startsWith(left, right);
+}
+
+[[gnu::always_inline]] inline bool takePrefix(std::string_view& text, std::string_view prefix)
+{
+    if (!startsWith(text, prefix))
         return false;
     text.remove_prefix(prefix.size());
     return true;

@@ -227,8 +227,8 @@ Bytes takeTraceLine(Bytes& text)
             return scan::trimRight(line.substr(0, line.size() - escape.size()));
     }
     // Files that were joined have a byte-order mark in the middle too.
-    constexpr Bytes mark = "\xef\xbb\xbf";
-    return scan::startsWith(line, mark) ? line.substr(mark.size()) : line;
+    scan::takePrefix(line, "\xef\xbb\xbf");
+    return line;
 }
 
 NamedText splitEventName(const Heading& heading, std::string& scratch)

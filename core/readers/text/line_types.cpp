@@ -48,7 +48,7 @@ EventType LineType::eventType(const FieldUse& use, bool withFlags) const
 
 LineType::Fit LineType::parse(Bytes text, LineScratch& line, FieldUse& use)
 {
-    const bool isRaw = text.starts_with('[') && scan::takePrefix(text, "[FAILED TO PARSE]");
+    const bool isRaw = scan::takePrefix(text, "[FAILED TO PARSE]");
     const bool fits = !isRaw && std::ranges::any_of(wordings_, [&](const WordingMatcher& wording) {
         return wording.match(text, line);
     });
