@@ -24,24 +24,32 @@ struct EventRecord {
     ThreadId thread = 0;
 };
 
+// A thread and a payload's offset in one word.
+struct ThreadAndOffset {
+    static constexpr int offsetBits = 40;
+
+    std::uint64_t bits;
+
+    [[nodiscard]] static ThreadAndOffset of(ThreadId thread, std::uint64_t offset)
+    {
+        return {std::uint64_t{thread} << offsetBits | offset};
+    }
+    [[nodiscard]] ThreadId thread() const { return static_cast<ThreadId>(bits >> offsetBits); }
+    [[nodiscard]] std::uint64_t offset() const { return bits & ((std::uint64_t{1} << offsetBits) - 1); }
+};
+
 // 22 bytes an event, and 2 more in a recording with call chains.
 struct EventColumns {
-    static constexpr int offsetBits = 40;
-    static constexpr std::uint64_t offsetMask = (std::uint64_t{1} << offsetBits) - 1;
-
     BigVector<TimeNs> time;
-    BigVector<std::uint64_t> threadAndOffset;
+    BigVector<ThreadAndOffset> threadAndOffset;
     BigVector<std::uint16_t> payloadSize;
     BigVector<TypeId> type;
     BigVector<CpuId> cpu;
     BigVector<std::uint16_t> stackDistance;
 
     [[nodiscard]] std::size_t size() const { return time.size(); }
-    [[nodiscard]] ThreadId thread(std::size_t at) const
-    {
-        return static_cast<ThreadId>(threadAndOffset[at] >> offsetBits);
-    }
-    [[nodiscard]] std::uint64_t payloadOffset(std::size_t at) const { return threadAndOffset[at] & offsetMask; }
+    [[nodiscard]] ThreadId thread(std::size_t at) const { return threadAndOffset[at].thread(); }
+    [[nodiscard]] std::uint64_t payloadOffset(std::size_t at) const { return threadAndOffset[at].offset(); }
 
     void resize(std::size_t count, bool withStacks)
     {
@@ -56,7 +64,7 @@ struct EventColumns {
     void set(std::size_t at, const EventRecord& event)
     {
         time[at] = event.time;
-        threadAndOffset[at] = std::uint64_t{event.thread} << offsetBits | event.payloadOffset;
+        threadAndOffset[at] = ThreadAndOffset::of(event.thread, event.payloadOffset);
         payloadSize[at] = event.payloadSize;
         type[at] = event.type;
         cpu[at] = event.cpu;

@@ -10,7 +10,7 @@ namespace tracelane {
 // An EventRecord in 24 bytes, while it waits to be merged.
 struct PackedEvent {
     TimeNs time;
-    std::uint64_t threadAndOffset;
+    ThreadAndOffset threadAndOffset;
     std::uint16_t payloadSize;
     TypeId type;
     CpuId cpu;
@@ -18,15 +18,14 @@ struct PackedEvent {
 
     [[nodiscard]] static PackedEvent of(const EventRecord& event)
     {
-        return {event.time,        std::uint64_t{event.thread} << EventColumns::offsetBits | event.payloadOffset,
+        return {event.time,        ThreadAndOffset::of(event.thread, event.payloadOffset),
                 event.payloadSize, event.type,
                 event.cpu,         event.stackDistance};
     }
 
     [[nodiscard]] EventRecord record() const
     {
-        const auto thread = static_cast<ThreadId>(threadAndOffset >> EventColumns::offsetBits);
-        return {time, threadAndOffset & EventColumns::offsetMask, payloadSize, type, cpu, stackDistance, thread};
+        return {time, threadAndOffset.offset(), payloadSize, type, cpu, stackDistance, threadAndOffset.thread()};
     }
 };
 

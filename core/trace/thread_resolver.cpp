@@ -141,17 +141,17 @@ std::vector<Thread> ThreadResolver::finish(EventColumns& events, const Job& job)
     });
 
     std::vector<Thread> threads;
-    std::vector<std::uint64_t> finalBits(described.size());
+    std::vector<ThreadId> finalIds(described.size());
     for (const ThreadId id : used) {
         if (threads.empty() || identityOf(threads.back()) != identityOf(described[id]))
             threads.push_back(std::move(described[id]));
-        finalBits[id] = (threads.size() - 1) << EventColumns::offsetBits;
+        finalIds[id] = static_cast<ThreadId>(threads.size() - 1);
     }
 
     constexpr std::size_t eventsPerTask = std::size_t{1} << 18;
     parallelFor((events.size() + eventsPerTask - 1) / eventsPerTask, job, [&](std::size_t task) {
         for (std::size_t at = task * eventsPerTask; at < std::min(events.size(), (task + 1) * eventsPerTask); ++at)
-            events.threadAndOffset[at] = finalBits[events.thread(at)] | events.payloadOffset(at);
+            events.threadAndOffset[at] = ThreadAndOffset::of(finalIds[events.thread(at)], events.payloadOffset(at));
     });
     return threads;
 }
