@@ -20,16 +20,12 @@ struct ExportBatch {
     // Stops early if rows are huge, which bounds the memory.
     void format(const RowWriter& writer, const Trace* trace)
     {
-        constexpr std::size_t ahead = 8;
         text.clear();
         LineBuffer::Block block;
         LineBuffer line(text, block);
         for (; done < rows.size() && line.size() < bytesPerBatch; ++done) {
-            if (trace && done + ahead < rows.size()) {
-                const char* payload = trace->payload(rows[done + ahead]).data();
-                __builtin_prefetch(payload);
-                __builtin_prefetch(payload + 56);
-            }
+            if (trace && done + Trace::fetchAhead < rows.size())
+                trace->prefetch(rows[done + Trace::fetchAhead]);
             writer.put(line, rows[done]);
         }
         line.flush();

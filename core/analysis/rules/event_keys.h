@@ -15,15 +15,14 @@ template <typename Visit>
 void visitEvents(const Trace& trace, const RowSet& events, const Job& job, Visit visit)
 {
     constexpr std::size_t batchRows = 1 << 16;
-    constexpr std::size_t ahead = 12;
     std::vector<EventIndex> batch;
     for (std::size_t first = events.lowerBound(); first < events.upperBound(); first += batchRows) {
         job.checkStop();
         batch.clear();
         events.forEach([&](Row row) { batch.push_back(row); }, first, first + batchRows);
         for (std::size_t at = 0; at < batch.size(); ++at) {
-            if (at + ahead < batch.size())
-                __builtin_prefetch(trace.payload(batch[at + ahead]).data());
+            if (at + Trace::fetchAhead < batch.size())
+                trace.prefetch(batch[at + Trace::fetchAhead]);
             visit(batch[at]);
         }
     }
