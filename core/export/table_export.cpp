@@ -24,8 +24,8 @@ struct ExportBatch {
         LineBuffer::Block block;
         LineBuffer line(text, block);
         for (; done < rows.size() && line.size() < bytesPerBatch; ++done) {
-            if (trace && done + Trace::fetchAhead < rows.size())
-                trace->prefetch(rows[done + Trace::fetchAhead]);
+            if (trace)
+                trace->prefetchAfter(rows, done);
             writer.put(line, rows[done]);
         }
         line.flush();

@@ -92,6 +92,11 @@ public:
         __builtin_prefetch(bytes.data() + std::min<std::size_t>(bytes.size(), 8));  // Past the common fields.
         __builtin_prefetch(bytes.data() + std::min<std::size_t>(bytes.size(), 72));
     }
+    [[gnu::always_inline]] void prefetchAfter(std::span<const EventIndex> events, std::size_t at) const
+    {
+        if (at + fetchAhead < events.size())
+            prefetch(events[at + fetchAhead]);
+    }
 
     // The event as the kernel prints it, as bytes that are not yet escaped.
     void appendText(std::string& out, EventIndex event) const;
@@ -134,8 +139,7 @@ public:
             for (std::size_t at = 0; at < std::min(fetchAhead, batch.size()); ++at)
                 prefetch(batch[at]);
             for (std::size_t at = 0; at < batch.size(); ++at) {
-                if (at + fetchAhead < batch.size())
-                    prefetch(batch[at + fetchAhead]);
+                prefetchAfter(batch, at);
                 visit(batch[at]);
             }
         }

@@ -33,7 +33,7 @@ std::vector<WriteGroup> groupPickedWrites(Context& context, const RowSet& picked
     std::size_t place = 0;
     picked.forEach([&](Row row) {
         checkStopAt(context.job, row);
-        writes.prefetchAfter(row, trace);
+        trace.prefetchAfter(writes.events, row);
         const EventIndex event = writes.events[row];
         const Bytes payload = trace.payload(event);
         const FileWriter writer{trace.thread(event).tid, trace.thread(event).pid, writes.ino(payload),

@@ -9,11 +9,6 @@ namespace tracelane {
 struct BufferedWrites {
     [[nodiscard]] static BufferedWrites compute(Context& context);
 
-    void prefetchAfter(Row row, const Trace& trace) const
-    {
-        trace.prefetch(events[std::min(row + Trace::fetchAhead, events.size() - 1)]);
-    }
-
     const EventType* type = nullptr;
     NumberField dev{type, "dev"};
     NumberField ino{type, "ino"};

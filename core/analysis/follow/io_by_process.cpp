@@ -141,7 +141,7 @@ std::vector<ProcessIo> sumByProcess(const IoCredits& credits, const RowSet& pick
             if (io) {
                 (io->kind == IoKind::Read ? sum.read : sum.written) += io->transferred();
             } else {
-                credits.writes.prefetchAfter(row, credits.trace);
+                credits.trace.prefetchAfter(credits.writes.events, row);
                 sum.buffered += credits.writes.copied(credits.trace.payload(event)).value_or(0);
             }
         };

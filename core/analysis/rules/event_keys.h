@@ -21,8 +21,7 @@ void visitEvents(const Trace& trace, const RowSet& events, const Job& job, Visit
         batch.clear();
         events.forEach([&](Row row) { batch.push_back(row); }, first, first + batchRows);
         for (std::size_t at = 0; at < batch.size(); ++at) {
-            if (at + Trace::fetchAhead < batch.size())
-                trace.prefetch(batch[at + Trace::fetchAhead]);
+            trace.prefetchAfter(batch, at);
             visit(batch[at]);
         }
     }
