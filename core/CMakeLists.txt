@@ -1,6 +1,8 @@
-tracelane_layer(io LIBRARIES ZLIB::ZLIB PkgConfig::zstd)
-target_link_libraries(tracelane_io PUBLIC fmt::fmt Threads::Threads)
-target_include_directories(tracelane_io SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
+tracelane_layer(base)
+target_link_libraries(tracelane_base PUBLIC fmt::fmt Threads::Threads)
+target_include_directories(tracelane_base SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
+
+tracelane_layer(io USES base LIBRARIES ZLIB::ZLIB PkgConfig::zstd)
 
 tracelane_layer(tracepoint USES io)
 tracelane_layer(trace USES tracepoint)

@@ -1,7 +1,7 @@
 #include "app/cli/arrangement.h"
 
 #include "app/cli/options.h"
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/query/arrange.h"
 #include "core/query/filter_names.h"
 

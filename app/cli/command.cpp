@@ -1,6 +1,6 @@
 #include "app/cli/command.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 namespace tracelane::cli {
 

@@ -1,7 +1,7 @@
 #include "app/cli/command_line.h"
 
+#include "core/base/text.h"
 #include "core/io/output.h"
-#include "core/io/text.h"
 #include "core/query/spelling.h"
 
 #include <CLI/App.hpp>

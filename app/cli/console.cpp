@@ -1,7 +1,7 @@
 #include "app/cli/console.h"
 
+#include "core/base/text.h"
 #include "core/io/platform.h"
-#include "core/io/text.h"
 
 #include <cstdio>
 #include <fmt/format.h>

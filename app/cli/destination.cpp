@@ -1,7 +1,7 @@
 #include "app/cli/destination.h"
 
+#include "core/base/text.h"
 #include "core/io/platform.h"
-#include "core/io/text.h"
 
 namespace tracelane::cli {
 namespace {

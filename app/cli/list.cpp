@@ -1,7 +1,7 @@
 #include "app/cli/destination.h"
 #include "app/cli/options.h"
-#include "core/io/error.h"
-#include "core/io/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/query/pattern.h"
 #include "core/tracepoint/tracefs.h"
 

@@ -1,9 +1,9 @@
 #include "app/cli/command_line.h"
 #include "app/cli/console.h"
 #include "app/cli/signals.h"
+#include "core/base/text.h"
 #include "core/io/output.h"
 #include "core/io/platform.h"
-#include "core/io/text.h"
 
 namespace tracelane::cli {
 namespace {

@@ -2,8 +2,8 @@
 #include "app/cli/destination.h"
 #include "app/cli/options.h"
 #include "app/cli/table_stack.h"
-#include "core/io/error.h"
-#include "core/io/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "app/cli/destination.h"
 #include "app/cli/options.h"
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 namespace tracelane::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "app/window/arguments.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/query/filter.h"
 #include "core/query/time_text.h"
 

@@ -1,7 +1,7 @@
 #include "app/window/arguments.h"
 #include "app/window/report.h"
 #include "core/analysis/rules/rule_files.h"
-#include "core/io/error.h"
+#include "core/base/error.h"
 #include "core/io/output.h"
 #include "core/view/display.h"
 #include "ui/compare/compare_feature.h"

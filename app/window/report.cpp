@@ -1,10 +1,10 @@
 #include "app/window/report.h"
 
 #include "core/analysis/rules/rule_files.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/document/report/report.h"
 #include "core/document/workspace.h"
-#include "core/io/error.h"
-#include "core/io/text.h"
 #include "core/readers/reader.h"
 
 #include <iostream>

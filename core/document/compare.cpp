@@ -1,6 +1,6 @@
 #include "core/document/compare.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/view/display.h"
 
 #include <algorithm>

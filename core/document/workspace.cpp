@@ -1,9 +1,9 @@
 #include "core/document/workspace.h"
 
 #include "core/analysis/rules/rule_files.h"
-#include "core/io/error.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/io/output.h"
-#include "core/io/text.h"
 
 #include <fmt/format.h>
 #include <fstream>

@@ -1,7 +1,7 @@
 #include "core/analysis/rules/rule.h"
+#include "core/base/bytes.h"
+#include "core/base/error.h"
 #include "core/document/workspace.h"
-#include "core/io/bytes.h"
-#include "core/io/error.h"
 #include "core/query/filter.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/export/cells.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <cmath>
 #include <fmt/format.h>

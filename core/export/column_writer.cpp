@@ -1,6 +1,6 @@
+#include "core/base/text.h"
 #include "core/export/cells.h"
 #include "core/export/row_writer.h"
-#include "core/io/text.h"
 #include "core/view/display.h"
 
 #include <algorithm>

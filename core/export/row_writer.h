@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/line_buffer.h"
 #include "core/export/table_export.h"
-#include "core/tracepoint/line_buffer.h"
 
 namespace tracelane {
 

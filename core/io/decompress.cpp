@@ -1,7 +1,7 @@
 #include "core/io/decompress.h"
 
-#include "core/io/error.h"
-#include "core/io/limits.h"
+#include "core/base/error.h"
+#include "core/base/limits.h"
 
 #include <algorithm>
 #include <fmt/format.h>

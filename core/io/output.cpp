@@ -1,8 +1,8 @@
 #include "core/io/output.h"
 
-#include "core/io/error.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/io/platform.h"
-#include "core/io/text.h"
 
 #include <cerrno>
 #include <fmt/format.h>

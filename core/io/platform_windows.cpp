@@ -1,7 +1,7 @@
 #ifdef _WIN32
 
+#include "core/base/text.h"
 #include "core/io/platform.h"
-#include "core/io/text.h"
 
 #include <cerrno>
 #include <cstdlib>

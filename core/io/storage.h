@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/io/bytes.h"
-#include "core/io/job.h"
+#include "core/base/bytes.h"
+#include "core/base/job.h"
 
 #include <cstdio>
 #include <filesystem>

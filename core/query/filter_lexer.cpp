@@ -1,6 +1,6 @@
 #include "core/query/filter_lexer.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/query/number_text.h"
 
 #include <algorithm>

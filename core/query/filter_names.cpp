@@ -1,6 +1,6 @@
 #include "core/query/filter_names.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/query/spelling.h"
 #include "core/query/value_matcher.h"
 

@@ -1,7 +1,7 @@
 #include "core/query/filter_syntax.h"
 
-#include "core/io/limits.h"
-#include "core/io/text.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

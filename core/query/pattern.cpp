@@ -1,6 +1,6 @@
 #include "core/query/pattern.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 #include <re2/re2.h>

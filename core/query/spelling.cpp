@@ -1,6 +1,6 @@
 #include "core/query/spelling.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <numeric>

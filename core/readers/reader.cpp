@@ -1,7 +1,7 @@
 #include "core/readers/reader.h"
 
-#include "core/io/error.h"
-#include "core/io/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/readers/perf/perf_reader.h"
 #include "core/readers/perfetto/perfetto_reader.h"
 #include "core/readers/text/text_reader.h"

@@ -1,9 +1,9 @@
 #include "core/readers/unwrap.h"
 
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/io/decompress.h"
-#include "core/io/error.h"
-#include "core/io/limits.h"
-#include "core/io/text.h"
 
 #include <algorithm>
 #include <array>

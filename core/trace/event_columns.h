@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/big_vector.h"
+#include "core/base/big_vector.h"
 #include "core/trace/time.h"
 
 namespace tracelane {

@@ -1,7 +1,7 @@
 #include "core/trace/oddities.h"
 
-#include "core/io/limits.h"
-#include "core/io/text.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

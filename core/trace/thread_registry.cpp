@@ -1,6 +1,6 @@
 #include "core/trace/thread_registry.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 
 #include <fmt/format.h>
 

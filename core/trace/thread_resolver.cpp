@@ -1,6 +1,6 @@
 #include "core/trace/thread_resolver.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "core/trace/trace.h"
 
-#include "core/io/error.h"
+#include "core/base/error.h"
 #include "core/tracepoint/event_text.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/job.h"
+#include "core/base/job.h"
 #include "core/io/storage.h"
 #include "core/trace/event_columns.h"
 #include "core/trace/problems.h"

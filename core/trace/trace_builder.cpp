@@ -1,7 +1,7 @@
 #include "core/trace/trace_builder.h"
 
-#include "core/io/error.h"
-#include "core/io/limits.h"
+#include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/trace/merge_runs.h"
 #include "core/trace/oddities.h"
 #include "core/trace/time_order.h"

@@ -1,9 +1,9 @@
 #include "core/tracepoint/event_format.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
+#include "core/base/text_scan.h"
 #include "core/tracepoint/field_parser.h"
 #include "core/tracepoint/print_format.h"
-#include "core/tracepoint/scan.h"
 
 #include <algorithm>
 

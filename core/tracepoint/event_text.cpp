@@ -1,6 +1,6 @@
 #include "core/tracepoint/event_text.h"
 
-#include "core/tracepoint/digits.h"
+#include "core/base/digits.h"
 #include "core/tracepoint/print_format.h"
 
 namespace tracelane {

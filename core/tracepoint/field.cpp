@@ -1,6 +1,6 @@
 #include "core/tracepoint/field.h"
 
-#include "core/tracepoint/digits.h"
+#include "core/base/digits.h"
 
 #include <algorithm>
 

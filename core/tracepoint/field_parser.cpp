@@ -1,7 +1,7 @@
 #include "core/tracepoint/field_parser.h"
 
+#include "core/base/text_scan.h"
 #include "core/tracepoint/c_type.h"
-#include "core/tracepoint/scan.h"
 
 #include <algorithm>
 

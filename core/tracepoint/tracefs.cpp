@@ -1,11 +1,11 @@
 #include "core/tracepoint/tracefs.h"
 
-#include "core/io/error.h"
-#include "core/io/limits.h"
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
+#include "core/base/text_scan.h"
 #include "core/io/storage.h"
-#include "core/io/text.h"
 #include "core/tracepoint/field_parser.h"
-#include "core/tracepoint/scan.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "core/tracepoint/tracing_data.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
+#include "core/base/text_scan.h"
 #include "core/tracepoint/field_parser.h"
-#include "core/tracepoint/scan.h"
 
 namespace tracelane {
 

@@ -1,6 +1,6 @@
 #include "core/view/display.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <cmath>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "tests/bench/suites.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/view/display.h"
 #include "tests/bench/scoreboard.h"
 

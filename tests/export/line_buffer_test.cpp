@@ -1,5 +1,5 @@
-#include "core/io/text.h"
-#include "core/tracepoint/line_buffer.h"
+#include "core/base/line_buffer.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>

@@ -1,5 +1,5 @@
 // libFuzzer's entry points, for the target that TRACELANE_FUZZ names.
-#include "core/io/job.h"
+#include "core/base/job.h"
 #include "tests/fuzz/harness/damage.h"
 #include "tests/fuzz/harness/targets.h"
 #include "tests/support/files.h"

@@ -1,5 +1,5 @@
-#include "core/io/bytes.h"
-#include "core/io/text.h"
+#include "core/base/bytes.h"
+#include "core/base/text.h"
 
 #include <gtest/gtest.h>
 

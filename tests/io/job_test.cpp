@@ -1,4 +1,4 @@
-#include "core/io/job.h"
+#include "core/base/job.h"
 
 #include <atomic>
 #include <gmock/gmock.h>

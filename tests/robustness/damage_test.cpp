@@ -1,6 +1,6 @@
 #include "tests/fuzz/harness/damage.h"
 
-#include "core/io/error.h"
+#include "core/base/error.h"
 #include "tests/fuzz/harness/exercise.h"
 #include "tests/robustness/recordings.h"
 #include "tests/support/errors.h"

@@ -1,5 +1,5 @@
+#include "core/base/text.h"
 #include "core/document/report/report.h"
-#include "core/io/text.h"
 #include "core/readers/reader.h"
 #include "tests/cli/program.h"
 #include "tests/fuzz/harness/exercise.h"

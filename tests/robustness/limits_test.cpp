@@ -1,4 +1,4 @@
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 
 #include "core/document/presentation.h"
 #include "tests/cli/program.h"

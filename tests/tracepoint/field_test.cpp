@@ -1,4 +1,4 @@
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 #include "core/tracepoint/event_text.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "core/tracepoint/tracefs.h"
 
-#include "core/io/error.h"
+#include "core/base/error.h"
 #include "core/tracepoint/kernel_symbols.h"
 #include "tests/support/files.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/analysis/rules/rule_files.h"
 #include "core/analysis/rules/suggestions.h"
-#include "core/io/error.h"
+#include "core/base/error.h"
 #include "ui/models/value_text.h"
 #include "ui/rules/rule_dialog.h"
 #include "ui/session/latest_job.h"

@@ -1,6 +1,6 @@
 #include "ui/session/latest_job.h"
 
-#include "core/io/big_vector.h"
+#include "core/base/big_vector.h"
 #include "core/io/platform.h"
 
 #include <QCoreApplication>

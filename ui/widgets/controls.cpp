@@ -1,6 +1,6 @@
 #include "ui/widgets/controls.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include "ui/session/plain_text.h"
 #include <QAbstractItemView>

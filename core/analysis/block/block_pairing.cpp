@@ -2,7 +2,7 @@
 #include "core/analysis/block/open_requests.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/common/scan.h"
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

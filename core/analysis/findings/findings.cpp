@@ -5,7 +5,7 @@
 #include "core/analysis/ufs/scsi.h"
 #include "core/analysis/ufs/standard_names.h"
 #include "core/analysis/ufs/ufs_activity.h"
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "core/analysis/markers/app_sections.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 #include <unordered_map>

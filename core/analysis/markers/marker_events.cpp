@@ -1,6 +1,6 @@
 #include "core/analysis/markers/marker_events.h"
 
-#include "core/tracepoint/scan.h"
+#include "core/base/text_scan.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "core/analysis/rules/active_rules.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

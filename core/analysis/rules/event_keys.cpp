@@ -1,6 +1,6 @@
 #include "core/analysis/rules/event_keys.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/query/filter.h"
 #include "core/view/display.h"
 

@@ -1,7 +1,7 @@
 #include "core/analysis/rules/rule.h"
 
-#include "core/io/error.h"
-#include "core/io/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/query/filter.h"
 
 #include <algorithm>

@@ -1,10 +1,10 @@
 #include "core/analysis/rules/rule_files.h"
 
-#include "core/io/error.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/io/output.h"
 #include "core/io/platform.h"
 #include "core/io/storage.h"
-#include "core/io/text.h"
 
 #include <algorithm>
 #include <cctype>

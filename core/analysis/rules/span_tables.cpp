@@ -1,6 +1,6 @@
 #include "core/analysis/rules/span_tables.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/query/statistics.h"
 
 #include <algorithm>

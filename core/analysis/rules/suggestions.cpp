@@ -2,7 +2,7 @@
 
 #include "core/analysis/rules/event_keys.h"
 #include "core/analysis/rules/span_pairing.h"
-#include "core/io/error.h"
+#include "core/base/error.h"
 #include "core/query/filter.h"
 #include "core/query/spelling.h"
 #include "core/view/event_table.h"

@@ -1,6 +1,6 @@
 #include "core/analysis/ufs/lba_unit.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <bit>
 #include <charconv>

@@ -4,7 +4,7 @@
 #include "core/analysis/ufs/ufs_activity.h"
 #include "core/analysis/ufs/ufs_commands.h"
 #include "core/analysis/ufs/ufs_details.h"
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "core/analysis/ufs/ufs_activity.h"
 
 #include "core/analysis/common/columns.h"
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 #include <fmt/format.h>

@@ -1,7 +1,7 @@
 #include "core/analysis/common/scan.h"
 #include "core/analysis/ufs/standard_names.h"
 #include "core/analysis/ufs/ufs_activity.h"
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/view/event_lanes.h"
 
 #include <algorithm>

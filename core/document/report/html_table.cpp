@@ -1,5 +1,5 @@
+#include "core/base/text.h"
 #include "core/document/report/html.h"
-#include "core/io/text.h"
 #include "core/view/display.h"
 
 #include <fmt/format.h>

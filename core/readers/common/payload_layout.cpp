@@ -1,6 +1,6 @@
 #include "core/readers/common/payload_layout.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/trace/trace_builder.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tracepoint/scan.h"
+#include "core/base/text_scan.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/readers/perf/attrs.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 #include "core/readers/perf/records.h"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #include "core/readers/perf/call_chains.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/readers/perf/symbol_files.h"
 
 #include <algorithm>

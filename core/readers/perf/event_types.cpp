@@ -1,6 +1,6 @@
 #include "core/readers/perf/event_types.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/readers/perf/facts.h"
 #include "core/tracepoint/tracing_data.h"
 

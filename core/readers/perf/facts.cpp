@@ -1,7 +1,7 @@
 #include "core/readers/perf/facts.h"
 
-#include "core/io/limits.h"
-#include "core/io/text.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 
 #include <charconv>
 #include <fmt/chrono.h>

@@ -1,7 +1,7 @@
 #include "core/readers/perf/perf_reader.h"
 
-#include "core/io/error.h"
-#include "core/io/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/readers/perf/call_chains.h"
 #include "core/readers/perf/event_types.h"
 #include "core/readers/perf/facts.h"

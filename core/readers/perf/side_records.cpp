@@ -1,6 +1,6 @@
 #include "core/readers/perf/side_records.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 #include "core/trace/oddities.h"
 
 #include <charconv>

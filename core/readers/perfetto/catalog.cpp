@@ -1,6 +1,6 @@
 #include "core/readers/perfetto/catalog.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 #include "core/readers/common/scan.h"
 #include "core/readers/common/wording.h"
 #include "core/readers/perfetto/wire.h"

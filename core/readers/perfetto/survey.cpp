@@ -1,6 +1,6 @@
 #include "core/readers/perfetto/survey.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 #include "core/readers/common/problems.h"
 #include "core/readers/perfetto/packets.h"
 #include "core/trace/oddities.h"

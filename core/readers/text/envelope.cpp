@@ -1,7 +1,7 @@
 #include "core/readers/text/envelope.h"
 
+#include "core/base/error.h"
 #include "core/io/decompress.h"
-#include "core/io/error.h"
 #include "core/readers/common/problems.h"
 #include "core/readers/common/scan.h"
 #include "core/readers/text/heading.h"

@@ -2,7 +2,7 @@
 
 #include "core/trace/event_columns.h"
 
-#include "core/io/bytes.h"
+#include "core/base/bytes.h"
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #include "core/readers/text/line_reader.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 #include "core/readers/common/scan.h"
 #include "core/readers/text/printed_stacks.h"
 #include "core/trace/oddities.h"

@@ -1,7 +1,7 @@
 #include "core/readers/text/text_reader.h"
 
-#include "core/io/error.h"
-#include "core/io/limits.h"
+#include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/readers/common/problems.h"
 #include "core/readers/common/scan.h"
 #include "core/readers/text/envelope.h"

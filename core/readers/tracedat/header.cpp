@@ -1,8 +1,8 @@
 #include "core/readers/tracedat/header.h"
 
-#include "core/io/error.h"
-#include "core/io/limits.h"
-#include "core/io/text.h"
+#include "core/base/error.h"
+#include "core/base/limits.h"
+#include "core/base/text.h"
 #include "core/readers/common/scan.h"
 #include "core/trace/oddities.h"
 

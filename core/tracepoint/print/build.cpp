@@ -1,7 +1,7 @@
 #include "core/tracepoint/print/build.h"
 
-#include "core/io/limits.h"
-#include "core/tracepoint/scan.h"
+#include "core/base/limits.h"
+#include "core/base/text_scan.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #include "core/tracepoint/print/conversion.h"
 
-#include "core/tracepoint/digits.h"
+#include "core/base/digits.h"
+#include "core/base/text_scan.h"
 #include "core/tracepoint/print/pointer_forms.h"
-#include "core/tracepoint/scan.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
 #include "core/tracepoint/print/expression.h"
 
 namespace tracelane::print {

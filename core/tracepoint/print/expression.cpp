@@ -1,6 +1,6 @@
 #include "core/tracepoint/print/expression.h"
 
-#include "core/tracepoint/digits.h"
+#include "core/base/digits.h"
 
 namespace tracelane::print {
 

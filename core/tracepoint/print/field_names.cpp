@@ -1,6 +1,6 @@
 #include "core/tracepoint/print/field_names.h"
 
-#include "core/tracepoint/scan.h"
+#include "core/base/text_scan.h"
 
 #include <algorithm>
 

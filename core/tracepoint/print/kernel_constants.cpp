@@ -1,6 +1,6 @@
 #include "core/tracepoint/print/kernel_constants.h"
 
-#include "core/tracepoint/scan.h"
+#include "core/base/text_scan.h"
 
 #include <array>
 

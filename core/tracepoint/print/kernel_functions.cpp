@@ -1,11 +1,11 @@
 #include "core/tracepoint/print/kernel_functions.h"
 
-#include "core/tracepoint/digits.h"
+#include "core/base/digits.h"
+#include "core/base/text_scan.h"
 #include "core/tracepoint/print/build.h"
 #include "core/tracepoint/print/conversion.h"
 #include "core/tracepoint/print/pointer_forms.h"
 #include "core/tracepoint/print/scsi_cdb.h"
-#include "core/tracepoint/scan.h"
 
 #include <algorithm>
 #include <array>

@@ -1,9 +1,9 @@
 #include "core/tracepoint/print/parser.h"
 
-#include "core/io/limits.h"
+#include "core/base/limits.h"
+#include "core/base/text_scan.h"
 #include "core/tracepoint/print/build.h"
 #include "core/tracepoint/print/kernel_functions.h"
-#include "core/tracepoint/scan.h"
 
 #include <algorithm>
 #include <array>

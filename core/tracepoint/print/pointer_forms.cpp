@@ -1,6 +1,6 @@
 #include "core/tracepoint/print/pointer_forms.h"
 
-#include "core/tracepoint/digits.h"
+#include "core/base/digits.h"
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "core/tracepoint/print/scsi_cdb.h"
 
-#include "core/tracepoint/digits.h"
+#include "core/base/digits.h"
 #include "core/tracepoint/print/expression.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/tracepoint/line_buffer.h"
+#include "core/base/line_buffer.h"
 #include "core/tracepoint/print/conversion.h"
 
 namespace tracelane::print {

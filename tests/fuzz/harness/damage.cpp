@@ -1,6 +1,6 @@
 #include "tests/fuzz/harness/damage.h"
 
-#include "core/io/error.h"
+#include "core/base/error.h"
 #include "core/readers/reader.h"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
+#include "core/base/error.h"
 #include "core/export/table_export.h"
-#include "core/io/error.h"
 #include "core/readers/reader.h"
 #include "core/view/event_table.h"
 #include "tests/fuzz/harness/seeds.h"

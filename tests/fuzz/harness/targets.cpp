@@ -1,10 +1,10 @@
 #include "tests/fuzz/harness/targets.h"
 
 #include "core/analysis/rules/rule.h"
+#include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/document/matches.h"
 #include "core/document/workspace.h"
-#include "core/io/error.h"
-#include "core/io/limits.h"
 #include "core/query/time_text.h"
 #include "core/readers/reader.h"
 #include "core/tracepoint/event_text.h"

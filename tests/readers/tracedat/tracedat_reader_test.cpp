@@ -1,4 +1,4 @@
-#include "core/tracepoint/scan.h"
+#include "core/base/text_scan.h"
 #include "tests/readers/listing.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"

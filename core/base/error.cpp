@@ -1,6 +1,6 @@
-#include "core/io/error.h"
+#include "core/base/error.h"
 
-#include "core/io/text.h"
+#include "core/base/text.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "core/tracepoint/scan.h"
+#include "core/base/text_scan.h"
 
 namespace tracelane::scan {
 

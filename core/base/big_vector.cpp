@@ -1,4 +1,4 @@
-#include "core/io/big_vector.h"
+#include "core/base/big_vector.h"
 
 #include <new>
 
