@@ -57,6 +57,10 @@ TablePtr Context::named(Table made, const TableSpec& spec)
     made.name = spec.name;
     if (made.title.empty())
         made.title = spec.title;
+    for (const ExtraColumns& extra : offers().columns) {
+        if (extra.table == spec.name)
+            extra.add(*this, made);
+    }
     return std::make_shared<const Table>(std::move(made));
 }
 

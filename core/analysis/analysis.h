@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/view/annotations.h"
+#include "core/view/explanation.h"
 #include "core/view/lane.h"
 
 #include <map>
@@ -51,7 +52,7 @@ public:
     void addProblem(Problem problem);
 
 private:
-    static TablePtr named(Table made, const TableSpec& spec);
+    TablePtr named(Table made, const TableSpec& spec);
     const void* shared(std::type_index type, const std::function<std::shared_ptr<const void>()>& compute);
 
     Results& results_;
@@ -72,6 +73,16 @@ struct TableSpec {
     bool listed = true;  // False for one that only feeds summaries and lanes.
 };
 
+// Columns that one analysis appends to another's table.
+struct ExtraColumns {
+    std::string table;
+    std::function<void(Context&, Table&)> add;
+};
+
+struct FileSystem;
+struct Finding;
+struct Pause;
+
 // What the analyses offer. Declaring does no work, so that a report pays for its own table alone.
 struct Offers {
     std::vector<TableSpec> tables;
@@ -82,6 +93,15 @@ struct Offers {
     std::vector<std::function<std::vector<Detail>(Context&, Item)>> details;
     std::vector<std::function<std::vector<Link>(Context&, Item)>> links;  // The whole family of the item.
     std::vector<std::function<Item(Context&, EventIndex)>> owners;        // The row that an event is part of.
+    std::vector<std::function<std::optional<Explanation>(Context&, Item)>> explanations;
+    // Lanes about one thread, made when it is shown. The ids are all the names that its tid had.
+    std::vector<std::function<std::vector<Lane>(Context&, std::span<const ThreadId>)>> threadLanes;
+    std::vector<ExtraColumns> columns;
+
+    // What the subjects offer to the analyses that explain them, which know no subject.
+    std::vector<std::function<const FileSystem&(Context&)>> fileSystems;
+    std::vector<std::function<void(Context&, std::vector<Pause>&)>> pauses;
+    std::vector<std::function<void(Context&, std::vector<Finding>&)>> findings;
 };
 
 // Everything that the analyses in analyses.def offer, in that order.

@@ -110,6 +110,25 @@ std::vector<Link> Document::links(Item item, const Job& job) const
     return all;
 }
 
+std::optional<Explanation> Document::explain(Item item, const Job& job) const
+{
+    Context context(*results_, job);
+    for (const auto& explainItem : offers().explanations) {
+        if (auto explanation = explainItem(context, item))
+            return explanation;
+    }
+    return std::nullopt;
+}
+
+std::vector<Lane> Document::threadLanes(std::span<const ThreadId> threads, const Job& job) const
+{
+    Context context(*results_, job);
+    std::vector<Lane> all;
+    for (const auto& make : offers().threadLanes)
+        moveToEnd(all, make(context, threads));
+    return all;
+}
+
 Item Document::owner(EventIndex event, const Job& job) const
 {
     Context context(*results_, job);

@@ -52,6 +52,8 @@ public:
 
     [[nodiscard]] std::vector<Detail> details(Item item, const Job& job = {}) const;
     [[nodiscard]] std::vector<Link> links(Item item, const Job& job = {}) const;
+    [[nodiscard]] std::optional<Explanation> explain(Item item, const Job& job = {}) const;
+    [[nodiscard]] std::vector<Lane> threadLanes(std::span<const ThreadId> threads, const Job& job = {}) const;
     [[nodiscard]] Item owner(EventIndex event, const Job& job = {}) const;  // Null if it is part of no row.
 
     // The reader's, then those of the analyses that have run.

@@ -18,6 +18,8 @@ struct EventType {
     // For a text trace: where in the payload a u64 (offset << 20 | length) points into the original text.
     std::optional<std::uint32_t> textReference;
 
+    bool switchedOn = false;  // The file says that it was recorded for the whole system, so none means none happened.
+
     // Set by the builder.
     TypeId id = 0;
     std::uint64_t count = 0;

@@ -31,6 +31,9 @@ struct Column {
     std::string samplesColumn;
 
     bool hiddenByDefault = false;  // In the window; exports have every column.
+    // What this recording cannot tell of it, in whole sentences that name the events to add. Empty if it tells all.
+    std::string hint;
+    bool isEstimate = false;  // Its values are bounds or estimates, for the reason in `hint`.
 };
 
 // A kind of row or lane item, such as READ_10.
@@ -46,6 +49,11 @@ inline constexpr std::uint16_t write = 1;
 inline constexpr std::uint16_t flush = 2;
 inline constexpr std::uint16_t discard = 3;
 inline constexpr std::uint16_t other = 4;
+inline constexpr std::uint16_t running = UINT16_MAX - 6;  // The states of a thread.
+inline constexpr std::uint16_t runnable = UINT16_MAX - 5;
+inline constexpr std::uint16_t sleeping = UINT16_MAX - 4;
+inline constexpr std::uint16_t ioWait = UINT16_MAX - 3;
+inline constexpr std::uint16_t blocked = UINT16_MAX - 2;
 inline constexpr std::uint16_t neutral = UINT16_MAX;    // Grey: idle, off, unpaired.
 inline constexpr std::uint16_t alarm = UINT16_MAX - 1;  // Red: failed, lost.
 }  // namespace palette

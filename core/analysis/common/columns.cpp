@@ -1,5 +1,6 @@
 #include "core/analysis/common/columns.h"
 
+#include "core/analysis/common/recorded.h"
 #include "core/view/display.h"
 
 #include <algorithm>
@@ -29,6 +30,37 @@ ColumnOptions& ColumnOptions::symbols(SymbolTable table)
 ColumnOptions& ColumnOptions::hidden(bool isHidden)
 {
     column_.hiddenByDefault = isHidden;
+    return *this;
+}
+
+ColumnOptions& ColumnOptions::needs(const Trace& trace, std::initializer_list<std::string_view> types)
+{
+    const std::string missing = notRecorded(trace, types);
+    return nullUnless(missing.empty(), missing);
+}
+
+ColumnOptions& ColumnOptions::nullUnless(bool isKnown, std::string_view record)
+{
+    if (!isKnown) {
+        column_.get = [](Row) { return Value(); };
+        column_.isEstimate = false;
+    }
+    return partlyKnownUnless(isKnown, record);
+}
+
+ColumnOptions& ColumnOptions::partlyKnownUnless(bool isKnown, std::string_view record)
+{
+    if (!isKnown)
+        column_.hint = fmt::format("Record {}.", record);
+    return *this;
+}
+
+ColumnOptions& ColumnOptions::estimateIf(bool isEstimate, std::string_view why)
+{
+    if (isEstimate) {
+        column_.isEstimate = true;
+        column_.hint += fmt::format("{}{}", column_.hint.empty() ? "" : " ", why);
+    }
     return *this;
 }
 

@@ -18,6 +18,14 @@ public:
     ColumnOptions& key() { return role(ColumnRole::Key); }
     ColumnOptions& symbols(SymbolTable table);
     ColumnOptions& hidden(bool isHidden = true);
+    // The column is null, with a hint, unless all these event types were recorded.
+    ColumnOptions& needs(const Trace& trace, std::initializer_list<std::string_view> types);
+    // The same where the analysis has its own test. `record` is what would help: "ufs:ufshcd_upiu".
+    ColumnOptions& nullUnless(bool isKnown, std::string_view record);
+    // Some of its values may be null for want of these events.
+    ColumnOptions& partlyKnownUnless(bool isKnown, std::string_view record);
+    // Its values are bounds or estimates. `why` is whole sentences.
+    ColumnOptions& estimateIf(bool isEstimate, std::string_view why);
 
 private:
     Column& column_;

@@ -1,17 +1,10 @@
 #pragma once
 
 #include "core/analysis/analysis.h"
+#include "core/analysis/common/finding.h"
 #include "core/analysis/device/runs.h"
 
 namespace tracelane {
-
-struct Finding {
-    std::string_view kind;
-    std::optional<TimeRange> range;
-    std::string message;
-    Item subject;  // May be null.
-    std::optional<TimeNs> latency;
-};
 
 // The devices of one log that findings are wanted for.
 struct WatchedIo {
