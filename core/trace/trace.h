@@ -4,6 +4,7 @@
 #include "core/io/storage.h"
 #include "core/trace/event_columns.h"
 #include "core/trace/problems.h"
+#include "core/trace/storage_layout.h"
 #include "core/tracepoint/event_format.h"
 #include "core/tracepoint/kernel_symbols.h"
 
@@ -53,6 +54,7 @@ struct TraceInfo {
     std::vector<std::pair<std::string, std::string>> details;  // Anything else worth showing: label, value.
     bool hasRawPayloads = true;                                // False where the reader packed the payloads itself.
     bool isPreview = false;                                    // Only the start of the file.
+    StorageLayout layout;
 };
 
 struct StackFrame {
