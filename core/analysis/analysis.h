@@ -79,6 +79,7 @@ struct ExtraColumns {
     std::function<void(Context&, Table&)> add;
 };
 
+struct DeviceLog;
 struct FileSystem;
 struct Finding;
 struct Pause;
@@ -99,6 +100,7 @@ struct Offers {
     std::vector<ExtraColumns> columns;
 
     // What the subjects offer to the analyses that explain them, which know no subject.
+    std::vector<std::function<const DeviceLog&(Context&)>> deviceLogs;
     std::vector<std::function<const FileSystem&(Context&)>> fileSystems;
     std::vector<std::function<void(Context&, std::vector<Pause>&)>> pauses;
     std::vector<std::function<void(Context&, std::vector<Finding>&)>> findings;

@@ -71,7 +71,7 @@ private:
         unit_ = units_.try_emplace(dev, static_cast<std::uint16_t>(devs.size())).first->second;
         if (unit_ == devs.size()) {
             devs.push_back(dev);
-            result_.log.devices.push_back({.name = deviceText(dev)});
+            result_.log.devices.push_back({.name = deviceText(dev), .dev = dev});
             result_.log.deviceOfUnit.push_back(unit_);
         }
         return true;
@@ -205,7 +205,7 @@ private:
         }
 
         Io& io = rows_[request ? request->id : addRow(record, key)];
-        io.failed = io.failed || record.failed;
+        io.outcome = io.failed() || record.failed ? IoOutcome::Error : IoOutcome::Ok;
         if (request && sectors < request->sectors)
             inFlight_.add({key.diskAndOperation, key.sector + sectors}, {request->id, request->sectors - sectors});
         else
@@ -218,10 +218,10 @@ private:
     void pairAgain(const std::vector<Row>& twins)
     {
         constexpr TimeNs nearTheEnd = 100'000'000;
-        std::vector<std::pair<EventIndex, bool>> ends;
+        std::vector<std::pair<EventIndex, IoOutcome>> ends;
         for (const Row row : twins) {
             if (rows_[row].end != noEvent)
-                ends.emplace_back(rows_[row].end, bool{rows_[row].failed});
+                ends.emplace_back(rows_[row].end, IoOutcome{rows_[row].outcome});
         }
         if (ends.size() < 3 && trace_.range().end - trace_.time(rows_[twins.front()].start) <= nearTheEnd)
             return;
@@ -230,7 +230,7 @@ private:
         std::vector<Row> open;
         std::vector<Row> answered;
         auto next = twins.begin();
-        for (const auto& [end, failed] : ends) {
+        for (const auto& [end, outcome] : ends) {
             for (; next != twins.end() && rows_[*next].start < end; ++next)
                 open.push_back(*next);
             answered.push_back(open.back());
@@ -239,11 +239,11 @@ private:
         std::ranges::sort(answered);
         for (const Row row : twins) {
             rows_[row].end = noEvent;
-            rows_[row].failed = false;
+            rows_[row].outcome = IoOutcome::Unknown;
         }
         for (std::size_t at = 0; at < ends.size(); ++at) {
             rows_[answered[at]].end = ends[at].first;
-            rows_[answered[at]].failed = ends[at].second;
+            rows_[answered[at]].outcome = ends[at].second;
         }
     }
 
@@ -270,6 +270,11 @@ BlockRequests BlockRequests::compute(Context& context)
         return result;
     for (const IoKind kind : {IoKind::Read, IoKind::Write, IoKind::Flush, IoKind::Discard, IoKind::Other})
         result.log.categories.push_back({std::string(nameOf(kind)), colorOf(kind)});
+
+    result.log.errorText = [&trace, fields = result.completions](const Io& io) {
+        const auto error = io.end == noEvent ? 0 : fields.errorOf(trace.payload(io.end)).value_or(0);
+        return error == 0 ? "" : fmt::format(" with error {}", error);
+    };
 
     BlockPairing pairing(result);
     decodeInOrder<BlockRecord>(

@@ -2,6 +2,8 @@
 
 #include "core/analysis/common/columns.h"
 
+#include <algorithm>
+
 namespace tracelane {
 
 const BlockEventFields& BlockRequests::fieldsOf(EventIndex event) const
@@ -11,6 +13,19 @@ const BlockEventFields& BlockRequests::fieldsOf(EventIndex event) const
             return *fields;
     }
     return completions;
+}
+
+Row BlockRequests::rowOf(EventIndex event) const
+{
+    if (!isOfType(trace, event, fieldsOf(event).type))
+        return noRow;
+    if (const Row row = log.rowOf(event); row != noRow)
+        return row;
+    constexpr std::ptrdiff_t longestQueue = 1 << 16;
+    const auto later = std::ranges::lower_bound(log.rows, event, {}, &Io::first);
+    const auto last = later + std::min(longestQueue, log.rows.end() - later);
+    const auto found = std::ranges::find(later, last, event, &Io::queued);
+    return found == last ? noRow : static_cast<Row>(found - log.rows.begin());
 }
 
 std::optional<Bytes> BlockRequests::submitterName(const Io& io) const
@@ -31,7 +46,7 @@ Table makeBlockRequestTable(Context& context)
     const BigVector<Io>& rows = requests.log.rows;
     const EventOfRow submitter = [&rows](Row row) { return rows[row].submitted(); };
     Table table{.rowNoun = "request"};
-    describeOperations(table, context.get<BlockRuns>());
+    describeOperations(table, context.get<DeviceLogOf<BlockRequests>>().runs);
     table.events = [&rows](Row row) { return presentEvents({rows[row].queued, rows[row].start, rows[row].end}); };
 
     addDeviceColumn(table, [&](Row row) { return requests.devs[rows[row].unit]; }).help("The whole disk");

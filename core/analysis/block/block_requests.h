@@ -1,17 +1,18 @@
 #pragma once
 
-#include "core/analysis/analysis.h"
 #include "core/analysis/block/block_events.h"
-#include "core/analysis/device/runs.h"
+#include "core/analysis/device/device_log.h"
 
 namespace tracelane {
 
 // The block layer's requests, from insert or issue to completion. A device of the log, and a unit, is a whole disk.
 struct BlockRequests {
     static constexpr std::string_view tableName = "block-requests";
+    static constexpr IoLayer layer = IoLayer::Block;
 
     [[nodiscard]] static BlockRequests compute(Context& context);
 
+    [[nodiscard]] Row rowOf(EventIndex event) const;
     [[nodiscard]] const BlockEventFields& fieldsOf(EventIndex event) const;  // For an event of one of the four types.
 
     // The name of the thread that submitted it. The event has it too, for a kernel thread that the recorder left out.
@@ -24,13 +25,6 @@ struct BlockRequests {
     BlockEventFields completions{trace, "block:block_rq_complete"};
     IoLog log{.trace = &trace, .noun = "request"};
     std::vector<std::uint64_t> devs;  // By unit, in the kernel's encoding.
-};
-
-struct BlockRuns : IoRuns {
-    [[nodiscard]] static BlockRuns compute(Context& context)
-    {
-        return {IoRuns(context.get<BlockRequests>().log, context.options.burstGap, context.job)};
-    }
 };
 
 [[nodiscard]] Table makeBlockRequestTable(Context& context);

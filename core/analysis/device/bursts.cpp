@@ -1,5 +1,6 @@
 #include "core/analysis/device/bursts.h"
 
+#include "core/analysis/common/columns.h"
 #include "core/view/display.h"
 
 #include <algorithm>
@@ -111,7 +112,7 @@ private:
     Shares<Bytes> byProcess_;
 };
 
-void measureBurst(Burst& burst, const IoRuns& runs, const EventOfRow& submitter)
+void measureBurst(Burst& burst, const IoRuns& runs)
 {
     const IoLog& log = runs.log();
     const IoQueue& queue = log.queue();
@@ -125,14 +126,14 @@ void measureBurst(Burst& burst, const IoRuns& runs, const EventOfRow& submitter)
         if (io.isPaired())
             latencies.push_back(log.latency(io));
         if (io.isData())
-            workload.add(io, log.trace->thread(submitter(row)));
+            workload.add(io, log.trace->thread(io.submitted()));
     });
     burst.latency = distributionOf(latencies);
     burst.label = workload.label();
     burst.topProcess = workload.topProcess();
 }
 
-std::vector<Burst> findBursts(const IoRuns& runs, const EventOfRow& submitter, const Job& job)
+std::vector<Burst> findBursts(const IoRuns& runs, const Job& job)
 {
     std::vector<Burst> bursts;
     for (const std::vector<IoRun>& ofDevice : runs.byDevice()) {
@@ -143,16 +144,16 @@ std::vector<Burst> findBursts(const IoRuns& runs, const EventOfRow& submitter, c
     }
     std::ranges::stable_sort(bursts, {}, [](const Burst& burst) { return burst.run->range.start; });
     static_cast<void>(runs.log().queue(job));
-    parallelFor(bursts.size(), job, [&](std::size_t at) { measureBurst(bursts[at], runs, submitter); });
+    parallelFor(bursts.size(), job, [&](std::size_t at) { measureBurst(bursts[at], runs); });
     return bursts;
 }
 
 }  // namespace
 
-Table makeBurstTable(const IoRuns& runs, const EventOfRow& submitter, const Job& job)
+Table makeBurstTable(const IoRuns& runs, const Job& job)
 {
     const IoLog& log = runs.log();
-    RecordTable<Burst> bursts(findBursts(runs, submitter, job));
+    RecordTable<Burst> bursts(findBursts(runs, job));
     const auto range = [](const Burst& burst) { return burst.run->range; };
 
     addColumn(bursts, "device", "Device", Unit::Text,

@@ -58,7 +58,7 @@ public:
         const auto get = [&log = log_, &rows = rows_, index = index_, unpaired, failed](std::size_t at) {
             const Io& io = log.rows[rows[at]];
             const TimeRange span = log.span(io);
-            const std::uint16_t category = io.failed ? failed : io.isPaired() ? io.category : unpaired;
+            const std::uint16_t category = io.failed() ? failed : io.isPaired() ? io.category : unpaired;
             return LaneItem{span.start, span.end, 0, rows[at], index->slots[at], category};
         };
         Lane lane = make(log_.noun + "s", style_.spansTitle, LaneKind::Spans, Unit::Number, {rows_.size(), get});
@@ -67,7 +67,7 @@ public:
         lane.categories.push_back({"failed", palette::alarm});
         lane.label = [&log = log_](const LaneItem& item) {
             const Io& io = log.rows[item.row];
-            return log.describe(io) + (io.failed ? " (failed)" : io.isPaired() ? "" : " (unpaired)");
+            return log.describe(io) + (io.failed() ? " (failed)" : io.isPaired() ? "" : " (unpaired)");
         };
         return lane;
     }

@@ -63,6 +63,12 @@ std::string_view nameOf(IoKind kind)
     return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view nameOf(IoOutcome outcome)
+{
+    constexpr std::array<std::string_view, 6> names{"", "ok", "error", "timed_out", "aborted", "reset"};
+    return names.at(static_cast<std::size_t>(outcome));
+}
+
 std::uint16_t colorOf(IoKind kind)
 {
     switch (kind) {

@@ -5,12 +5,17 @@
 #include "core/view/sorted_rows.h"
 #include "core/view/table.h"
 
-// What UFS commands and block requests have in common, so that depth, bursts, lanes and findings are written once.
+// What block requests and the commands of every bus have in common, so that depth, bursts, lanes and findings are
+// written once.
 namespace tracelane {
 
 enum class IoKind : std::uint8_t { Read, Write, Flush, Discard, Other };
 
+// How a command or request ended. Unknown where the recording does not tell.
+enum class IoOutcome : std::uint8_t { Unknown, Ok, Error, TimedOut, Aborted, Reset };
+
 [[nodiscard]] std::string_view nameOf(IoKind kind);
+[[nodiscard]] std::string_view nameOf(IoOutcome outcome);  // "timed_out". Empty for Unknown.
 [[nodiscard]] std::uint16_t colorOf(IoKind kind);
 
 // One command or request.
@@ -19,8 +24,8 @@ struct Io {
     static constexpr std::uint32_t noSize = UINT32_MAX;
 
     std::uint64_t offset = noOffset;  // Bytes, as is the size.
-    EventIndex queued = noEvent;      // Where it began to wait in a queue above the device.
-    EventIndex start = noEvent;       // Where it went to the device.
+    EventIndex queued = noEvent;      // Its insert, else its first issue if it was issued again.
+    EventIndex start = noEvent;       // Where it went to the device, for the last time.
     EventIndex end = noEvent;
     std::uint32_t size = noSize;
     std::uint16_t unit = 0;      // An address space: a logical unit or a disk.
@@ -28,13 +33,14 @@ struct Io {
     std::uint8_t status = 0;
     std::uint8_t requeues = 0;
     IoKind kind = IoKind::Other;
+    IoOutcome outcome : 3 = IoOutcome::Unknown;
     bool hasStatus : 1 = false;
-    bool failed : 1 = false;
     bool suspect : 1 = false;
     bool continuous : 1 = false;
 
     [[nodiscard]] bool isSent() const { return start != noEvent; }
     [[nodiscard]] bool isPaired() const { return isSent() && end != noEvent; }
+    [[nodiscard]] bool failed() const { return outcome > IoOutcome::Ok; }
     [[nodiscard]] bool transfers() const { return kind == IoKind::Read || kind == IoKind::Write; }
     [[nodiscard]] bool isData() const { return transfers() || kind == IoKind::Discard; }
     [[nodiscard]] EventIndex first() const { return isSent() ? start : end; }
@@ -62,9 +68,10 @@ struct IoQueue {
     std::vector<IoSteps> steps;  // By device.
 };
 
-// Something with one queue: a UFS host or a disk.
+// Something with one queue: a host controller or a disk.
 struct IoDevice {
     std::string name;
+    std::uint64_t dev = 0;  // A disk's, in the kernel's encoding.
     SortedRows rows;
 };
 
@@ -77,6 +84,7 @@ struct IoLog {
     std::vector<Category> categories;
     std::vector<IoDevice> devices;
     std::vector<std::uint16_t> deviceOfUnit;
+    std::function<std::string(const Io&)> errorText;  // For one that failed: " with status BUSY", or nothing.
 
     // Call once the members above are filled, apart from the devices' rows. Removes rows that have no event left, and
     // sets `suspect` and `continuous`.

@@ -32,7 +32,7 @@ void tallyIo(IoTally& tally, Row row, const IoRuns& runs)
     const Io& io = runs.log().rows[row];
     IoGroup& group = tally.group;
     ++group.count;
-    group.failed += io.failed ? 1 : 0;
+    group.failed += io.failed() ? 1 : 0;
     group.transfers = io.transfers();
     if (io.size != Io::noSize)
         group.bytes = group.bytes.value_or(0) + io.size;

@@ -1,8 +1,10 @@
 #include "core/analysis/follow/families.h"
 
+#include "core/analysis/block/block_requests.h"
+#include "core/analysis/device/request_links.h"
 #include "core/analysis/follow/fsync_io.h"
-#include "core/analysis/follow/request_links.h"
 #include "core/analysis/ufs/ufs_activity.h"
+#include "core/analysis/ufs/ufs_commands.h"
 #include "core/view/display.h"
 
 #include <algorithm>
@@ -22,7 +24,7 @@ public:
     explicit IoFollower(Context& context)
         : context_(context), trace_(context.trace), requests_(context.get<BlockRequests>().log),
           commands_(context.get<UfsCommands>().log), fsyncs_(context.get<Fsyncs>()), io_(context.get<FsyncIo>()),
-          links_(context)
+          bus_(context.get<DeviceLogOf<UfsCommands>>()), links_(context.get<RequestLinks>())
     {
     }
 
@@ -71,8 +73,8 @@ private:
 
     [[nodiscard]] IoPath pathOf(Item item) const
     {
-        const Row request = item.table->name == BlockRequests::tableName ? item.row : links_.requestOf(item.row);
-        IoPath path{request, request == noRow ? std::vector<Row>() : links_.commandsOf(request)};
+        const Row request = item.table->name == BlockRequests::tableName ? item.row : links_.requestOf(bus_, item.row);
+        IoPath path{request, request == noRow ? std::vector<Row>() : links_.commandsOf(request).rows};
         if (item.table->name == UfsCommands::tableName && !std::ranges::binary_search(path.commands, item.row))
             path.commands = {item.row};
         return path;
@@ -119,7 +121,7 @@ private:
             return;
         for (const Row command : path.commands) {
             add({itemOf(BlockRequests::tableName, path.request), itemOf(UfsCommands::tableName, command),
-                 links_.isInferred(path.request, command)});
+                 links_.isInferred(path.request, bus_, command)});
         }
     }
 
@@ -128,7 +130,7 @@ private:
         for (const Row row : rows.first(std::min(rows.size(), linkLimit))) {
             add({from, submittedItem(row), true});
             if (isOverBlock())
-                linkPath({row, links_.commandsOf(row)});
+                linkPath({row, links_.commandsOf(row).rows});
         }
     }
 
@@ -220,7 +222,8 @@ private:
     const IoLog& commands_;
     const Fsyncs& fsyncs_;
     const FsyncIo& io_;
-    RequestLinks links_;
+    const DeviceLog& bus_;
+    const RequestLinks& links_;
     std::vector<Link> found_;
 };
 

@@ -1,58 +1,48 @@
-#include "core/analysis/device/bursts.h"
-#include "core/analysis/device/io_lanes.h"
-#include "core/analysis/device/io_summary.h"
+#include "core/analysis/common/pause.h"
+#include "core/analysis/device/io_findings.h"
 #include "core/analysis/ufs/ufs_activity.h"
 #include "core/analysis/ufs/ufs_commands.h"
 #include "core/analysis/ufs/ufs_details.h"
-#include "core/base/text.h"
 
 #include <fmt/format.h>
 
 namespace tracelane {
 namespace {
 
-constexpr const char* recordUfsCommands = "Record ufs:ufshcd_command, and ufs:ufshcd_upiu for the LUN and the status.";
-
-Table makeUfsSummary(Context& context, const RowSet& commands)
+template <typename Activities>
+void addFailedActivities(Failures& failures, Context& context)
 {
-    return summariseIo(context.get<UfsRuns>(), commands, context.pickedTime, context.job);
-}
-
-Table makeUfsBursts(Context& context)
-{
-    const IoLog& log = context.get<UfsCommands>().log;
-    return makeBurstTable(context.get<UfsRuns>(), [&log](Row row) { return log.rows[row].start; }, context.job);
-}
-
-std::vector<Lane> makeUfsLanes(Context& context)
-{
-    const auto& commands = context.get<UfsCommands>();
-    const IoLog& log = commands.log;
-    // The window shows these columns next, and must not be the one to compute them.
-    static_cast<void>(commands.timings(context.job));
-
-    std::vector<Lane> lanes;
-    for (std::size_t host = 0; host < std::min(log.devices.size(), deviceLaneLimit); ++host) {
-        const std::string group = log.devices.size() == 1 ? "UFS" : "UFS " + printable(log.devices[host].name);
-        const IoLaneStyle style{.id = fmt::format("ufs/{}", host),
-                                .group = group,
-                                .extraGroup = group + " rates and addresses",
-                                .spansTitle = "Commands"};
-        addIoLanes(lanes, log, host, context.table(UfsCommands::tableName), style, context.job);
+    const auto& activities = context.get<Activities>();
+    for (Row row = 0; row < activities.rows.size(); ++row) {
+        if (activities.rows[row].failed)
+            failures.add({context.table(Activities::tableName).get(), row},
+                         fmt::format("The UFS driver's \"{}\"", activities.names[activities.rows[row].name].label), "");
     }
-    return lanes;
 }
 
-Item findUfsCommand(Context& context, EventIndex event)
+void addDriverErrors(Context& context, std::vector<Finding>& findings)
 {
-    const Trace& trace = context.trace;
-    const auto& commands = context.get<UfsCommands>();
-    if (commands.fields.type && isOfType(trace, event, commands.upiuFields.type))
-        event = commands.commandOf(event);
-    if (event == noEvent || !isOfType(trace, event, commands.rowType()))
-        return {};
-    const Row row = commands.log.rowOf(event);
-    return row == noRow ? Item{} : Item{context.table(UfsCommands::tableName).get(), row};
+    Failures failures;
+    addFailedActivities<UfsPower>(failures, context);
+    addFailedActivities<UfsManagement>(failures, context);
+    failures.report(findings, "driver_error", FindingRank::Note);
+}
+
+template <typename Activities>
+void addUfsResumes(Context& context, std::vector<Pause>& pauses)
+{
+    const auto& activities = context.get<Activities>();
+    for (Row row = 0; row < activities.rows.size(); ++row) {
+        if (const UfsActivity& activity = activities.rows[row]; activity.wakes && activity.isTimed) {
+            pauses.push_back({.kind = PauseKind::Resume,
+                              .range = activity.range,
+                              .begin = activity.begin,
+                              .end = activity.end,
+                              .log = UfsCommands::tableName,
+                              .label = "a hibern8 exit or a resume",
+                              .item = {context.table(Activities::tableName).get(), row}});
+        }
+    }
 }
 
 template <typename Activities>
@@ -75,7 +65,13 @@ void offerUfsActivities(Offers& offered)
          .help = "A row for each query, task management request and UIC command",
          .whyEmpty = "Record ufs:ufshcd_upiu and ufs:ufshcd_uic_command.",
          .make = [](Context& context) { return context.get<UfsManagement>().makeTable("request"); }});
-    offered.lanes.emplace_back(makeUfsPowerLanes);
+    offered.lanes.emplace_back([](Context& context) {
+        // The window shows these columns next, and must not be the one to compute them.
+        static_cast<void>(context.get<UfsCommands>().timings(context.job));
+        return makeUfsPowerLanes(context);
+    });
+    offered.pauses.insert(offered.pauses.end(), {addUfsResumes<UfsPower>, addUfsResumes<UfsManagement>});
+    offered.findings.emplace_back(addDriverErrors);
     offered.owners.insert(offered.owners.end(), {findUfsActivity<UfsPower>, findUfsActivity<UfsManagement>});
 }
 
@@ -83,27 +79,13 @@ void offerUfsActivities(Offers& offered)
 
 void ufs(Offers& offered)
 {
-    offered.tables.push_back({.name = std::string(UfsCommands::tableName),
-                              .title = "UFS commands",
-                              .help = "A row for each SCSI command, by send time",
-                              .whyEmpty = recordUfsCommands,
-                              .make = makeUfsCommandTable});
-    offered.tables.push_back({.name = "ufs-bursts",
-                              .title = "Bursts",
-                              .help = "A row for each run of UFS commands between idle gaps",
-                              .whyEmpty = fmt::format("A burst takes at least {} reads, writes or unmaps with no idle "
-                                                      "gap between them. {}",
-                                                      IoRun::burstMinimum, recordUfsCommands),
-                              .make = makeUfsBursts});
-    offered.tables.push_back({.name = "ufs-summary",
-                              .title = "UFS summary",
-                              .help = "A row for each UFS host and command name",
-                              .whyEmpty = recordUfsCommands,
-                              .source = std::string(UfsCommands::tableName),
-                              .summarise = makeUfsSummary});
-    offered.lanes.emplace_back(makeUfsLanes);
-    offered.marks.emplace_back([](Context& context) { return makeBurstMarks(*context.table("ufs-bursts")); });
-    offered.owners.emplace_back(findUfsCommand);
+    offerDeviceLog<UfsCommands>(offered,
+                                {.id = "ufs",
+                                 .title = "UFS",
+                                 .noun = "command",
+                                 .device = "UFS host",
+                                 .record = "Record ufs:ufshcd_command, and ufs:ufshcd_upiu for the LUN and the status.",
+                                 .makeTable = makeUfsCommandTable});
     offered.details.emplace_back(describeUfsItem);
     offerUfsActivities(offered);
 }

@@ -1,6 +1,7 @@
 #include "core/analysis/ufs/ufs_activity.h"
 
 #include "core/analysis/common/columns.h"
+#include "core/analysis/common/pause.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -110,9 +111,11 @@ void UfsActivities::addLanes(std::vector<Lane>& lanes, const TablePtr& table, co
 
 UfsWaking UfsWaking::compute(Context& context)
 {
-    std::vector<TimeRange> ranges = context.get<UfsPower>().wakings;
-    const std::vector<TimeRange>& exits = context.get<UfsManagement>().hibernationExits;
-    ranges.insert(ranges.end(), exits.begin(), exits.end());
+    std::vector<TimeRange> ranges;
+    for (const Pause& pause : context.get<Pauses>().all) {
+        if (pause.kind == PauseKind::Resume)
+            ranges.push_back(pause.range);
+    }
     return {Coverage(std::move(ranges))};
 }
 

@@ -16,6 +16,7 @@ struct UfsActivity {
     std::uint16_t name = 0;
     bool isTimed = true;  // Else one end is unknown, and the range is only what was seen.
     bool failed = false;
+    bool wakes = false;  // It ungates the clocks, leaves hibern8 or resumes.
 
     [[nodiscard]] EventIndex firstEvent() const { return std::min(begin, end); }
 };
@@ -52,16 +53,12 @@ struct UfsActivities {
 struct UfsPower : UfsActivities {
     static constexpr std::string_view tableName = "ufs-power";
     [[nodiscard]] static UfsPower compute(Context& context);
-
-    std::vector<TimeRange> wakings;
 };
 
 // Queries, task management and UIC commands.
 struct UfsManagement : UfsActivities {
     static constexpr std::string_view tableName = "ufs-management";
     [[nodiscard]] static UfsManagement compute(Context& context);
-
-    std::vector<TimeRange> hibernationExits;
 };
 
 // When the link or the device was being woken: ungating clocks, leaving hibern8, resuming.

@@ -206,6 +206,13 @@ const UfsTimings& UfsCommands::timings(const Job& job) const
     });
 }
 
+Row UfsCommands::rowOf(EventIndex event) const
+{
+    if (fields.type && isOfType(*log.trace, event, upiuFields.type))
+        event = commandOf(event);
+    return event != noEvent && isOfType(*log.trace, event, rowType()) ? log.rowOf(event) : noRow;
+}
+
 EventIndex UfsCommands::upiuOf(EventIndex command) const
 {
     if (command == noEvent || !upiuFields.type || !fields.type)
@@ -227,7 +234,7 @@ Table makeUfsCommandTable(Context& context)
 {
     const auto& commands = context.get<UfsCommands>();
     Table table{.rowNoun = "command"};
-    describeOperations(table, context.get<UfsRuns>());
+    describeOperations(table, context.get<DeviceLogOf<UfsCommands>>().runs);
     addIdentityColumns(table, commands);
     addTimingColumns(table, commands);
     addOutcomeColumns(table, commands);

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/analysis/analysis.h"
-#include "core/analysis/device/runs.h"
+#include "core/analysis/device/device_log.h"
 #include "core/analysis/ufs/ufs_events.h"
 
 namespace tracelane {
@@ -15,9 +14,11 @@ struct UfsTimings {
 // The SCSI commands, with sends and completions paired. A device of the log is a host controller.
 struct UfsCommands {
     static constexpr std::string_view tableName = "ufs-commands";
+    static constexpr IoLayer layer = IoLayer::Bus;
 
     [[nodiscard]] static UfsCommands compute(Context& context);
 
+    [[nodiscard]] Row rowOf(EventIndex event) const;
     [[nodiscard]] const UfsTimings& timings(const Job& job = {}) const;
 
     // What a row starts and ends at: ufshcd_command, or ufshcd_upiu where only that was recorded.
@@ -34,13 +35,6 @@ struct UfsCommands {
     std::vector<std::optional<std::uint8_t>> luns;     // By unit.
     std::vector<EventIndex> managementEvents;  // The commands and UPIUs that are queries, tasks or UIC commands.
     Lazy<UfsTimings> lazyTimings;
-};
-
-struct UfsRuns : IoRuns {
-    [[nodiscard]] static UfsRuns compute(Context& context)
-    {
-        return {IoRuns(context.get<UfsCommands>().log, context.options.burstGap, context.job)};
-    }
 };
 
 [[nodiscard]] Table makeUfsCommandTable(Context& context);

@@ -125,7 +125,7 @@ UfsManagement UfsManagement::compute(Context& context)
     std::ranges::merge(others, uic, std::back_inserter(events));
 
     UfsManagement result;
-    std::map<std::pair<std::uint16_t, std::uint8_t>, std::pair<std::size_t, bool>> open;  // Its row; whether it wakes.
+    std::map<std::pair<std::uint16_t, std::uint8_t>, std::size_t> open;  // Rows, by track and tag.
     for (const EventIndex event : events) {
         context.job.checkStop();
         const auto step = reader.read(event);
@@ -137,15 +137,13 @@ UfsManagement UfsManagement::compute(Context& context)
         const std::uint16_t track = result.trackOf(step->kind, title, result.hostOf(step->device));
         const TimeNs time = trace.time(event);
         const auto before = open.extract({track, step->tag});
-        if (!step->begins && before && !gaps.during({result.rows[before.mapped().first].range.start, time})) {
-            UfsActivity& row = result.rows[before.mapped().first];
-            row = {{row.range.start, time}, row.begin, event, track, row.name, true, step->failed};
-            if (before.mapped().second)
-                result.hibernationExits.push_back(row.range);
+        if (!step->begins && before && !gaps.during({result.rows[before.mapped()].range.start, time})) {
+            UfsActivity& row = result.rows[before.mapped()];
+            row = {{row.range.start, time}, row.begin, event, track, row.name, true, step->failed, row.wakes};
             continue;
         }
         if (step->begins)
-            open[{track, step->tag}] = {result.rows.size(), step->wakes};
+            open[{track, step->tag}] = result.rows.size();
         const std::uint16_t name =
             result.nameOf(step->name, static_cast<std::uint16_t>(palette::other + result.names.size() % 8));
         result.rows.push_back({{time, time},
@@ -154,7 +152,8 @@ UfsManagement UfsManagement::compute(Context& context)
                                track,
                                name,
                                false,
-                               step->failed});
+                               step->failed,
+                               step->wakes});
     }
     result.finish();
     return result;

@@ -1,6 +1,7 @@
 #include "core/analysis/block/block_events.h"
 #include "core/analysis/common/scan.h"
 #include "core/analysis/ufs/lba_unit.h"
+#include "core/analysis/ufs/standard_names.h"
 #include "core/analysis/ufs/ufs_commands.h"
 #include "core/analysis/ufs/ufs_hosts.h"
 #include "core/analysis/ufs/ufs_records.h"
@@ -158,7 +159,7 @@ private:
             return;
         io.hasStatus = upiu->status.has_value();
         io.status = upiu->status.value_or(0);
-        io.failed = upiu->failed;
+        io.outcome = upiu->failed ? IoOutcome::Error : upiu->status ? IoOutcome::Ok : IoOutcome::Unknown;
 
         // The send's own UPIU may have been lost.
         if (!hosts_.units()[io.unit].lun)
@@ -348,6 +349,10 @@ UfsCommands UfsCommands::compute(Context& context)
     if (!result.rowType())
         return result;
 
+    result.log.errorText = [](const Io& io) {
+        return io.status == 0 ? " with a target failure"
+                              : " with status " + ufs_names::nameOrHex(scsi::statuses(), io.status);
+    };
     const UfsDecoder decoder(trace);
     UfsPairing pairing(trace, result);
     decodeInOrder<UfsRecord>(

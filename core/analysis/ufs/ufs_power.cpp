@@ -99,11 +99,6 @@ public:
     }
 
 private:
-    struct State {
-        std::size_t row = 0;
-        bool wakes = false;
-    };
-
     void readGating(const PowerFields& fields, EventIndex event, std::uint16_t track)
     {
         static const SymbolTable states{{{0, "clocks off"}, {1, "clocks on"}, {2, "about to gate"}, {3, "ungating"}}};
@@ -132,19 +127,17 @@ private:
             fields.micros.withSign(payload).value_or(fields.profileMicros.withSign(payload).value_or(0));
         const bool isTimed = micros >= 0 && micros <= end / 1000;
         const TimeRange range{isTimed ? end - micros * 1000 : end, end};
-        if (wakes)
-            result_.wakings.push_back(range);
         return result_.rows.emplace_back(UfsActivity{range, noEvent, event, track,
                                                      result_.nameOf(name, wakes ? palette::flush : palette::other),
-                                                     isTimed, fields.error(payload).value_or(0) != 0});
+                                                     isTimed, fields.error(payload).value_or(0) != 0, wakes});
     }
 
     void enter(std::uint16_t track, EventIndex event, std::uint16_t name, bool wakes = false)
     {
         const TimeNs time = trace_.time(event);
         leave(track, event, time, true);
-        states_[track] = {result_.rows.size(), wakes};
-        result_.rows.push_back({{time, time}, event, noEvent, track, name});
+        states_[track] = result_.rows.size();
+        result_.rows.push_back({{time, time}, event, noEvent, track, name, true, false, wakes});
     }
 
     // A state is known only up to the first loss of records.
@@ -153,19 +146,17 @@ private:
         const auto state = states_.extract(track);
         if (!state)
             return;
-        UfsActivity& row = result_.rows[state.mapped().row];
+        UfsActivity& row = result_.rows[state.mapped()];
         const auto gap = gaps_.first({row.range.start, time});
         row.range.end = std::max(row.range.start, gap ? gap->start : time);
         row.end = gap ? noEvent : event;
         row.isTimed = isSeen && !gap;
-        if (state.mapped().wakes && row.isTimed)
-            result_.wakings.push_back(row.range);
     }
 
     const Trace& trace_;
     UfsPower& result_;
     Gaps gaps_;
-    std::map<std::uint16_t, State> states_;  // By track.
+    std::map<std::uint16_t, std::size_t> states_;  // The row that each track is in.
 };
 
 void addClockChart(std::vector<Lane>& lanes, Context& context, const std::string& group)

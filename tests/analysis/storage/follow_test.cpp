@@ -181,7 +181,7 @@ TEST(Findings, SayWhatTheTraceShowsOfTheCause)
                     recording.add("ufs:ufshcd_profile_hibern8", 104 * oneMs, 5,
                                   {{"profile_info", "exit"}, {"time_us", 900}});
                 }),
-                HasSubstr("during a checkpoint; it ran during a hibern8 exit"));
+                HasSubstr("during a hibern8 exit"));
 }
 
 TEST(Findings, FailuresThatAreAlikeAreOneFinding)

@@ -1,4 +1,4 @@
-#include "core/analysis/follow/request_links.h"
+#include "core/analysis/device/request_links.h"
 
 #include <algorithm>
 
@@ -28,9 +28,9 @@ bool RequestLinks::fits(const Io& request, const Io& command) const
     return command.offset == request.offset && (command.size == request.size || command.size == Io::noSize);
 }
 
-Row RequestLinks::requestOf(Row command) const
+Row RequestLinks::requestOf(const DeviceLog& bus, Row command) const
 {
-    const Io& sent = commands_.rows[command];
+    const Io& sent = bus.log.rows[command];
     if (!sent.isSent())
         return noRow;
     const BigVector<Io>& rows = requests_.rows;
@@ -53,13 +53,13 @@ Row RequestLinks::requestOf(Row command) const
     return byRange;
 }
 
-std::vector<Row> RequestLinks::commandsOf(Row request) const
+std::vector<Row> RequestLinks::commandsOn(const DeviceLog& bus, Row request) const
 {
     const Io& issued = requests_.rows[request];
     std::vector<Row> found;
     if (!issued.isSent())
         return found;
-    const BigVector<Io>& rows = commands_.rows;
+    const BigVector<Io>& rows = bus.log.rows;
     const auto firstAfter = [&](EventIndex event) {
         return static_cast<Row>(std::ranges::lower_bound(rows, event, {}, &Io::first) - rows.begin());
     };
@@ -69,7 +69,7 @@ std::vector<Row> RequestLinks::commandsOf(Row request) const
     for (Row row = first; row < std::min<std::size_t>(rows.size(), later + linkReach); ++row) {
         if (rows[row].first() > issued.end)
             break;
-        if (!rows[row].isSent() || !fits(issued, rows[row]) || requestOf(row) != request)
+        if (!rows[row].isSent() || !fits(issued, rows[row]) || requestOf(bus, row) != request)
             continue;
         found.push_back(row);
         if (row >= later)
@@ -78,20 +78,37 @@ std::vector<Row> RequestLinks::commandsOf(Row request) const
     return found;
 }
 
-bool RequestLinks::isInferred(Row request, Row command) const
+BusCommands RequestLinks::commandsOf(Row request) const
 {
-    return !shareThread(requests_.rows[request], commands_.rows[command]);
+    const DeviceLog* bus = busOf(requests_.deviceOf(requests_.rows[request]));
+    std::vector<Row> rows = bus ? commandsOn(*bus, request) : std::vector<Row>();
+    return {rows.empty() ? nullptr : bus, std::move(rows)};
 }
 
-bool RequestLinks::isOnUfs(std::uint16_t disk) const
+bool RequestLinks::isInferred(Row request, const DeviceLog& bus, Row command) const
 {
-    constexpr std::size_t samples = 16;
-    const SortedRows& rows = requests_.devices[disk].rows;
-    for (std::size_t at = 0; at < rows.size(); at += std::max<std::size_t>(1, rows.size() / samples)) {
-        if (!commandsOf(rows[at]).empty())
-            return true;
+    return !shareThread(requests_.rows[request], bus.log.rows[command]);
+}
+
+RequestLinks RequestLinks::compute(Context& context)
+{
+    constexpr std::size_t samples = 64;
+    const auto& logs = context.get<DeviceLogs>();
+    RequestLinks links(logs.block->log);
+    for (const IoDevice& disk : links.requests_.devices) {
+        const DeviceLog*& best = links.busOfDisk_.emplace_back();
+        std::size_t mostLinked = 0;
+        for (const DeviceLog* bus : logs.buses) {
+            std::size_t linked = 0;
+            for (std::size_t at = 0; at < disk.rows.size(); at += std::max<std::size_t>(1, disk.rows.size() / samples))
+                linked += links.commandsOn(*bus, disk.rows[at]).empty() ? 0 : 1;
+            if (linked > mostLinked) {
+                best = bus;
+                mostLinked = linked;
+            }
+        }
     }
-    return false;
+    return links;
 }
 
 }  // namespace tracelane

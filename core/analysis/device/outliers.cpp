@@ -1,7 +1,7 @@
+#include "core/analysis/common/pause.h"
 #include "core/analysis/common/scan.h"
-#include "core/analysis/f2fs/spans.h"
-#include "core/analysis/findings/finding.h"
-#include "core/analysis/ufs/ufs_activity.h"
+#include "core/analysis/device/io_findings.h"
+#include "core/analysis/device/request_links.h"
 #include "core/query/statistics.h"
 #include "core/view/display.h"
 
@@ -32,7 +32,7 @@ std::optional<std::size_t> peersOf(const Io& io)
 }
 
 struct Outlier {
-    const WatchedIo* source = nullptr;
+    const DeviceLog* source = nullptr;
     const IoRun* run = nullptr;
     Row row = noRow;
     TimeNs latency = 0;
@@ -60,14 +60,14 @@ std::array<TimeNs, peerNames.size()> medianLatencies(const IoLog& log, const Sor
     return medians;
 }
 
-void findOutliers(std::vector<Outlier>& outliers, const WatchedIo& source, std::size_t device, const Job& job)
+void findOutliers(std::vector<Outlier>& outliers, const DeviceLog& source, std::size_t device, const Job& job)
 {
-    const IoLog& log = source.runs->log();
+    const IoLog& log = source.runs.log();
     const auto medians = medianLatencies(log, log.devices[device].rows, job);
-    for (const IoRun& run : source.runs->byDevice()[device]) {
+    for (const IoRun& run : source.runs.byDevice()[device]) {
         job.checkStop();
         Outlier worst{&source, &run};
-        source.runs->forEachSent(run, [&](Row row, const Io& io) {
+        source.runs.forEachSent(run, [&](Row row, const Io& io) {
             const auto peers = peersOf(io);
             const TimeNs latency = peers ? log.latency(io) : 0;
             if (latency < leastOutlier || latency / outlierFactor < medians[*peers])
@@ -122,24 +122,16 @@ std::vector<std::string> causesInQueue(const IoLog& log, Row row)
     return causes;
 }
 
-bool overlapsAny(const F2fsSpans& spans, const Io& io)
-{
-    const auto overlaps = [&](const F2fsSpan& span) {
-        return span.isPaired() && span.begin < io.end && span.end > io.start;
-    };
-    return std::ranges::any_of(spans.rows, overlaps);
-}
-
 std::string causeOf(Context& context, const IoLog& log, Row row)
 {
     const Io& io = log.rows[row];
     std::vector<std::string> causes = causesInQueue(log, row);
-    if (overlapsAny(context.get<GarbageCollections>(), io))
-        causes.emplace_back("it ran during f2fs GC");
-    if (overlapsAny(context.get<Checkpoints>(), io))
-        causes.emplace_back("it ran during a checkpoint");
-    if (context.get<UfsWaking>().firstInside(log.span(io)))
-        causes.emplace_back("it ran during a hibern8 exit or a resume");
+    for (const Pause& pause : context.get<Pauses>().all) {
+        const std::string cause = fmt::format("it ran during {}", pause.label);
+        const bool overlaps = pause.range.start < log.span(io).end && pause.range.end > log.span(io).start;
+        if (overlaps && std::ranges::find(causes, cause) == causes.end())
+            causes.push_back(cause);
+    }
     if (causes.empty())
         return "The trace shows no cause.";
     causes.front().front() = static_cast<char>(causes.front().front() - 'a' + 'A');
@@ -148,7 +140,7 @@ std::string causeOf(Context& context, const IoLog& log, Row row)
 
 Finding describeOutlier(Context& context, const Outlier& outlier)
 {
-    const IoLog& log = outlier.source->runs->log();
+    const IoLog& log = outlier.source->runs.log();
     const Io& io = log.rows[outlier.row];
     const std::string where = log.devices.size() > 1 ? " on " + printable(log.devices[log.deviceOf(io)].name) : "";
     const std::string times = outlier.median > 0 ? fmt::format("{}× ", outlier.latency / outlier.median) : "far above ";
@@ -159,19 +151,25 @@ Finding describeOutlier(Context& context, const Outlier& outlier)
         message += fmt::format(" It is the worst of {} outliers in its {}.", displayCount(outlier.inRun),
                                outlier.run->isBurst() ? "burst" : "run");
     }
-    return {"latency_outlier", log.span(io), std::move(message), {outlier.source->table, outlier.row}, outlier.latency};
+    return {.kind = "latency_outlier",
+            .range = log.span(io),
+            .message = std::move(message),
+            .subject = outlier.source->item(context, outlier.row),
+            .latency = outlier.latency,
+            .rank = FindingRank::Outlier,
+            .hurt = outlier.latency,
+            .title = "Slow " + log.describe(io),
+            .figure = durationText(outlier.latency)};
 }
 
 }  // namespace
 
-void addLatencyOutliers(std::vector<Finding>& findings, Context& context, std::span<const WatchedIo> logs)
+void addLatencyOutliers(std::vector<Finding>& findings, Context& context, const DeviceLog& source)
 {
     std::vector<Outlier> outliers;
-    for (const WatchedIo& source : logs) {
-        for (std::size_t device = 0; device < source.isWatched.size(); ++device) {
-            if (source.isWatched[device])
-                findOutliers(outliers, source, device, context.job);
-        }
+    for (std::uint16_t device = 0; device < source.log.devices.size(); ++device) {
+        if (source.layer == IoLayer::Bus || !context.get<RequestLinks>().busOf(device))
+            findOutliers(outliers, source, device, context.job);
     }
     std::ranges::stable_sort(outliers, std::greater(), &Outlier::latency);
     for (std::size_t at = 0; at < std::min(outliers.size(), mostOutlierFindings); ++at)

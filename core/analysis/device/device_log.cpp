@@ -1,0 +1,132 @@
+#include "core/analysis/device/device_log.h"
+
+#include "core/analysis/device/bursts.h"
+#include "core/analysis/device/io_findings.h"
+#include "core/analysis/device/io_lanes.h"
+#include "core/analysis/device/io_summary.h"
+#include "core/analysis/device/request_links.h"
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace tracelane {
+namespace {
+
+std::vector<Lane> makeBusLanes(Context& context, const DeviceLog& bus, const DeviceLogSpec& spec)
+{
+    const IoLog& log = bus.log;
+    std::vector<Lane> lanes;
+    for (std::size_t at = 0; at < std::min(log.devices.size(), deviceLaneLimit); ++at) {
+        const std::string group = spec.title + (log.devices.size() == 1 ? "" : " " + printable(log.devices[at].name));
+        const IoLaneStyle style{.id = fmt::format("{}/{}", spec.id, at),
+                                .group = group,
+                                .extraGroup = group + " rates and addresses",
+                                .spansTitle = "Commands"};
+        addIoLanes(lanes, log, at, context.table(bus.table), style, context.job);
+    }
+    return lanes;
+}
+
+// The busiest disk is open, unless a bus shows the same work.
+std::vector<Lane> makeDiskLanes(Context& context, const DeviceLog& block, const DeviceLogSpec& spec)
+{
+    const IoLog& log = block.log;
+    std::vector<std::uint16_t> busiestFirst;
+    for (std::size_t disk = 0; disk < log.devices.size(); ++disk) {
+        if (log.devices[disk].dev != 0)  // Else it has only commands for logical units that are no disks.
+            busiestFirst.push_back(static_cast<std::uint16_t>(disk));
+    }
+    std::ranges::stable_sort(busiestFirst, std::greater(), [&](auto disk) { return log.devices[disk].rows.size(); });
+    busiestFirst.resize(std::min(busiestFirst.size(), deviceLaneLimit));
+
+    std::vector<Lane> lanes;
+    for (const std::uint16_t disk : busiestFirst) {
+        const std::string group = spec.title + " " + log.devices[disk].name;
+        const bool isFolded = disk != busiestFirst.front() || context.get<RequestLinks>().busOf(disk);
+        const IoLaneStyle style{.id = spec.id + "/" + log.devices[disk].name,
+                                .group = group,
+                                .extraGroup = isFolded ? group : group + " rates and addresses",
+                                .spansTitle = "Requests",
+                                .collapsed = isFolded};
+        addIoLanes(lanes, log, disk, context.table(block.table), style, context.job);
+    }
+    return lanes;
+}
+
+bool hasBursts(const DeviceLog* log)
+{
+    return std::ranges::any_of(log->runs.byDevice(),
+                               [](const auto& runs) { return std::ranges::any_of(runs, &IoRun::isBurst); });
+}
+
+}  // namespace
+
+DeviceLogs DeviceLogs::compute(Context& context)
+{
+    DeviceLogs logs;
+    for (const auto& logOf : offers().deviceLogs) {
+        const DeviceLog& log = logOf(context);
+        if (log.layer == IoLayer::Block)
+            logs.block = &log;
+        else
+            logs.buses.push_back(&log);
+    }
+    return logs;
+}
+
+const DeviceLog* DeviceLogs::find(std::string_view table) const
+{
+    const auto bus = std::ranges::find(buses, table, &DeviceLog::table);
+    return bus != buses.end() ? *bus : table == block->table ? block : nullptr;
+}
+
+void offerDeviceLog(Offers& offered, const DeviceLogSpec& spec, std::string_view table,
+                    const DeviceLog& (*logOf)(Context&), Row (*rowOf)(Context&, EventIndex))
+{
+    const std::string bursts = spec.id + "-bursts";
+    offered.deviceLogs.emplace_back(logOf);
+    offered.tables.push_back(
+        {.name = std::string(table),
+         .title = fmt::format("{} {}s", spec.title, spec.noun),
+         .help = fmt::format("A row for each {}, by the time that it went to the device", spec.noun),
+         .whyEmpty = spec.record,
+         .make = spec.makeTable});
+    offered.tables.push_back(
+        {.name = bursts,
+         .title = spec.title + " bursts",
+         .help = fmt::format("A row for each run of one {}'s {}s between idle gaps", spec.device, spec.noun),
+         .whyEmpty =
+             fmt::format("A burst takes at least {} reads, writes or discards with no idle gap between them. {}",
+                         IoRun::burstMinimum, spec.record),
+         .make = [logOf](Context& context) { return makeBurstTable(logOf(context).runs, context.job); }});
+    offered.tables.push_back({.name = spec.id + "-summary",
+                              .title = spec.title + " summary",
+                              .help = fmt::format("A row for each {} and kind of {}", spec.device, spec.noun),
+                              .whyEmpty = spec.record,
+                              .source = std::string(table),
+                              .summarise = [logOf](Context& context, const RowSet& rows) {
+                                  return summariseIo(logOf(context).runs, rows, context.pickedTime, context.job);
+                              }});
+
+    offered.lanes.emplace_back([logOf, spec](Context& context) {
+        const DeviceLog& log = logOf(context);
+        return log.layer == IoLayer::Bus ? makeBusLanes(context, log, spec) : makeDiskLanes(context, log, spec);
+    });
+    offered.marks.emplace_back([logOf, bursts](Context& context) {
+        // Beside a bus's bursts, the block layer's would be the same again.
+        const bool areRepeats =
+            logOf(context).layer == IoLayer::Block && std::ranges::any_of(context.get<DeviceLogs>().buses, hasBursts);
+        return areRepeats ? MarkSet{.noun = "burst"} : makeBurstMarks(*context.table(bursts));
+    });
+    offered.owners.emplace_back([logOf, rowOf](Context& context, EventIndex event) {
+        const Row row = rowOf(context, event);
+        return row == noRow ? Item{} : logOf(context).item(context, row);
+    });
+    offered.findings.emplace_back([logOf](Context& context, std::vector<Finding>& findings) {
+        addFailedIo(findings, context, logOf(context));
+        addLatencyOutliers(findings, context, logOf(context));
+    });
+}
+
+}  // namespace tracelane
