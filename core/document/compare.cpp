@@ -7,6 +7,7 @@
 #include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <numeric>
 
 namespace tracelane {
 
@@ -81,15 +82,6 @@ bool isComparable(const Table& table)
     return has(ColumnRole::Measure) && (has(ColumnRole::Key) || has(ColumnRole::DeviceKey) || !table.span);
 }
 
-bool restsOnFewSamples(const Column& percentile, const Table& table, Row row)
-{
-    constexpr double fewest = 10;
-    const auto samples = std::ranges::find(table.columns, percentile.samplesColumn, &Column::name);
-    if (percentile.percentile <= 0 || samples == table.columns.end() || percentile.get(row).isNull())
-        return false;
-    return samples->get(row).real() < std::max(fewest, std::round(1 / (1 - percentile.percentile)));
-}
-
 Comparison::Comparison(const Rows& before, const Rows& after, const Job& job)
 {
     auto matched = std::make_shared<Matched>(Matched{.before = before.table, .after = after.table});
@@ -131,6 +123,11 @@ std::size_t Comparison::rowCount() const
     return matched_->pairs.size();
 }
 
+bool Comparison::isOfStretches() const
+{
+    return static_cast<bool>(matched_->before->span);
+}
+
 Column Comparison::label(std::size_t column) const
 {
     Column merged = matched_->before->columns[column];
@@ -157,8 +154,13 @@ std::vector<Column> Comparison::measures() const
 {
     std::vector<Column> columns;
     columns.reserve(matched_->measures.size());
-    for (const std::size_t index : matched_->measures)
-        columns.push_back(matched_->before->columns[index]);
+    for (const std::size_t index : matched_->measures) {
+        Column& measure = columns.emplace_back(matched_->before->columns[index]);
+        const Column& later = matched_->after->columns[index];
+        measure.isEstimate = measure.isEstimate || later.isEstimate;
+        if (measure.hint.find(later.hint) == std::string::npos)
+            measure.hint += (measure.hint.empty() ? "" : " ") + later.hint;
+    }
     return columns;
 }
 
@@ -176,7 +178,7 @@ std::string Comparison::title(Row row) const
 
 bool Comparison::Cell::isLargeChange() const
 {
-    return std::abs(changePercent.value_or(0)) >= 10 && !hasFewSamples;
+    return verdict && verdict != Verdict::Same && verdict != Verdict::Unsure;
 }
 
 Comparison::Cell Comparison::cell(Row row, std::size_t measure) const
@@ -192,7 +194,35 @@ Comparison::Cell Comparison::cell(Row row, std::size_t measure) const
     };
     const Matched::Pair pair = matched_->pairs[row];
     result.hasFewSamples = hasFew(*matched_->before, pair.before) || hasFew(*matched_->after, pair.after);
+    if (result.before.isNumber() && result.after.isNumber()) {
+        const Column& declared = matched_->before->columns[column];
+        const bool isUnsure = isTooFewToJudge(declared, *matched_->before, pair.before) ||
+                              isTooFewToJudge(matched_->after->columns[column], *matched_->after, pair.after);
+        result.verdict = isUnsure ? Verdict::Unsure : judgeChange(declared, result.before.real(), result.after.real());
+    }
     return result;
+}
+
+double Comparison::samples(Row row) const
+{
+    const Matched::Pair pair = matched_->pairs[row];
+    if (onlyIn(row))
+        return 0;
+    return std::min(samplesOfRow(*matched_->before, pair.before), samplesOfRow(*matched_->after, pair.after))
+        .value_or(0);
+}
+
+Column Comparison::fewSamplesColumn(std::vector<std::size_t> measures) const
+{
+    const auto names = [self = *this, measures = std::move(measures)](Row row) {
+        std::string text;
+        for (const std::size_t at : measures) {
+            if (self.cell(row, at).hasFewSamples)
+                text += (text.empty() ? "" : " ") + self.matched_->before->columns[self.matched_->measures[at]].name;
+        }
+        return Value(std::move(text));
+    };
+    return {"few_samples", "Too few samples", Unit::Text, names};
 }
 
 std::optional<std::string_view> Comparison::onlyIn(Row row) const
@@ -216,24 +246,27 @@ Table Comparison::wide() const
             table.columns.push_back(
                 {measure.name + suffix, measure.title + title, unit,
                  [self = *this, at, member](Row row) { return Value(self.cell(row, at).*member); }});
+            table.columns.back().hint = measure.hint;
         };
         add("_before", " before", measure.unit, &Cell::before);
         add("_after", " after", measure.unit, &Cell::after);
         add("_change_pct", " change", Unit::Percent, &Cell::changePercent);
     }
 
-    const auto fewSamples = [self = *this, declared](Row row) {
-        std::string names;
-        for (std::size_t at = 0; at < declared.size(); ++at) {
-            if (self.cell(row, at).hasFewSamples)
-                names += (names.empty() ? "" : " ") + declared[at].name;
-        }
-        return Value(std::move(names));
-    };
+    std::vector<std::size_t> everyMeasure(declared.size());
+    std::iota(everyMeasure.begin(), everyMeasure.end(), 0);
     table.columns.push_back({"only_in", "Only in", Unit::Text, [self = *this](Row row) { return self.onlyIn(row); }});
-    table.columns.push_back({"few_samples", "Too few samples", Unit::Text, fewSamples});
+    table.columns.push_back(fewSamplesColumn(everyMeasure));
     for (const std::size_t text : matched_->texts)
         table.columns.push_back(label(text));
+    for (std::size_t at = 0; at < declared.size(); ++at) {
+        const auto verdict = [self = *this, at](Row row) {
+            const std::optional<Verdict> judged = self.cell(row, at).verdict;
+            return judged ? Value(verdictName(*judged)) : Value();
+        };
+        table.columns.push_back({declared[at].name + "_verdict", declared[at].title + " verdict", Unit::Text, verdict});
+        table.columns.back().hint = declared[at].hint;
+    }
     return table;
 }
 
@@ -269,6 +302,9 @@ Table Comparison::byMeasure() const
     add("note", [](const Cell& values, const Column&, auto only) {
         const std::string side = only ? fmt::format("only {}", *only) : "";
         return side + (!values.hasFewSamples ? "" : side.empty() ? "too few samples" : ", too few samples");
+    });
+    add("verdict", [](const Cell& values, const Column&, auto) {
+        return std::string(values.verdict ? verdictName(*values.verdict) : "");
     });
     return made.table;
 }

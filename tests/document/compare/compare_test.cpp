@@ -1,4 +1,6 @@
 #include "core/document/compare.h"
+#include "core/document/conclusion.h"
+#include "core/document/gate.h"
 #include "tests/support/span_traces.h"
 
 #include <gmock/gmock.h>
@@ -26,6 +28,74 @@ TEST(Compare, MatchesRowsByKeyAndMarksTheRest)
     const auto lines = cellsOf(comparison.byMeasure(), {"name", "measure", "before", "after", "change_pct", "note"});
     EXPECT_THAT(lines, testing::Contains(std::vector<Value>{"write", "duration_p99_ns", "400 ns", "100 ns", "-75%",
                                                             "too few samples"}));
+}
+
+TEST(Compare, JudgesEachMeasureOnItsOwnSamples)
+{
+    const tracelane::Run before{JobFile()
+                                    .jobs("gone", 20, 5)
+                                    .jobs("rare", 3, 50)
+                                    .jobs("read", 200, 300)
+                                    .jobs("sync", 100, 100)
+                                    .jobs("write", 20, 400)
+                                    .open()};
+    const tracelane::Run after{
+        JobFile().jobs("rare", 3, 90).jobs("read", 300, 400).jobs("sync", 101, 104).jobs("write", 20, 100).open()};
+    const Table wide = Comparison(before.rows("span-summary"), after.rows("span-summary")).wide();
+    const Value none;
+    EXPECT_EQ(cellsOf(wide, {"name", "count_verdict", "total_ns_verdict", "duration_p50_ns_verdict",
+                             "duration_p99_ns_verdict", "duration_max_ns_verdict"}),
+              (ComparedCells{{"gone", none, none, none, none, none},
+                             {"rare", "same", "worse", "unsure", "unsure", "unsure"},
+                             {"read", "changed", "worse", "worse", "worse", "worse"},
+                             {"sync", "same", "worse", "same", "same", "same"},
+                             {"write", "same", "better", "better", "unsure", "better"}}));
+}
+
+TEST(Compare, HigherRatesAndFewerFailuresAreBetter)
+{
+    EXPECT_EQ(judgeChange({.name = "iops", .unit = Unit::PerSecond}, 100, 120), Verdict::Better);
+    EXPECT_EQ(judgeChange({.name = "bytes_per_s", .unit = Unit::BytesPerSecond}, 100, 95), Verdict::Worse);
+    EXPECT_EQ(judgeChange({.name = "failed", .unit = Unit::Count}, 0, 1), Verdict::Worse);
+    EXPECT_EQ(judgeChange({.name = "failed", .unit = Unit::Count}, 0, 0), Verdict::Same);
+    EXPECT_EQ(judgeChange({.name = "active_ns", .unit = Unit::Duration}, 100, 200), Verdict::Changed);
+}
+
+TEST(Compare, ConcludesInWords)
+{
+    const tracelane::Run quick{JobFile().jobs("read", 200, 300).open()};
+    const tracelane::Run slow{JobFile().jobs("read", 200, 600).open()};
+    const Conclusion worse = conclude(compareRuns(quick, slow));
+    EXPECT_EQ(worse.headline, "The second run is worse.");
+    ASSERT_EQ(worse.changes.size(), 1U);
+    EXPECT_THAT(worse.changes[0].sentence, testing::EndsWith("rose 100%, from 300 ns to 600 ns."));
+    EXPECT_EQ(conclude(compareRuns(slow, quick)).verdict, Verdict::Better);
+    EXPECT_EQ(conclude(compareRuns(slow, slow)).verdict, Verdict::Same);
+    EXPECT_EQ(conclude(compareRuns(slow, {JobFile().jobs("write", 200, 1).open()})).verdict, Verdict::Unsure);
+    const tracelane::Run both{JobFile().jobs("read", 200, 600).jobs("write", 200, 100).open()};
+    const tracelane::Run traded{JobFile().jobs("read", 200, 300).jobs("write", 200, 200).open()};
+    EXPECT_EQ(conclude(compareRuns(both, traded)).verdict, Verdict::Changed);
+}
+
+TEST(Gate, FailsWhenThereIsNothingToJudge)
+{
+    const tracelane::Run before{JobFile().jobs("gone", 200, 5).jobs("rare", 3, 50).jobs("read", 200, 300).open()};
+    const tracelane::Run after{JobFile().jobs("rare", 3, 90).jobs("read", 200, 300).open()};
+    const Comparison comparison(before.rows("span-summary"), after.rows("span-summary"));
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"duration_p99_ns_verdict == worse", ""},
+        {"nested_change_pct > 0 || only_in == after", ""},
+        {"name == write", ""},
+        {"name == gone && duration_p99_ns_change_pct > 10", "duration_p99_ns_change_pct is unknown"},
+        {"name == raed && duration_p99_ns_change_pct > 10", "No row has the keys"},
+        {"name == rare && duration_p99_ns_verdict == worse", "too few samples"},
+        {"name == rare && duration_p99_ns_change_pct > 10 && few_samples == \"\"", "too few samples"}};
+    for (const auto& [condition, reason] : cases) {
+        const GateResult result = applyGate(Filter::parse(condition), comparison);
+        EXPECT_EQ(result.passes(), reason.empty()) << condition;
+        EXPECT_THAT(result.nothingToJudge, testing::HasSubstr(reason)) << condition;
+    }
+    EXPECT_EQ(applyGate(Filter::parse("duration_p99_ns_verdict == worse"), comparison).unjudged.size(), 2U);
 }
 
 TEST(Compare, TwoRangesOfOneRecording)
