@@ -3,12 +3,15 @@
 #include "core/base/big_vector.h"
 #include "core/trace/time.h"
 
+#include <span>
+
 namespace tracelane {
 
 using EventIndex = std::uint32_t;
 using TypeId = std::uint16_t;
 using CpuId = std::uint16_t;
-using ThreadId = std::uint32_t;  // An index into Trace::threads(), not a tid.
+using ThreadId = std::uint32_t;   // An index into Trace::threads(), not a tid.
+using InstanceId = std::uint8_t;  // One of a recording's trace buffers.
 
 inline constexpr EventIndex noEvent = UINT32_MAX;
 inline constexpr CpuId noCpu = UINT16_MAX;
@@ -22,6 +25,7 @@ struct EventRecord {
     CpuId cpu = noCpu;
     std::uint16_t stackDistance = 0;  // How far before the payload its call chain starts; 0 for none.
     ThreadId thread = 0;
+    InstanceId instance = 0;  // An event that several instances have counts once.
 };
 
 // A thread and a payload's offset in one word.
@@ -59,6 +63,28 @@ struct EventColumns {
         type.resize(count);
         cpu.resize(count);
         stackDistance.resize(withStacks ? count : 0);
+    }
+
+    // The positions are in order.
+    void erase(std::span<const EventIndex> positions)
+    {
+        const auto closeUp = [positions](auto& column) {
+            auto out = column.begin() + positions.front();
+            for (std::size_t at = 0; at < positions.size(); ++at) {
+                const auto end = at + 1 < positions.size() ? column.begin() + positions[at + 1] : column.end();
+                out = std::copy(column.begin() + positions[at] + 1, end, out);
+            }
+            column.resize(column.size() - positions.size());
+        };
+        if (positions.empty())
+            return;
+        closeUp(time);
+        closeUp(threadAndOffset);
+        closeUp(payloadSize);
+        closeUp(type);
+        closeUp(cpu);
+        if (!stackDistance.empty())
+            closeUp(stackDistance);
     }
 
     void set(std::size_t at, const EventRecord& event)

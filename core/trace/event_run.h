@@ -34,6 +34,7 @@ struct EventRun {
     std::span<PackedEvent> events;
     std::shared_ptr<const void> block;  // Keeps them alive.
     bool hasStacks = false;
+    std::vector<InstanceId> instances;  // Of each event; empty if all are 0.
 };
 
 // Lets runs share blocks that are large enough for huge pages. A block is freed with the last of its runs.

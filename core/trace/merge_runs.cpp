@@ -61,7 +61,7 @@ std::vector<TimeSlice> cutIntoSlices(const std::vector<EventRun>& runs)
     return slices;
 }
 
-// Calls visit(PackedEvent) in time order, and in the order of the runs among equal times.
+// Calls visit(EventRun, position) in time order, and in the order of the runs among equal times.
 template <typename Visit>
 void visitInOrder(const std::vector<EventRun>& runs, std::vector<RunPiece> pieces, const Visit& visit)
 {
@@ -79,7 +79,7 @@ void visitInOrder(const std::vector<EventRun>& runs, std::vector<RunPiece> piece
         const TimeNs until = pieces.size() == 1 ? latestTime : rivalTime - (rival < piece.run ? 1 : 0);
         std::size_t at = piece.first;
         for (const std::size_t last = piece.last; at < last && events[at].time <= until; ++at)
-            visit(events[at]);
+            visit(runs[piece.run], at);
         piece.first = at;
         if (piece.first == piece.last)
             pieces.pop_back();
@@ -97,14 +97,17 @@ MergedEvents mergeRuns(std::vector<EventRun> runs, std::span<const TypeId> typeM
     std::vector<std::atomic<std::size_t>> eventsLeft(runs.size());
     std::size_t total = 0;
     bool withStacks = false;
+    bool withInstances = false;
     for (std::size_t run = 0; run < runs.size(); ++run) {
         eventsLeft[run] = runs[run].events.size();
         total += runs[run].events.size();
         withStacks = withStacks || runs[run].hasStacks;
+        withInstances = withInstances || !runs[run].instances.empty();
     }
 
     MergedEvents merged{.typeCounts = std::vector<std::uint64_t>(typeMap.size())};
     merged.columns.resize(total, withStacks);
+    merged.instances.resize(withInstances ? total : 0);
     std::set<CpuId> cpus;
     std::mutex tallyMutex;
 
@@ -116,8 +119,10 @@ MergedEvents mergeRuns(std::vector<EventRun> runs, std::span<const TypeId> typeM
         std::vector<std::uint8_t> cpuSeen(std::size_t{noCpu} + 1);
         std::vector<CpuId> sliceCpus;
         std::size_t output = slice.outputStart;
-        visitInOrder(runs, slice.pieces, [&](const PackedEvent& packed) {
-            EventRecord event = packed.record();
+        visitInOrder(runs, slice.pieces, [&](const EventRun& run, std::size_t at) {
+            if (withInstances && !run.instances.empty()) [[unlikely]]
+                merged.instances[output] = run.instances[at];
+            EventRecord event = run.events[at].record();
             event.type = typeMap[event.type];
             event.thread = cursor.resolve(event.thread, {event.time, event.payloadOffset});
             merged.columns.set(output++, event);

@@ -9,6 +9,7 @@ struct MergedEvents {
     EventColumns columns;
     std::vector<std::uint64_t> typeCounts;
     std::vector<CpuId> cpus;
+    std::vector<InstanceId> instances;  // Of each event; empty if all are 0.
 };
 
 // Merges sorted runs into one, stably, on every core. Each run is freed as soon as it is used up, so the events are

@@ -70,6 +70,17 @@ std::optional<Problem> describeAbsurdTimes(std::uint64_t count)
                                           counted(count, "event"))};
 }
 
+std::optional<Problem> describeDuplicates(std::uint64_t count)
+{
+    if (count == 0)
+        return std::nullopt;
+    return Problem{.kind = "duplicate_events",
+                   .severity = Severity::Note,
+                   .count = count,
+                   .message = fmt::format("An event that several trace instances recorded counts once: left out {}.",
+                                          counted(count, "duplicate"))};
+}
+
 std::optional<Problem> describeTimeJump(const Trace& trace)
 {
     constexpr TimeNs day = TimeNs{86'400} * 1'000'000'000;

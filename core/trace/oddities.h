@@ -17,5 +17,6 @@ namespace tracelane {
 [[nodiscard]] std::optional<Problem> describeAbsurdCpus(std::uint64_t count);
 [[nodiscard]] std::optional<Problem> describeAbsurdTimes(std::uint64_t count);
 [[nodiscard]] std::optional<Problem> describeTimeJump(const Trace& trace);
+[[nodiscard]] std::optional<Problem> describeDuplicates(std::uint64_t count);
 
 }  // namespace tracelane

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <utility>
 
 namespace tracelane {
 namespace {
@@ -13,7 +14,7 @@ constexpr Moment afterEverything{INT64_MAX, 0};
 
 auto identityOf(const Thread& thread)
 {
-    return std::tie(thread.tid, thread.pid, thread.name);
+    return std::tie(thread.life, thread.pid, thread.name);
 }
 
 }  // namespace
@@ -86,12 +87,15 @@ ThreadResolver::Cursor::Slot ThreadResolver::lookUp(ThreadId key, Moment when)
     return slot;
 }
 
-// By provisional id. Only those that some event has are filled in, and listed in `used`.
-std::vector<Thread> ThreadResolver::describe(const EventColumns& events, std::vector<ThreadId>& used) const
+// By provisional id. Only those that some event has are filled in.
+std::vector<Thread> ThreadResolver::describe(const EventColumns& events) const
 {
+    std::vector<EventIndex> firstEvent(identities_.size(), noEvent);
     std::vector<EventIndex> lastEvent(identities_.size(), noEvent);
-    for (std::size_t event = 0; event < events.size(); ++event)
-        lastEvent[events.thread(event)] = static_cast<EventIndex>(event);
+    for (EventIndex event = 0; event < events.size(); ++event) {
+        if (std::exchange(lastEvent[events.thread(event)], event) == noEvent)
+            firstEvent[events.thread(event)] = event;
+    }
 
     // Where every event carries its name, a process is called what its main thread was called last.
     std::unordered_map<std::int32_t, ThreadId> lastIdentity;
@@ -107,8 +111,9 @@ std::vector<Thread> ThreadResolver::describe(const EventColumns& events, std::ve
     for (ThreadId id = 0; id < identities_.size(); ++id) {
         if (lastEvent[id] == noEvent)
             continue;
-        used.push_back(id);
         Thread& thread = threads[id];
+        thread.firstEvent = firstEvent[id];
+        thread.lastEvent = lastEvent[id];
         const auto& [tid, pid, fixedName] = *keys_[identities_[id].key];
         thread.tid = tid;
         thread.pid = pid;
@@ -132,20 +137,34 @@ std::vector<Thread> ThreadResolver::describe(const EventColumns& events, std::ve
     return threads;
 }
 
-std::vector<Thread> ThreadResolver::finish(EventColumns& events, const Job& job) const
+std::vector<Thread> ThreadResolver::finish(EventColumns& events, std::vector<LifeEvent> lifeEvents,
+                                           const Job& job) const
 {
+    for (const ThreadRegistry::Change& change : registry_.changes_) {
+        if (change.parentTid) {
+            const auto born = std::ranges::lower_bound(events.time, change.when.time) - events.time.begin();
+            lifeEvents.push_back({change.tid, static_cast<EventIndex>(born)});
+        }
+    }
+    std::vector<Thread> described = describe(events);
+    assignLives(described, events, std::move(lifeEvents));
+
     std::vector<ThreadId> used;
-    std::vector<Thread> described = describe(events, used);
-    std::ranges::sort(used, {}, [&](ThreadId id) {
-        return std::tuple_cat(identityOf(described[id]), std::tie(described[id].processName));
-    });
+    for (ThreadId id = 0; id < described.size(); ++id) {
+        if (described[id].firstEvent != noEvent)
+            used.push_back(id);
+    }
+    std::ranges::sort(used, {}, [&](ThreadId id) { return std::pair(described[id].tid, described[id].firstEvent); });
 
     std::vector<Thread> threads;
     std::vector<ThreadId> finalIds(described.size());
+    std::map<decltype(identityOf(described.front())), ThreadId> known;
     for (const ThreadId id : used) {
-        if (threads.empty() || identityOf(threads.back()) != identityOf(described[id]))
-            threads.push_back(std::move(described[id]));
-        finalIds[id] = static_cast<ThreadId>(threads.size() - 1);
+        const auto [entry, isNew] = known.try_emplace(identityOf(described[id]), static_cast<ThreadId>(threads.size()));
+        if (isNew)
+            threads.push_back(described[id]);
+        finalIds[id] = entry->second;
+        threads[entry->second].lastEvent = std::max(threads[entry->second].lastEvent, described[id].lastEvent);
     }
 
     constexpr std::size_t eventsPerTask = std::size_t{1} << 18;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/trace/lives.h"
 #include "core/trace/thread_registry.h"
 
 #include <unordered_map>
@@ -39,7 +40,8 @@ public:
     };
 
     // Replaces the provisional ids in the events with indexes into the threads that it returns.
-    [[nodiscard]] std::vector<Thread> finish(EventColumns& events, const Job& job) const;
+    [[nodiscard]] std::vector<Thread> finish(EventColumns& events, std::vector<LifeEvent> lifeEvents,
+                                             const Job& job) const;
 
 private:
     // A tid's name from a moment on. Null if it has none.
@@ -55,7 +57,7 @@ private:
 
     Cursor::Slot lookUp(ThreadId key, Moment when);
     [[nodiscard]] std::span<const Period> periodsFrom(std::int32_t tid, Moment when) const;
-    [[nodiscard]] std::vector<Thread> describe(const EventColumns& events, std::vector<ThreadId>& used) const;
+    [[nodiscard]] std::vector<Thread> describe(const EventColumns& events) const;
 
     const ThreadRegistry& registry_;
     std::vector<const ThreadRegistry::Key*> keys_;

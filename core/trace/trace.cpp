@@ -10,17 +10,55 @@ namespace tracelane {
 void Trace::appendText(std::string& out, EventIndex event) const
 {
     const EventType& eventType = type(event);
+    if (eventType.textReference && text_)
+        out += printedText(event);
+    else if (const Bytes bytes = payload(event); !bytes.empty())
+        appendEventText(out, eventType.format, bytes, symbols_);
+}
+
+Bytes Trace::printedText(EventIndex event) const
+{
+    const std::optional<std::uint32_t> offset = type(event).textReference;
     const Bytes bytes = payload(event);
-    if (!eventType.textReference || !text_) {
-        if (!bytes.empty())
-            appendEventText(out, eventType.format, bytes, symbols_);
-        return;
-    }
-    if (std::size_t{*eventType.textReference} + 8 > bytes.size())
-        return;
-    const auto reference = loadUnchecked<std::uint64_t>(bytes.data() + *eventType.textReference);
+    if (!offset || !text_ || std::size_t{*offset} + 8 > bytes.size())
+        return {};
+    const auto reference = loadUnchecked<std::uint64_t>(bytes.data() + *offset);
     const Bytes text = text_->bytes();
-    out += text.substr(std::min<std::uint64_t>(reference >> 20, text.size()), reference & 0xfffff);
+    return text.substr(std::min<std::uint64_t>(reference >> 20, text.size()), reference & 0xfffff);
+}
+
+CpuContext Trace::cpuContext(EventIndex event) const
+{
+    const EventType& eventType = type(event);
+    if (!eventType.flagsField)
+        return CpuContext::Unknown;
+    const Field& field = eventType.format.fields[*eventType.flagsField];
+    if (field.kind == Field::Kind::Text) {
+        // The column's place differs between kernels, but no other column uses these letters.
+        const Bytes letters = field.text(payload(event)).value_or(Bytes());
+        return letters.empty()                                ? CpuContext::Unknown
+               : letters.find_first_of("hHzZ") != Bytes::npos ? CpuContext::HardInterrupt
+               : letters.find('s') != Bytes::npos             ? CpuContext::SoftInterrupt
+                                                              : CpuContext::Task;
+    }
+    constexpr std::int64_t hardOrNonMaskable = 0x08 | 0x40;
+    constexpr std::int64_t soft = 0x10;
+    const std::optional<std::int64_t> bits = field.integer(payload(event));
+    return !bits                              ? CpuContext::Unknown
+           : (*bits & hardOrNonMaskable) != 0 ? CpuContext::HardInterrupt
+           : (*bits & soft) != 0              ? CpuContext::SoftInterrupt
+                                              : CpuContext::Task;
+}
+
+const Thread* Trace::findThread(std::int32_t tid, EventIndex at) const
+{
+    const auto all = std::ranges::equal_range(threads_, tid, {}, &Thread::tid);
+    if (all.empty())
+        return nullptr;
+    const auto later = std::ranges::upper_bound(all, at, {}, &Thread::firstEvent);
+    // A thread is woken before it has an event of its own.
+    const bool isNewborn = later != all.end() && later->lifeStart <= at + 1;
+    return later == all.begin() || (isNewborn && later->life != later[-1].life) ? &*later : &later[-1];
 }
 
 std::vector<StackFrame> Trace::stack(EventIndex event) const

@@ -24,7 +24,15 @@ struct EventType {
     // Set by the builder.
     TypeId id = 0;
     std::uint64_t count = 0;
+    std::optional<std::size_t> flagsField;  // Among the fields: the kernel's flags, as bits or as letters.
 };
+
+// What the CPU was doing when an event happened. In an interrupt, the event's thread is only the one interrupted.
+enum class CpuContext : std::uint8_t { Unknown, Task, SoftInterrupt, HardInterrupt };
+
+// Each counts from 0, in the order of tid or pid and then of time.
+using LifeId = std::uint32_t;
+using ProcessId = std::uint32_t;
 
 // A thread under one name. A tid that is renamed or reused has several.
 struct Thread {
@@ -32,6 +40,14 @@ struct Thread {
     std::int32_t tid = -1;
     std::optional<std::string> name;
     std::optional<std::string> processName;  // Its main thread's.
+
+    // Group by these, not by tid or pid: a rename keeps them, and a reused number does not.
+    LifeId life = 0;
+    ProcessId process = 0;  // Without a pid, the thread stands for a process of its own.
+
+    EventIndex lifeStart = 0;  // The first event after its birth; 0 if that was not recorded.
+    EventIndex firstEvent = noEvent;
+    EventIndex lastEvent = noEvent;
 };
 
 // Records that one buffer dropped, some time between the two events at the range's ends.
@@ -53,7 +69,8 @@ struct TraceInfo {
     std::optional<TimeNs> wallClockOffset;                     // Add to a time for nanoseconds since 1970.
     std::vector<std::pair<std::string, std::string>> details;  // Anything else worth showing: label, value.
     bool hasRawPayloads = true;                                // False where the reader packed the payloads itself.
-    bool isPreview = false;                                    // Only the start of the file.
+    bool countsTicks = false;  // Times give the order of events, but are no nanoseconds: durations are unknown.
+    bool isPreview = false;    // Only the start of the file.
     StorageLayout layout;
 };
 
@@ -104,6 +121,9 @@ public:
 
     // The event as the kernel prints it, as bytes that are not yet escaped.
     void appendText(std::string& out, EventIndex event) const;
+    [[nodiscard]] Bytes printedText(EventIndex event) const;  // As a text trace has it; empty in any other.
+
+    [[nodiscard]] CpuContext cpuContext(EventIndex event) const;
 
     [[nodiscard]] bool hasStacks() const { return !events_.stackDistance.empty(); }
     [[nodiscard]] std::vector<StackFrame> stack(EventIndex event) const;  // Innermost first.
@@ -118,13 +138,16 @@ public:
     // "system:name" also finds a type whose system is unknown, and a bare name finds it in any system.
     [[nodiscard]] const EventType* findType(std::string_view name) const;
 
-    [[nodiscard]] const std::vector<Thread>& threads() const { return threads_; }  // By tid.
+    [[nodiscard]] const std::vector<Thread>& threads() const { return threads_; }  // By tid, then by first event.
     [[nodiscard]] const std::vector<CpuId>& cpus() const { return cpus_; }         // Those with events, noCpu last.
     [[nodiscard]] const std::vector<Loss>& losses() const { return losses_; }      // By start.
     [[nodiscard]] std::uint64_t lostCount() const { return lostCount_; }           // Also those whose time is unknown.
     [[nodiscard]] const Problems& problems() const { return problems_; }
     [[nodiscard]] const TraceInfo& info() const { return info_; }
     [[nodiscard]] const KernelSymbols& symbols() const { return symbols_; }
+
+    // For a tid that an event's field names: the thread that had it then. Null if no event is of that tid.
+    [[nodiscard]] const Thread* findThread(std::int32_t tid, EventIndex at) const;
 
     // Whether the file has changed under the trace, so that payloads can no longer be trusted.
     [[nodiscard]] bool changed() const;

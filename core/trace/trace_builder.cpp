@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/trace/duplicates.h"
 #include "core/trace/merge_runs.h"
 #include "core/trace/oddities.h"
 #include "core/trace/time_order.h"
@@ -35,6 +36,13 @@ std::vector<TypeId> sortTypes(std::vector<EventType>& types)
     }
     types = std::move(sorted);
     return newIds;
+}
+
+std::optional<std::size_t> findFlagsField(const EventFormat& format)
+{
+    const Field* field = format.integerField("common_flags");
+    field = field ? field : format.textField("common_flags_text");
+    return field ? std::optional(static_cast<std::size_t>(field - format.fields.data())) : std::nullopt;
 }
 
 }  // namespace
@@ -83,8 +91,10 @@ void TraceBuilder::addEvents(std::uint64_t sequence, std::vector<EventRecord>& e
 {
     Run run;
     bool withStacks = false;
+    bool withInstances = false;
     for (EventRecord& event : events) {
         withStacks |= event.stackDistance != 0;
+        withInstances |= event.instance != 0;
         run.absurdTimes += event.time < 0 || event.time > latestTime;
         if (event.cpu >= limits::cpus && event.cpu != noCpu) {
             event.cpu = noCpu;
@@ -96,8 +106,13 @@ void TraceBuilder::addEvents(std::uint64_t sequence, std::vector<EventRecord>& e
 
     run.sorted = newRun(events.size());
     run.sorted.hasStacks = withStacks;
-    std::ranges::transform(timeOrder(events), run.sorted.events.begin(),
+    const std::vector<std::uint32_t> order = timeOrder(events);
+    std::ranges::transform(order, run.sorted.events.begin(),
                            [&](std::uint32_t at) { return PackedEvent::of(events[at]); });
+    if (withInstances) {
+        std::ranges::transform(order, std::back_inserter(run.sorted.instances),
+                               [&](std::uint32_t at) { return events[at].instance; });
+    }
     events.clear();
 
     const std::scoped_lock lock(mutex_);
@@ -165,10 +180,11 @@ TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
     const std::vector<TypeId> typeMap = sortTypes(types_);
     ThreadResolver resolver(threads_);
     MergedEvents merged = mergeRuns(std::move(runs), typeMap, resolver, job);
-    for (EventType& type : types_)
+    for (EventType& type : types_) {
         type.count = merged.typeCounts[type.id];
+        type.flagsField = findFlagsField(type.format);
+    }
 
-    trace->threads_ = resolver.finish(merged.columns, job);
     trace->events_ = std::move(merged.columns);
     trace->cpus_ = std::move(merged.cpus);
     trace->types_ = std::move(types_);
@@ -179,14 +195,26 @@ TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
     trace->symbols_ = std::move(symbols);
     trace->stackDecoder_ = std::move(stackDecoder);
 
+    const std::vector<EventIndex> duplicates = findDuplicates(*trace, merged.instances, job);
+    for (const EventIndex event : duplicates)
+        --trace->types_[trace->typeId(event)].count;
+    trace->events_.erase(duplicates);
+    trace->threads_ = resolver.finish(trace->events_, findLifeEvents(*trace, job), job);
+
+    // The events outweigh a header that counts fewer CPUs, as one does that was written with some offline.
+    const auto lastCpu = std::ranges::lower_bound(trace->cpus_, noCpu);
+    if (trace->info_.cpuCount && *trace->info_.cpuCount < static_cast<std::size_t>(lastCpu - trace->cpus_.begin()))
+        trace->info_.cpuCount.reset();
+
     trace->losses_ = placeLosses(std::move(losses_), *trace);
     trace->lostCount_ = unplacedLoss_;
     for (const Loss& loss : trace->losses_)
         trace->lostCount_ = saturatingSum(trace->lostCount_, loss.count.value_or(0));
 
     trace->problems_ = std::move(problems_);
-    for (const std::optional<Problem>& problem : {describeLosses(*trace, lossRemedy), describeAbsurdCpus(absurdCpus),
-                                                  describeAbsurdTimes(absurdTimes), describeTimeJump(*trace)}) {
+    for (const std::optional<Problem>& problem :
+         {describeLosses(*trace, lossRemedy), describeAbsurdCpus(absurdCpus), describeAbsurdTimes(absurdTimes),
+          describeTimeJump(*trace), describeDuplicates(duplicates.size())}) {
         if (problem)
             trace->problems_.push_back(*problem);
     }

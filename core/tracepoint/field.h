@@ -49,7 +49,8 @@ struct Field {
     Kind kind = Kind::Integer;
     Location location = Location::Inline;
     bool isSigned = false;
-    bool isDevice = false;  // A dev_t in the kernel's encoding.
+    bool isDevice = false;   // A dev_t in the kernel's encoding.
+    bool isNumeric = false;  // A Text whose values are mostly numbers, such as 10.5, and compare as numbers.
     ByteOrder order = ByteOrder::Little;
     std::uint32_t presenceBit = alwaysPresent;  // Else the payload's bit that is set when this event has the field.
     SymbolTable symbols;

@@ -25,9 +25,10 @@ inline void reportIncomplete(TraceBuilder& builder, std::string_view cause)
 
 inline void reportTicks(TraceBuilder& builder)
 {
+    builder.info.countsTicks = true;
     builder.addProblem({"clock_unit", Severity::Warning, 1,
-                        "The trace clock counts ticks, which are shown as nanoseconds, so durations and rates are out "
-                        "of scale. Record with the clock `boot` or `local`."});
+                        "The trace clock counts ticks, not time. Events are in order, but latencies and rates are "
+                        "unknown. Record with the clock `boot` or `local`."});
 }
 
 }  // namespace tracelane
