@@ -51,8 +51,25 @@ function(tracelane_layer name)
         target_compile_options(${target} PRIVATE --param=inline-unit-growth=150)
     endif()
     list(JOIN allowed "|" pattern)
+    tracelane_check_includes(${target} ${name} "\"core/(${pattern})/")
+endfunction()
+
+# A layer of ui: a folder of tracelane_ui that may include core, Qt and the layers that USES leads to.
+function(tracelane_ui_layer name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+    set(allowed ${name})
+    foreach(used IN LISTS arg_USES)
+        list(APPEND allowed ${ui_layers_${used}})
+    endforeach()
+    list(REMOVE_DUPLICATES allowed)
+    set(ui_layers_${name} ${allowed} PARENT_SCOPE)
+    list(JOIN allowed "|" pattern)
+    tracelane_check_includes(tracelane_ui ${name} "<Q|\"core/|\"ui/(${pattern})/")
+endfunction()
+
+function(tracelane_check_includes target folder allowed)
     add_custom_command(TARGET ${target} PRE_LINK VERBATIM
-        COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name} -DALLOWED=${pattern}
+        COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${folder} -DALLOWED=${allowed}
                 -P ${PROJECT_SOURCE_DIR}/cmake/CheckIncludes.cmake)
 endfunction()
 

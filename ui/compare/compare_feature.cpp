@@ -8,14 +8,14 @@
 namespace tracelane::ui {
 namespace {
 
-CompareWindow& showComparison(MainWindow& window)
+CompareWindow& showComparison(Shell& window)
 {
     auto* comparison = new CompareWindow(window.session().peekState(), &window);
     comparison->show();
     return *comparison;
 }
 
-void compareRanges(MainWindow& window)
+void compareRanges(Shell& window)
 {
     auto* dialog = new RangesDialog(window.session(), &window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -28,7 +28,7 @@ void compareRanges(MainWindow& window)
 
 }  // namespace
 
-void addCompareActions(MainWindow& window)
+void addCompareActions(Shell& window)
 {
     const auto choose = [&window] {
         askToOpen(&window, QObject::tr("Compare with"), {},
@@ -38,17 +38,17 @@ void addCompareActions(MainWindow& window)
                                        QKeySequence("Ctrl+Shift+O"), choose),
                             makeAction(&window, "compareRanges", QObject::tr("Compare &two ranges…"), {},
                                        [&window] { compareRanges(window); })})
-        window.addMenuAction(MainWindow::Menu::Analyse, action);
+        window.addMenuAction(Shell::Menu::Analyse, action);
 }
 
-void compareWith(MainWindow& window, const std::filesystem::path& after)
+void compareWith(Shell& window, const std::filesystem::path& after)
 {
     if (!window.session().presentation())
         return;
     CompareWindow& comparison = showComparison(window);
     QObject::connect(&comparison, &CompareWindow::loadFailed, &window, [&window, &comparison](const QString& message) {
         comparison.close();
-        window.showMessage(message, MainWindow::Tone::Failure);
+        window.showMessage(message, Shell::Tone::Failure);
     });
     comparison.load({window.session().presentation()}, after);
 }

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "ui/window/main_window.h"
+#include "ui/shell/shell.h"
 
 namespace tracelane::ui {
 
 // Analyse > Compare.
-void addCompareActions(MainWindow& window);
+void addCompareActions(Shell& window);
 
 // Opens a comparison whose "before" is the open recording.
-void compareWith(MainWindow& window, const std::filesystem::path& after);
+void compareWith(Shell& window, const std::filesystem::path& after);
 
 }  // namespace tracelane::ui

@@ -83,7 +83,7 @@ QWidget* CompareWindow::makeHeader()
     report->setObjectName("exportComparison");
     connect(report, &QPushButton::clicked, this, [this] {
         exportReport(this, {{runs_[0].run(), runs_[1].run()}, notes_},
-                     [this](const QString& text, MainWindow::Tone /*tone*/) {
+                     [this](const QString& text, Shell::Tone /*tone*/) {
                          status_->setText(text);
                          status_->show();
                      });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/compare/compared_run.h"
-#include "ui/models/node_model.h"
+#include "ui/widgets/node_model.h"
 
 #include <QWidget>
 

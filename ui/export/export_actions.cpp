@@ -4,12 +4,11 @@
 #include "ui/models/value_text.h"
 #include "ui/session/latest_job.h"
 #include "ui/session/plain_text.h"
+#include "ui/session/settings.h"
+#include "ui/shell/shell.h"
 #include "ui/tables/table_page.h"
 #include "ui/tables/table_tabs.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/main_window.h"
-#include "ui/window/settings.h"
-#include "ui/window/status_bar.h"
 
 #include <QClipboard>
 #include <QFileDialog>
@@ -17,22 +16,22 @@
 
 namespace tracelane::ui {
 
-ExportActions::ExportActions(MainWindow& window, TableTabs& tables, StatusBar& status)
+ExportActions::ExportActions(Shell& window, TableTabs& tables)
     : QObject(&window), window_(window), fileJob_(new LatestJob(this)), copyJob_(new LatestJob(this))
 {
     QAction* rows = makeAction(this, "exportRows", tr("&Events or a Table…"), QKeySequence("Ctrl+E"),
                                [this, &tables] { ask(tables.currentPage().tableName()); });
     rows->setIconText(tr("Export"));
     rows->setToolTip(tr("Export events or a table as CSV, JSON lines or text"));
-    window.addMenuAction(MainWindow::Menu::Export, rows);
-    window.addMenuAction(MainWindow::Menu::Export,
+    window.addMenuAction(Shell::Menu::Export, rows);
+    window.addMenuAction(Shell::Menu::Export,
                          makeAction(this, "exportLanes", tr("&Lanes as Chrome Trace JSON…"), {}, [this] { ask({}); }));
 
-    status.addProgress(*fileJob_, tr("Exporting"), "cancelExport", [this] { fileJob_->cancel(); });
-    status.addProgress(*copyJob_, tr("Copying"), "cancelCopy", [this] { copyJob_->cancel(); });
+    window.addProgress(*fileJob_, tr("Exporting"), "cancelExport", [this] { fileJob_->cancel(); });
+    window.addProgress(*copyJob_, tr("Copying"), "cancelCopy", [this] { copyJob_->cancel(); });
     for (const LatestJob* job : {fileJob_, copyJob_}) {
         connect(job, &LatestJob::failed, this,
-                [this](const QString& message) { window_.showMessage(message, MainWindow::Tone::Failure); });
+                [this](const QString& message) { window_.showMessage(message, Shell::Tone::Failure); });
     }
     for (const TablePage* page : tables.pages())
         connect(page, &TablePage::copyRequested, this, &ExportActions::copy);
@@ -89,7 +88,7 @@ void ExportActions::copy(const RowList& rows, const std::vector<Column>& columns
     const QString amount = countText(rows.size(), "row");
     if (rows.size() > mostRows) {
         window_.showMessage(tr("%1 are too many for the clipboard. Export them instead.").arg(amount),
-                            MainWindow::Tone::Warning);
+                            Shell::Tone::Warning);
         return;
     }
     copyJob_->start(

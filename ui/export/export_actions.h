@@ -8,8 +8,7 @@ namespace tracelane::ui {
 
 class ExportDialog;
 class LatestJob;
-class MainWindow;
-class StatusBar;
+class Shell;
 class TableTabs;
 
 // Writes rows and lanes to a file, and rows to the clipboard, in the background.
@@ -17,7 +16,7 @@ class ExportActions : public QObject {
     Q_OBJECT
 
 public:
-    ExportActions(MainWindow& window, TableTabs& tables, StatusBar& status);
+    ExportActions(Shell& window, TableTabs& tables);
 
 private:
     void ask(const std::string& tableName);
@@ -26,7 +25,7 @@ private:
                const std::filesystem::path& recording);
     void copy(const RowList& rows, const std::vector<Column>& columns);
 
-    MainWindow& window_;
+    Shell& window_;
     LatestJob* fileJob_;
     LatestJob* copyJob_;
 };

@@ -3,7 +3,7 @@
 #include "ui/models/value_text.h"
 #include "ui/session/latest_job.h"
 #include "ui/session/plain_text.h"
-#include "ui/window/settings.h"
+#include "ui/session/settings.h"
 
 #include <QButtonGroup>
 #include <QCheckBox>

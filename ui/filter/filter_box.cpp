@@ -3,9 +3,9 @@
 #include "ui/filter/filter_terms.h"
 #include "ui/models/value_text.h"
 #include "ui/session/plain_text.h"
+#include "ui/session/settings.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/settings.h"
 
 #include <QAbstractItemView>
 #include <QCompleter>

@@ -2,8 +2,8 @@
 
 #include "ui/help/manual.h"
 #include "ui/help/shortcut_sheet.h"
+#include "ui/shell/shell.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/main_window.h"
 
 #include <QCoreApplication>
 #include <QMessageBox>
@@ -11,7 +11,7 @@
 namespace tracelane::ui {
 namespace {
 
-void showManual(MainWindow& window, const QString& page)
+void showManual(Shell& window, const QString& page)
 {
     auto* manual = window.findChild<Manual*>();
     if (!manual)
@@ -20,7 +20,7 @@ void showManual(MainWindow& window, const QString& page)
     bringUp(*manual);
 }
 
-void showVersion(MainWindow& window)
+void showVersion(Shell& window)
 {
     auto* box = new QMessageBox(QMessageBox::NoIcon, QObject::tr("About Tracelane"),
                                 QObject::tr("Tracelane %1\nA viewer for kernel tracepoint recordings.\n\n"
@@ -33,10 +33,10 @@ void showVersion(MainWindow& window)
 
 }  // namespace
 
-void addHelpActions(MainWindow& window)
+void addHelpActions(Shell& window)
 {
     const auto add = [&](const char* name, const QString& text, const QKeySequence& keys, auto slot) {
-        window.addMenuAction(MainWindow::Menu::Help, makeAction(&window, name, text, keys, slot), false);
+        window.addMenuAction(Shell::Menu::Help, makeAction(&window, name, text, keys, slot), false);
     };
     add("manual", QObject::tr("&Manual"), Qt::Key_F1, [&window] { showManual(window, "window.md"); });
     add("walkthrough", QObject::tr("&Walkthrough"), {}, [&window] { showManual(window, "walkthrough.md"); });

@@ -2,9 +2,9 @@
 
 namespace tracelane::ui {
 
-class MainWindow;
+class Shell;
 
 // The Help menu: the manual, the sheet of shortcuts, and the program's version.
-void addHelpActions(MainWindow& window);
+void addHelpActions(Shell& window);
 
 }  // namespace tracelane::ui

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/models/node_model.h"
 #include "ui/session/session.h"
+#include "ui/widgets/node_model.h"
 
 namespace tracelane::ui {
 

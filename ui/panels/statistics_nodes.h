@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/query/statistics.h"
-#include "ui/models/node_model.h"
 #include "ui/models/row_request.h"
+#include "ui/widgets/node_model.h"
 
 namespace tracelane::ui {
 

@@ -7,21 +7,21 @@
 
 namespace tracelane::ui {
 
-void addReportAction(MainWindow& window)
+void addReportAction(Shell& window)
 {
     window.addMenuAction(
-        MainWindow::Menu::File, makeAction(&window, "exportReport", QObject::tr("Export re&port…"), {}, [&window] {
+        Shell::Menu::File, makeAction(&window, "exportReport", QObject::tr("Export re&port…"), {}, [&window] {
             const Session& session = window.session();
             exportReport(
                 &window,
                 {{{session.presentation()->document}}, session.peekState().notes, session.peekState().bookmarks},
-                [&window](const QString& text, MainWindow::Tone tone) { window.showMessage(text, tone); });
+                [&window](const QString& text, Shell::Tone tone) { window.showMessage(text, tone); });
         }));
 }
 
-void exportReport(QWidget* parent, ReportRequest request, std::function<void(const QString&, MainWindow::Tone)> tell)
+void exportReport(QWidget* parent, ReportRequest request, std::function<void(const QString&, Shell::Tone)> tell)
 {
-    using Tone = MainWindow::Tone;
+    using Tone = Shell::Tone;
     std::filesystem::path suggested = pathFromText(request.runs.back().document->trace().info().fileName);
     suggested.replace_extension(request.runs.size() > 1 ? ".comparison.html" : ".html");
     askToSave(parent, QObject::tr("Export report"), QObject::tr("Web pages (*.html)"), suggested,

@@ -9,31 +9,30 @@
 #include "ui/session/plain_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
-#include "ui/window/reporting.h"
 
 #include <QMenu>
 
 namespace tracelane::ui {
 
-RulesFeature::RulesFeature(MainWindow& window) : QObject(&window), window_(window), job_(new LatestJob(this))
+RulesFeature::RulesFeature(Shell& window) : QObject(&window), window_(window), job_(new LatestJob(this))
 {
     QMenu* menu = new QMenu(tr("&Rules"), &window);
     menu->setObjectName("rules");
     connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
-    window.addMenuAction(MainWindow::Menu::Analyse, menu->menuAction(), false);
+    window.addMenuAction(Shell::Menu::Analyse, menu->menuAction(), false);
     window.addFileHandler([this](const std::filesystem::path& path) {
         const bool isOurs = isRuleFile(path);
         if (isOurs)
             load(path);
         return isOurs;
     });
-    connect(&window, &MainWindow::fieldMenuOpening, this, &RulesFeature::addSuggestions);
+    connect(&window, &Shell::fieldMenuOpening, this, &RulesFeature::addSuggestions);
     connect(job_, &LatestJob::failed, &window.session(), &Session::failed);
 }
 
 void RulesFeature::load(const std::filesystem::path& path)
 {
-    reportingErrors(window_, [&] {
+    window_.reportingErrors([&] {
         const RuleSource source = loadRuleFile(path);
         use(source, std::nullopt);
         window_.showMessage(
@@ -110,13 +109,13 @@ void RulesFeature::edit(const Rule& draft, bool replaces)
         const Rule& rule = dialog->rule();
         RuleSource source{std::string(ruleKindName(rule.kind)) + " " + rule.name, rulesAsToml({&rule, 1})};
         if (dialog->isForEveryRecording())
-            reportingErrors(window_, [&] { source = saveUserRule(rule); });
+            window_.reportingErrors([&] { source = saveUserRule(rule); });
         use(source, replaced);
     });
     connect(dialog, &RuleDialog::saveAsWanted, this, [this, dialog, replaced] {
         askToSave(dialog, tr("Save rule"), tr("Rule files (*.toml)"), "rule.toml",
                   [this, dialog, replaced](const std::filesystem::path& path) {
-                      reportingErrors(window_, [&] {
+                      window_.reportingErrors([&] {
                           use(saveRuleFile(path, dialog->rule()), replaced);
                           dialog->close();
                       });

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/analysis/rules/rule.h"
-#include "ui/window/main_window.h"
+#include "ui/shell/shell.h"
 
 namespace tracelane::ui {
 
@@ -12,7 +12,7 @@ class RulesFeature : public QObject {
     Q_OBJECT
 
 public:
-    explicit RulesFeature(MainWindow& window);
+    explicit RulesFeature(Shell& window);
 
 private:
     void load(const std::filesystem::path& path);
@@ -24,7 +24,7 @@ private:
     void edit(const Rule& draft, bool replaces = false);
     void use(const RuleSource& source, const std::optional<Rule>& replaced);
 
-    MainWindow& window_;
+    Shell& window_;
     LatestJob* job_;
 };
 

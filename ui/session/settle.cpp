@@ -1,6 +1,6 @@
 #include "ui/session/settle.h"
 
-#include "ui/session/afterwards.h"
+#include "ui/session/debouncer.h"
 #include "ui/session/latest_job.h"
 
 #include <QCoreApplication>
@@ -12,7 +12,7 @@ void settle()
 {
     // A result starts a timer, whose refresh asks for a paint, which may start a job: so one quiet round is too few.
     constexpr int quietRounds = 5;
-    const auto isIdle = [] { return LatestJob::allIdle() && !Afterwards::anyWaiting(); };
+    const auto isIdle = [] { return LatestJob::allIdle() && !Debouncer::anyWaiting(); };
     for (int quiet = 0; quiet < quietRounds;) {
         const bool wasIdle = isIdle();
         QCoreApplication::processEvents();

@@ -4,7 +4,7 @@
 #include "ui/models/places.h"
 #include "ui/models/selection_scope.h"
 #include "ui/models/value_text.h"
-#include "ui/session/afterwards.h"
+#include "ui/session/debouncer.h"
 #include "ui/session/latest_job.h"
 #include "ui/session/plain_text.h"
 #include "ui/tables/find_bar.h"
@@ -66,14 +66,14 @@ void TablePage::follow()
     connect(&session_, &Session::matchesChanged, refresher_, &Refresher::request);
     connect(&session_, &Session::stateChanged, this, &TablePage::applyState);
     connect(&session_, &Session::currentChanged, this, &TablePage::showCurrent);
-    auto* afterMoving = new Afterwards(this, [this] { showView(); });
+    auto* afterMoving = new Debouncer(this, [this] { showView(); });
     connect(&session_, &Session::viewChanged, this, [this, afterMoving] {
         if (isLeading_ || !isVisible())
             afterMoving->cancel();
         else
             afterMoving->request();
     });
-    connect(job_, &LatestJob::runningChanged, afterMoving, &Afterwards::cancel);  // New rows place themselves.
+    connect(job_, &LatestJob::runningChanged, afterMoving, &Debouncer::cancel);  // New rows place themselves.
     connect(scope_, &SelectionScope::changed, refresher_, &Refresher::request);
     connect(scope_, &SelectionScope::changed, this, [this] { view_->setPicked({}); });
     connect(job_, &LatestJob::failed, body_, &Placeholder::showReason);

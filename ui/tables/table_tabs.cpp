@@ -40,6 +40,14 @@ TableTabs::TableTabs(Session& session, QWidget* parent) : QTabWidget(parent), se
     });
 }
 
+void TableTabs::addPage(QWidget* page, const QString& title)
+{
+    page->setParent(this);
+    page->hide();
+    tabs_.push_back({page, title, {}});
+    updateTabs();
+}
+
 TablePage& TableTabs::currentPage() const
 {
     auto* page = qobject_cast<TablePage*>(currentWidget());

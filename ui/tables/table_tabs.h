@@ -16,6 +16,7 @@ public:
     [[nodiscard]] const std::vector<TablePage*>& pages() const { return pages_; }
     [[nodiscard]] TablePage& currentPage() const;  // The event table while the plots are in front.
     TablePage& showCurrentPage();
+    void addPage(QWidget* page, const QString& title);
     void fillMenu(QMenu& menu);
 
 private:

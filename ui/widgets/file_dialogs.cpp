@@ -1,7 +1,7 @@
 #include "ui/widgets/file_dialogs.h"
 
+#include "ui/session/settings.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/settings.h"
 
 namespace tracelane::ui {
 namespace {

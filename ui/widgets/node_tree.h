@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/node_model.h"
+#include "ui/widgets/node_model.h"
 
 #include <QTreeView>
 

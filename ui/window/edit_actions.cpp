@@ -4,13 +4,13 @@
 #include "ui/models/value_text.h"
 #include "ui/panels/statistics_panel.h"
 #include "ui/session/latest_job.h"
+#include "ui/shell/shell.h"
 #include "ui/tables/find_bar.h"
 #include "ui/tables/table_header.h"
 #include "ui/tables/table_page.h"
 #include "ui/tables/table_tabs.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/node_tree.h"
-#include "ui/window/main_window.h"
 #include "ui/window/work_area.h"
 
 #include <QApplication>
@@ -39,7 +39,7 @@ RowSet eventsOfOwner(const Presentation& presentation, Item item, const Job& job
 
 }  // namespace
 
-EditActions::EditActions(MainWindow& window, WorkArea& area, FilterBox& filter)
+EditActions::EditActions(Shell& window, WorkArea& area, FilterBox& filter)
     : QObject(&window), window_(window), area_(area), stepJob_(new LatestJob(this))
 {
     addEditing(filter);
@@ -52,10 +52,10 @@ void EditActions::addEditing(FilterBox& filter)
 {
     const auto add = [this](const char* name, const QString& text, const QKeySequence& keys, auto slot) {
         QAction* action = makeAction(this, name, text, keys, slot);
-        window_.addMenuAction(MainWindow::Menu::Edit, action);
+        window_.addMenuAction(Shell::Menu::Edit, action);
         return action;
     };
-    const auto separate = [this] { window_.addMenuAction(MainWindow::Menu::Edit, makeSeparator(this), false); };
+    const auto separate = [this] { window_.addMenuAction(Shell::Menu::Edit, makeSeparator(this), false); };
     Session& session = window_.session();
 
     add("copy", tr("&Copy"), QKeySequence::Copy, &EditActions::copy);
@@ -87,7 +87,7 @@ void EditActions::addTableMenus()
     const auto add = [this](const QString& title, std::function<void(QMenu&)> fill) {
         QMenu* menu = makeFilledMenu(&window_, std::move(fill));
         menu->setTitle(title);
-        window_.addMenuAction(MainWindow::Menu::Analyse, menu->menuAction());
+        window_.addMenuAction(Shell::Menu::Analyse, menu->menuAction());
     };
     add(tr("&Table"), [this](QMenu& menu) {
         area_.bringForward(area_.tables());
@@ -96,7 +96,7 @@ void EditActions::addTableMenus()
     add(tr("&Sort by"), [this](QMenu& menu) { area_.tables().currentPage().header().fillSortMenu(menu); });
     add(tr("&Group by"), [this](QMenu& menu) { area_.tables().currentPage().header().fillGroupMenu(menu); });
     add(tr("C&olumns"), [this](QMenu& menu) { area_.tables().currentPage().header().fillColumnMenu(menu); });
-    window_.addMenuAction(MainWindow::Menu::Analyse, makeSeparator(this), false);
+    window_.addMenuAction(Shell::Menu::Analyse, makeSeparator(this), false);
 }
 
 void EditActions::addStepping()
@@ -119,8 +119,8 @@ void EditActions::addStepping()
                 [this, likeness = kind.likeness, forward] { step(likeness, forward); }));
         }
     }
-    window_.addMenuAction(MainWindow::Menu::Navigate, makeSeparator(this), false);
-    window_.addMenuAction(MainWindow::Menu::Navigate, menu->menuAction());
+    window_.addMenuAction(Shell::Menu::Navigate, makeSeparator(this), false);
+    window_.addMenuAction(Shell::Menu::Navigate, menu->menuAction());
 }
 
 void EditActions::copy()

@@ -10,7 +10,7 @@ namespace tracelane::ui {
 
 class FilterBox;
 class LatestJob;
-class MainWindow;
+class Shell;
 class WorkArea;
 
 // The keys and menu entries that act on rows and events: copy, find, filter, and step to a like event.
@@ -18,7 +18,7 @@ class EditActions : public QObject {
     Q_OBJECT
 
 public:
-    EditActions(MainWindow& window, WorkArea& area, FilterBox& filter);
+    EditActions(Shell& window, WorkArea& area, FilterBox& filter);
 
 private:
     enum class Likeness { Type, Thread, Owner };
@@ -30,7 +30,7 @@ private:
     void find(bool forward);
     void step(Likeness likeness, bool forward);
 
-    MainWindow& window_;
+    Shell& window_;
     WorkArea& area_;
     LatestJob* stepJob_;
 };

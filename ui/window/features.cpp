@@ -7,7 +7,7 @@
 namespace tracelane::ui {
 
 // A line for each feature. Each adds its own actions, and the window owns whatever it keeps.
-void addFeatures(MainWindow& window)
+void addFeatures(Shell& window)
 {
     new WorkspaceFeature(window);  // Before the rules, whose text a workspace may hold.
     new RulesFeature(window);

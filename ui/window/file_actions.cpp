@@ -1,21 +1,21 @@
 #include "ui/window/file_actions.h"
 
 #include "ui/session/plain_text.h"
+#include "ui/session/settings.h"
+#include "ui/shell/shell.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
 #include "ui/window/loader.h"
-#include "ui/window/main_window.h"
-#include "ui/window/settings.h"
 #include "ui/window/welcome_page.h"
 
 #include <QMenu>
 
 namespace tracelane::ui {
 
-FileActions::FileActions(MainWindow& window, Loader& loader, Banner& offers, QMenu& menu)
+FileActions::FileActions(Shell& window, Loader& loader, Banner& offers, QMenu& menu)
     : QObject(&window), window_(window), loader_(loader), offers_(offers)
 {
-    const auto add = [&](QAction* action) { window.addMenuAction(MainWindow::Menu::File, action); };
+    const auto add = [&](QAction* action) { window.addMenuAction(Shell::Menu::File, action); };
     menu.addAction(makeAction(this, "open", tr("&Open…"), QKeySequence::Open, &FileActions::browse));
     QMenu* recent = menu.addMenu(tr("Open &Recent"));
     recent->setObjectName("recentFiles");

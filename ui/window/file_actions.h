@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ui/shell/open_request.h"
 #include "ui/window/file_stamp.h"
-#include "ui/window/open_request.h"
 
 #include <QFileDialog>
 #include <QTimer>
@@ -12,7 +12,7 @@ namespace tracelane::ui {
 
 class Banner;
 class Loader;
-class MainWindow;
+class Shell;
 
 // Which recording is open: browse, recent files, reload and close. It also offers a reload when the file changes, and
 // asks for formats when the recording has lost its own.
@@ -20,7 +20,7 @@ class FileActions : public QObject {
     Q_OBJECT
 
 public:
-    FileActions(MainWindow& window, Loader& loader, Banner& offers, QMenu& menu);
+    FileActions(Shell& window, Loader& loader, Banner& offers, QMenu& menu);
 
     void browse();
 
@@ -34,7 +34,7 @@ private:
     void noteOpened();
     void checkFile();
 
-    MainWindow& window_;
+    Shell& window_;
     Loader& loader_;
     Banner& offers_;
     QTimer watch_;

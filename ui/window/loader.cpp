@@ -64,6 +64,14 @@ void Loader::open(OpenRequest request)
         });
 }
 
+void Loader::show(DocumentPtr document, OpenRequest request)
+{
+    if (isOpening_)
+        putBack();
+    isOpening_ = true;
+    analyse(std::make_shared<Load>(Load{.request = std::move(request)}), std::move(document));
+}
+
 void Loader::read(const LoadPtr& load)
 {
     job_.start(

@@ -2,8 +2,8 @@
 
 #include "ui/session/latest_job.h"
 #include "ui/session/session.h"
+#include "ui/shell/open_request.h"
 #include "ui/window/file_stamp.h"
-#include "ui/window/open_request.h"
 
 namespace tracelane::ui {
 
@@ -16,6 +16,7 @@ public:
     explicit Loader(Session& session, QObject* parent = nullptr);
 
     void open(OpenRequest request);
+    void show(DocumentPtr document, OpenRequest request);
     void cancel();
     void close();
 

@@ -3,12 +3,13 @@
 #include "ui/export/export_actions.h"
 #include "ui/filter/filter_bar.h"
 #include "ui/filter/filter_box.h"
-#include "ui/filter/item_menu.h"
 #include "ui/help/help_actions.h"
 #include "ui/inspector/inspector.h"
 #include "ui/panels/recording_dialog.h"
 #include "ui/panels/statistics_panel.h"
 #include "ui/session/plain_text.h"
+#include "ui/session/settings.h"
+#include "ui/tables/item_menu.h"
 #include "ui/tables/table_page.h"
 #include "ui/tables/table_tabs.h"
 #include "ui/timeline/timeline_panel.h"
@@ -17,7 +18,6 @@
 #include "ui/window/edit_actions.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/loader.h"
-#include "ui/window/settings.h"
 #include "ui/window/status_bar.h"
 #include "ui/window/welcome_page.h"
 #include "ui/window/window_menus.h"
@@ -56,6 +56,7 @@ struct MainWindow::Parts {
     WelcomePage* welcome = new WelcomePage;
     WorkArea* area = new WorkArea(session);
     QStackedWidget* pages = new QStackedWidget;
+    QToolBar* tools = window.addToolBar(tr("Tools"));
     FilterBar* filter = new FilterBar(session);
     StatusBar* status = new StatusBar(session);
     Toast* toast = new Toast(&window);
@@ -94,12 +95,13 @@ void MainWindow::Parts::addActions()
     menus.add(Menu::File, menus[Menu::Export].menuAction(), true);
     menus[Menu::File].addSeparator();
 
-    new ExportActions(window, area->tables(), *status);
+    new ExportActions(window, area->tables());
     menus[Menu::Export].addActions(area->timeline().pictureActions());
     menus[Menu::Navigate].addActions(area->timeline().navigateActions());
     new EditActions(window, *area, filter->box());
     addViewActions();
     addHelpActions(window);
+    addToolBar();
     addFeatures(window);
     menus[Menu::File].addSeparator();
     menus[Menu::File].addAction(makeAction(&window, "quit", tr("&Quit"), QKeySequence("Ctrl+Q"), &QWidget::close));
@@ -122,15 +124,14 @@ void MainWindow::Parts::addViewActions()
 
 void MainWindow::Parts::addToolBar()
 {
-    QToolBar* bar = window.addToolBar(tr("Tools"));
-    bar->setMovable(false);
-    bar->setToolButtonStyle(Qt::ToolButtonTextOnly);
+    tools->setMovable(false);
+    tools->setToolButtonStyle(Qt::ToolButtonTextOnly);
     for (const char* name : {"open", "exportRows"})
-        bar->addAction(window.findChild<QAction*>(name));
-    bar->addSeparator();
-    bar->addActions(area->timeline().toolBarActions());
-    bar->addSeparator();
-    bar->addWidget(filter);
+        tools->addAction(window.findChild<QAction*>(name));
+    tools->addSeparator();
+    tools->addActions(area->timeline().toolBarActions());
+    tools->addSeparator();
+    tools->addWidget(filter);
     connect(&filter->box(), &FilterBox::applied, &window, [this] { area->timeline().setFocus(); });
 }
 
@@ -162,6 +163,12 @@ void MainWindow::Parts::connectMenus()
 
 void MainWindow::Parts::connectMessages()
 {
+    connect(&window, &Shell::messageShown, &window, [this](const QString& text, Tone tone) {
+        if (tone == Tone::Information)
+            toast->say(text);
+        else
+            messages->say(text, tone == Tone::Failure ? palette::alarm : Banner::warningColor);
+    });
     const auto inform = [this](const QString& text) { window.showMessage(text); };
     connect(&area->statistics(), &StatisticsPanel::message, &window, inform);
     for (const TablePage* page : area->tables().pages())
@@ -174,7 +181,7 @@ void MainWindow::Parts::connectMessages()
     });
     connect(&loader, &Loader::opened, &window, [this] {
         if (!session.current() && session.selection().empty())
-            area->greet();
+            area->showFirstPanel();
         emit window.opened();
     });
     connect(&session, &Session::presentationChanged, &window, [this] { showWhatIsOpen(); });
@@ -193,13 +200,12 @@ void MainWindow::Parts::showWhatIsOpen()
     window.setWindowTitle(shown ? tr("%1 – Tracelane").arg(name) : tr("Tracelane"));
 }
 
-MainWindow::MainWindow(QWidget* parent) : QMainWindow(parent)
+MainWindow::MainWindow(QWidget* parent) : Shell(parent)
 {
     applyTheme(Settings().theme().value_or(currentTheme()));
     parts_ = std::make_unique<Parts>(*this);
     parts_->layOut();
     parts_->addActions();
-    parts_->addToolBar();
     parts_->connectMenus();
     parts_->connectMessages();
     parts_->showWhatIsOpen();
@@ -229,6 +235,11 @@ void MainWindow::open(OpenRequest request)
     parts_->loader.open(std::move(request));
 }
 
+void MainWindow::showDocument(DocumentPtr document, OpenRequest request)
+{
+    parts_->loader.show(std::move(document), std::move(request));
+}
+
 void MainWindow::openFile(const std::filesystem::path& path)
 {
     if (std::ranges::none_of(parts_->handlers, [&](const FileHandler& handles) { return handles(path); }))
@@ -255,13 +266,20 @@ void MainWindow::addMenuAction(Menu menu, QAction* action, bool needsTrace)
     parts_->menus.add(menu, action, needsTrace);
 }
 
-void MainWindow::showMessage(const QString& text, Tone tone)
+void MainWindow::addToolBarAction(QAction* action)
 {
-    if (tone == Tone::Information)
-        parts_->toast->say(text);
-    else
-        parts_->messages->say(text, tone == Tone::Failure ? palette::alarm : Banner::warningColor);
-    emit messageShown(text, tone);
+    parts_->tools->insertAction(findChild<QAction*>("open"), action);
+}
+
+void MainWindow::addTab(QWidget* page, const QString& title)
+{
+    parts_->area->tables().addPage(page, title);
+}
+
+void MainWindow::addProgress(const LatestJob& job, const QString& title, const QString& buttonName,
+                             std::function<void()> cancel)
+{
+    parts_->status->addProgress(job, title, buttonName, std::move(cancel));
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)

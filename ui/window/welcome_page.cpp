@@ -1,7 +1,7 @@
 #include "ui/window/welcome_page.h"
 
+#include "ui/session/settings.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/settings.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>

@@ -6,7 +6,7 @@ namespace tracelane::ui {
 
 WindowMenus::WindowMenus(QMainWindow& window)
 {
-    using enum MainWindow::Menu;
+    using enum Shell::Menu;
     for (const auto& [menu, title] : {std::pair(File, QMenu::tr("&File")),
                                       {Edit, QMenu::tr("&Edit")},
                                       {View, QMenu::tr("&View")},
@@ -17,7 +17,7 @@ WindowMenus::WindowMenus(QMainWindow& window)
     menus_[Export] = new QMenu(QMenu::tr("&Export"), &window);
 }
 
-void WindowMenus::add(MainWindow::Menu menu, QAction* action, bool needsTrace)
+void WindowMenus::add(Shell::Menu menu, QAction* action, bool needsTrace)
 {
     (*this)[menu].addAction(action);
     if (!needsTrace)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/window/main_window.h"
+#include "ui/shell/shell.h"
 
 #include <QPointer>
 
@@ -11,13 +11,13 @@ class WindowMenus {
 public:
     explicit WindowMenus(QMainWindow& window);
 
-    [[nodiscard]] QMenu& operator[](MainWindow::Menu menu) const { return *menus_.at(menu); }
+    [[nodiscard]] QMenu& operator[](Shell::Menu menu) const { return *menus_.at(menu); }
 
-    void add(MainWindow::Menu menu, QAction* action, bool needsTrace);
+    void add(Shell::Menu menu, QAction* action, bool needsTrace);
     void setHasTrace(bool hasTrace);
 
 private:
-    std::map<MainWindow::Menu, QMenu*> menus_;
+    std::map<Shell::Menu, QMenu*> menus_;
     std::vector<QPointer<QAction>> needingTrace_;
     bool hasTrace_ = false;
 };

@@ -5,10 +5,10 @@
 #include "ui/panels/findings_panel.h"
 #include "ui/panels/statistics_panel.h"
 #include "ui/panels/types_panel.h"
+#include "ui/session/settings.h"
 #include "ui/tables/table_tabs.h"
 #include "ui/timeline/timeline_panel.h"
 #include "ui/widgets/controls.h"
-#include "ui/window/settings.h"
 
 #include <QDockWidget>
 
@@ -108,7 +108,7 @@ QList<QAction*> WorkArea::makeActions()
     made << makeAction(this, "resetPanels", tr("&Reset Panels"), {}, [this, move = made.last()] {
         arrangeByDefault();
         setMovable(move->isChecked());
-        greet();
+        showFirstPanel();
     });
     return made;
 }
@@ -126,7 +126,7 @@ void WorkArea::follow(QWidget& panel)
         dockOf(panel).raise();
 }
 
-void WorkArea::greet()
+void WorkArea::showFirstPanel()
 {
     follow(hasFindings_ ? static_cast<QWidget&>(*findings_) : *statistics_);
 }

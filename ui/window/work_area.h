@@ -28,7 +28,7 @@ public:
     [[nodiscard]] QList<QAction*> makeActions();
 
     void bringForward(QWidget& panel);
-    void greet();  // For a recording that has just opened: shows its findings, or else its statistics.
+    void showFirstPanel();  // For a recording that has just opened: shows its findings, or else its statistics.
 
     [[nodiscard]] QByteArray savedLayout() const;  // Empty for the default one.
     void restoreLayout(const QByteArray& saved);

@@ -5,7 +5,6 @@
 #include "ui/session/plain_text.h"
 #include "ui/widgets/controls.h"
 #include "ui/widgets/file_dialogs.h"
-#include "ui/window/reporting.h"
 
 #include <QInputDialog>
 
@@ -24,9 +23,9 @@ QString shortName(const std::filesystem::path& path)
 
 }  // namespace
 
-WorkspaceFeature::WorkspaceFeature(MainWindow& window) : QObject(&window), window_(window)
+WorkspaceFeature::WorkspaceFeature(Shell& window) : QObject(&window), window_(window)
 {
-    using Menu = MainWindow::Menu;
+    using Menu = Shell::Menu;
     window.addMenuAction(Menu::File,
                          makeAction(this, "saveWorkspace", tr("&Save workspace"), QKeySequence::Save, [this] {
                              if (current_)
@@ -47,13 +46,13 @@ WorkspaceFeature::WorkspaceFeature(MainWindow& window) : QObject(&window), windo
             open(path);
         return isOurs;
     });
-    connect(&window, &MainWindow::opened, this, &WorkspaceFeature::finishOpening);
-    connect(&window, &MainWindow::openFailed, this, [this] { opening_.reset(); });
+    connect(&window, &Shell::opened, this, &WorkspaceFeature::finishOpening);
+    connect(&window, &Shell::openFailed, this, [this] { opening_.reset(); });
 }
 
 void WorkspaceFeature::open(const std::filesystem::path& file)
 {
-    reportingErrors(window_, [&] {
+    window_.reportingErrors([&] {
         Workspace workspace = loadWorkspace(file);
         const std::filesystem::path recording = locateTrace(file, workspace);
         workspace.state.rules = withRules(window_.session().peekState().rules, workspace.state.rules);
@@ -79,7 +78,7 @@ void WorkspaceFeature::finishOpening()
         tr("%1 is not the recording that %2 was saved with. The layout and rules are applied, but not the view, "
            "bookmarks and notes.")
             .arg(shortName(opened->recording), shortName(opened->file)),
-        MainWindow::Tone::Warning);
+        Shell::Tone::Warning);
 }
 
 void WorkspaceFeature::save(const std::filesystem::path& file)
@@ -87,7 +86,7 @@ void WorkspaceFeature::save(const std::filesystem::path& file)
     const PresentationPtr& presentation = window_.session().presentation();
     if (!presentation)
         return;
-    reportingErrors(window_, [&] {
+    window_.reportingErrors([&] {
         if (window_.currentPath() == "-")
             throw Error(pathText(file), "a recording from standard input cannot be found again",
                         "Save the recording to a file and open that");
@@ -107,8 +106,8 @@ void WorkspaceFeature::saveAs()
 
 void WorkspaceFeature::applyLayout(const std::filesystem::path& file)
 {
-    reportingErrors(
-        window_, [&] { window_.session().setState(withLayout(window_.session().state(), loadWorkspace(file).state)); });
+    window_.reportingErrors(
+        [&] { window_.session().setState(withLayout(window_.session().state(), loadWorkspace(file).state)); });
 }
 
 void WorkspaceFeature::editNotes()

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/document/workspace.h"
-#include "ui/window/main_window.h"
+#include "ui/shell/shell.h"
 
 namespace tracelane::ui {
 
@@ -10,7 +10,7 @@ class WorkspaceFeature : public QObject {
     Q_OBJECT
 
 public:
-    explicit WorkspaceFeature(MainWindow& window);
+    explicit WorkspaceFeature(Shell& window);
 
 private:
     struct Opening {
@@ -26,7 +26,7 @@ private:
     void applyLayout(const std::filesystem::path& file);
     void editNotes();
 
-    MainWindow& window_;
+    Shell& window_;
     std::optional<Opening> opening_;
     std::optional<std::filesystem::path> current_;  // What Save writes to, for as long as that recording is open.
 };

@@ -1,7 +1,7 @@
 #include "tests/ui/window/bench_fixture.h"
 #include "ui/help/shortcut_sheet.h"
+#include "ui/session/settings.h"
 #include "ui/theme/theme.h"
-#include "ui/window/settings.h"
 
 #include <QAbstractItemModelTester>
 #include <QAccessible>

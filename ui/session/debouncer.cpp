@@ -1,4 +1,4 @@
-#include "ui/session/afterwards.h"
+#include "ui/session/debouncer.h"
 
 #include <algorithm>
 #include <set>
@@ -14,7 +14,7 @@ std::set<const QTimer*>& pauseTimers()
 
 }  // namespace
 
-Afterwards::Afterwards(QObject* parent, std::function<void()> action) : QObject(parent)
+Debouncer::Debouncer(QObject* parent, std::function<void()> action) : QObject(parent)
 {
     constexpr int pauseMs = 60;
     timer_.setSingleShot(true);
@@ -23,12 +23,12 @@ Afterwards::Afterwards(QObject* parent, std::function<void()> action) : QObject(
     pauseTimers().insert(&timer_);
 }
 
-Afterwards::~Afterwards()
+Debouncer::~Debouncer()
 {
     pauseTimers().erase(&timer_);
 }
 
-bool Afterwards::anyWaiting()
+bool Debouncer::anyWaiting()
 {
     return std::ranges::any_of(pauseTimers(), &QTimer::isActive);
 }

@@ -1,4 +1,4 @@
-#include "ui/window/settings.h"
+#include "ui/session/settings.h"
 #include "ui/session/latest_job.h"
 
 namespace tracelane::ui {

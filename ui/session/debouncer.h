@@ -6,10 +6,10 @@
 namespace tracelane::ui {
 
 // Runs an action once its requests have paused, so that a gesture's frames do not pay for it.
-class Afterwards : public QObject {
+class Debouncer : public QObject {
 public:
-    Afterwards(QObject* parent, std::function<void()> action);
-    ~Afterwards() override;
+    Debouncer(QObject* parent, std::function<void()> action);
+    ~Debouncer() override;
 
     void request() { timer_.start(); }
     void cancel() { timer_.stop(); }

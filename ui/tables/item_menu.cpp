@@ -1,4 +1,4 @@
-#include "ui/filter/item_menu.h"
+#include "ui/tables/item_menu.h"
 
 #include "ui/filter/filter_terms.h"
 #include "ui/models/places.h"

@@ -1,4 +1,4 @@
-#include "ui/models/node_model.h"
+#include "ui/widgets/node_model.h"
 
 #include "ui/widgets/controls.h"
 
