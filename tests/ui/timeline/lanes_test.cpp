@@ -1,5 +1,5 @@
 #include "tests/ui/timeline/timeline_fixture.h"
-#include "ui/timeline/color_legend.h"
+#include "ui/timeline/views/color_legend.h"
 
 #include <QMenu>
 #include <QScrollBar>

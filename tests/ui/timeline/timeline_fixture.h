@@ -2,7 +2,7 @@
 
 #include "tests/support/steady_recording.h"
 #include "ui/theme/theme.h"
-#include "ui/timeline/lane_view.h"
+#include "ui/timeline/views/lane_view.h"
 #include "ui/timeline/timeline_panel.h"
 
 #include <QAbstractItemModelTester>

@@ -1,9 +1,9 @@
 #include "tests/ui/window/bench_fixture.h"
 
 #include "ui/tables/table_tabs.h"
-#include "ui/timeline/lane_model.h"
-#include "ui/timeline/lane_view.h"
-#include "ui/timeline/timeline_context.h"
+#include "ui/timeline/model/lane_model.h"
+#include "ui/timeline/views/lane_view.h"
+#include "ui/timeline/model/timeline_context.h"
 
 #include <QHeaderView>
 #include <QLabel>

@@ -1,8 +1,8 @@
 #include "core/view/display.h"
 #include "tests/ui/window/bench_fixture.h"
 #include "ui/inspector/hex_view.h"
-#include "ui/timeline/lane_model.h"
-#include "ui/timeline/lane_view.h"
+#include "ui/timeline/model/lane_model.h"
+#include "ui/timeline/views/lane_view.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,0 +1,236 @@
+#include "ui/timeline/painters/lane_overlay.h"
+
+#include "ui/session/plain_text.h"
+
+#include <QPainter>
+#include <QPainterPath>
+#include <ranges>
+
+namespace tracelane::ui {
+namespace {
+
+constexpr std::size_t mostArrows = 100;
+constexpr std::size_t mostOutlines = 200;
+
+bool isRowInArea(const LaneRow& row, const Selection::Area& area)
+{
+    const auto isListed = [&](const LaneNode* node) {
+        return std::ranges::find(area.laneIds, node->id) != area.laneIds.end();
+    };
+    const LaneNode* node = row.node;
+    return area.laneIds.empty() || isListed(node->isGroup() ? node->children.front() : node);
+}
+
+// With a halo, so that it shows on any colour.
+void outlineItem(QPainter& painter, const LaneFrame& frame, const LaneItem& item, const QColor& color, double weight,
+                 const TimelineStyle& style)
+{
+    const QRectF rect =
+        frame.itemRect(item).adjusted(-1, -1, 1, 1) & QRectF(-4, 0, frame.scale.width() + 8, frame.height);
+    if (rect.isEmpty())
+        return;
+    for (const QPen& pen : {QPen(style.base, weight + 2), QPen(color, weight)}) {
+        painter.setPen(pen);
+        if (frame.hasValueAxis())
+            painter.drawEllipse(rect.center(), 5, 5);
+        else
+            painter.drawRect(rect);
+    }
+}
+
+void drawArrow(QPainter& painter, QPointF from, QPointF to, bool isDashed, const QColor& color)
+{
+    constexpr double head = 7;
+    const double direction = to.y() < from.y() ? -1 : 1;
+    const QPointF neck = to - QPointF(0, direction * head);
+    const QPointF bend(0, direction * std::max(12.0, std::abs(to.y() - from.y()) / 2));
+    QPainterPath path(from);
+    path.cubicTo(from + bend, neck - bend, neck);
+    painter.strokePath(path, QPen(color, 1, isDashed ? Qt::DashLine : Qt::SolidLine));
+    painter.setPen(color);
+    painter.setBrush(isDashed ? QBrush(Qt::NoBrush) : QBrush(color));
+    painter.drawConvexPolygon(QPolygonF({to, neck - QPointF(3, 0), neck + QPointF(3, 0)}));
+}
+
+}  // namespace
+
+std::optional<ItemHome> findHome(const LaneModel& model, Item item)
+{
+    std::optional<ItemHome> home;
+    for (const LaneNode* group : model.groups()) {
+        if (group->id == threadGroup)
+            continue;
+        for (const LaneNode* node : group->children) {
+            if (!item || !node->lane || node->lane->lane().table.get() != item.table)
+                continue;
+            const std::optional<LaneItem> found = node->lane->find(item.row);
+            if (found && node->lane->lane().kind == LaneKind::Spans && !node->isCpuDetail())
+                return ItemHome{node, *found};
+            if (found && !home)
+                home = {node, *found};
+        }
+    }
+    return home;
+}
+
+void LaneOverlay::findArrows()
+{
+    const std::vector<Link>& links = context_.session().links();
+    arrows_.clear();
+    for (const Link& link : links | std::views::take(mostArrows)) {
+        const auto from = findHome(model_, link.from);
+        const auto to = findHome(model_, link.to);
+        if (from && to)
+            arrows_.push_back({*from, *to, link.inferred});
+    }
+    arrowsLeftOut_ = links.size() - arrows_.size();
+}
+
+std::vector<const LaneNode*> LaneOverlay::lanesWithArrows() const
+{
+    std::vector<const LaneNode*> lanes;
+    for (const Arrow& arrow : arrows_) {
+        for (const LaneNode* lane : {arrow.from.node, arrow.to.node}) {
+            if (std::ranges::count(lanes, lane) == 0)
+                lanes.push_back(lane);
+        }
+    }
+    return lanes;
+}
+
+void LaneOverlay::paint(QPainter& painter, int height) const
+{
+    const std::vector<LaneRow> shown = rows_.shown();
+    const int width = context_.scale().width();
+    painter.setClipRect(0, 0, width, height);
+    paintAreas(painter, shown, height);
+    paintTimeLines(painter, height);
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const LaneRow& row : shown) {
+        if (const LaneStrips::Strip* strip = strips_.find(row.node)) {
+            painter.save();
+            painter.setClipRect(row.clip(width));
+            painter.translate(0, row.top);
+            paintOutlines(painter, row, *strip->frame);
+            painter.restore();
+        }
+    }
+    paintArrows(painter);
+}
+
+void LaneOverlay::paintAreas(QPainter& painter, const std::vector<LaneRow>& shown, int height) const
+{
+    const TimeScale scale = context_.scale();
+    const QColor edge = context_.style().accent;
+    for (const Selection::Area& area : context_.areas()) {
+        const int left = qFloor(scale.toNearPixel(area.range.start));
+        const int right = qFloor(scale.toNearPixel(area.range.end));
+        const auto shade = [&](int top, int bottom) {
+            painter.fillRect(left, top, right - left, bottom - top, translucent(edge, 0.09F));
+            painter.fillRect(left, top, 1, bottom - top, edge);
+            painter.fillRect(right, top, 1, bottom - top, edge);
+        };
+        if (area.laneIds.empty()) {
+            shade(0, height);
+            continue;
+        }
+        for (const LaneRow& row : shown) {
+            if (row.top < row.clipBottom && row.bottom() > row.clipTop && isRowInArea(row, area))
+                shade(std::max(row.top, row.clipTop), std::min(row.bottom(), row.clipBottom));
+        }
+    }
+}
+
+void LaneOverlay::paintOutlines(QPainter& painter, const LaneRow& row, const LaneFrame& frame) const
+{
+    const Session& session = context_.session();
+    const TimelineStyle& style = context_.style();
+    const Table* table = frame.lane().table.get();
+    if (!table || !table->span || !frame.layers.widest()->isFilterable() || frame.lane().kind == LaneKind::Rate)
+        return;
+    const auto outlineRow = [&](Row which, const QColor& color, double weight) {
+        const auto item =
+            table->span(which).overlaps(frame.scale.range()) ? frame.layers.widest()->find(which) : std::nullopt;
+        if (item)
+            outlineItem(painter, frame, *item, color, weight, style);
+    };
+    if (session.selection().table.get() == table && session.selection().rows.size() <= mostOutlines)
+        session.selection().rows.forEach([&](Row which) { outlineRow(which, style.text, 1); });
+    for (const Arrow& arrow : arrows_) {
+        for (const ItemHome& end : {arrow.from, arrow.to}) {
+            if (end.node == row.node)
+                outlineItem(painter, frame, end.item, style.text, 1, style);
+        }
+    }
+    const Item current = session.current();
+    if (current.table == table) {
+        outlineRow(current.row, style.text, 2);
+    } else if (current && current.table->operation && current.table->events && table->eventsOf) {
+        const std::vector<EventIndex> events = current.table->events(current.row);
+        for (const EventIndex event : events | std::views::take(mostOutlines))
+            outlineRow(event, style.text, 1);
+    }
+}
+
+// On a lane that is scrolled away or in a closed group, an item has only a time and a row.
+QRectF LaneOverlay::placeOf(const ItemHome& home) const
+{
+    const auto guest = std::ranges::find(rows_.guestRows(), home.node, &LaneRow::node);
+    const LaneRow row = guest != rows_.guestRows().end() ? *guest : rows_[*rows_.find(home.node)];
+    if (const LaneStrips::Strip* strip = strips_.find(home.node))
+        return strip->frame->itemRect(home.item).translated(0, row.top);
+    const TimeScale scale = context_.scale();
+    return {QPointF(scale.toNearPixel(home.item.start), row.top + row.height / 2.0),
+            QPointF(scale.toNearPixel(home.item.end), row.top + row.height / 2.0)};
+}
+
+void LaneOverlay::paintArrows(QPainter& painter) const
+{
+    const TimelineStyle& style = context_.style();
+    const int width = context_.scale().width();
+    bool anyInferred = false;
+    bool anyDrawn = false;
+    for (const Arrow& arrow : arrows_) {
+        const QRectF from = placeOf(arrow.from);
+        const QRectF to = placeOf(arrow.to);
+        const double toX = to.left() + std::min(4.0, to.width() / 2);
+        const double fromX = std::clamp(toX - 8, from.left(), from.right());
+        if (std::max(fromX, toX) < 0 || std::min(fromX, toX) > width)
+            continue;
+        const bool goesUp = to.center().y() < from.center().y();
+        drawArrow(painter, {fromX, goesUp ? from.top() : from.bottom()}, {toX, goesUp ? to.bottom() + 1 : to.top() - 1},
+                  arrow.isInferred, translucent(style.text, arrows_.size() > 10 ? 0.55F : 0.9F));
+        anyInferred |= arrow.isInferred;
+        anyDrawn = true;
+    }
+    QStringList notes;
+    if (anyInferred)
+        notes << QObject::tr("Dashed arrows are inferred");
+    if (anyDrawn && arrowsLeftOut_ > 0)
+        notes << QObject::tr("%1 not drawn").arg(plainText(counted(arrowsLeftOut_, "link")));
+    if (!notes.empty())
+        paintTag(painter, {0, 3, width - 4, style.smallHeight + 2}, width, notes.join(QStringLiteral(" · ")),
+                 style.faintText, style);
+}
+
+void LaneOverlay::paintTimeLines(QPainter& painter, int height) const
+{
+    const TimelineStyle& style = context_.style();
+    const ViewState& state = context_.session().peekState();
+    const TimeScale scale = context_.scale();
+    const auto lineAt = [&](TimeNs time, const QColor& color) {
+        painter.fillRect(qFloor(scale.toNearPixel(time)), 0, 1, height, color);
+    };
+    for (const Bookmark& bookmark : state.bookmarks) {
+        lineAt(bookmark.range.start, translucent(style.bookmark, 0.5F));
+        lineAt(bookmark.range.end, translucent(style.bookmark, 0.5F));
+    }
+    for (const std::optional<TimeNs>& marker : {state.markerA, state.markerB}) {
+        if (marker)
+            lineAt(*marker, style.marker);
+    }
+    if (const std::optional<int> x = context_.pointer())
+        painter.fillRect(*x, 0, 1, height, translucent(style.text, 0.28F));
+}
+
+}  // namespace tracelane::ui

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ui/timeline/model/lane_frame.h"
+
+#include <QImage>
+
+class QPainter;
+
+namespace tracelane::ui {
+
+// What the strips of one view have in common.
+struct StripBackdrop {
+    std::vector<int> gridLines;  // The ruler's ticks.
+    double fullDensity = 1;      // The events in a column that fill a lane's height: one scale for every lane.
+};
+
+[[nodiscard]] double fullDensityOf(const Trace& trace, const TimeScale& scale);
+
+// A strip is painted in two steps, and then a Chart gets its lines. The image has the frame's size. The first step uses
+// no font, so any thread can take it; it returns the spans that the second may label.
+[[nodiscard]] std::vector<LaneItem> paintStripShapes(QImage& image, const LaneFrame& frame,
+                                                     const StripBackdrop& backdrop, const TimelineStyle& style);
+void paintStripWords(QImage& image, const LaneFrame& frame, const std::vector<LaneItem>& wideSpans,
+                     const TimelineStyle& style);
+
+// A colour and its name, in a legend. One that is off is hollow.
+void paintSwatch(QPainter& painter, const QRect& rect, const QString& text, QRgb color, bool isOn,
+                 const TimelineStyle& style);
+
+}  // namespace tracelane::ui

@@ -1,0 +1,95 @@
+#include "ui/timeline/painters/lane_strips.h"
+
+#include <QPainter>
+
+namespace tracelane::ui {
+
+void LaneStrips::prepare(const std::vector<LaneRow>& rows, double pixelRatio)
+{
+    std::vector<const LaneNode*> nodes;
+    std::ranges::transform(rows, std::back_inserter(nodes), &LaneRow::node);
+    std::erase_if(strips_, [&](const auto& entry) { return std::ranges::find(nodes, entry.first) == nodes.end(); });
+    if (rows.empty())
+        return;
+    store_.request(nodes);
+
+    const TimeScale scale = context_.scale();
+    const Trace& trace = context_.session().presentation()->document->trace();
+    StripBackdrop backdrop{.fullDensity = fullDensityOf(trace, scale)};
+    for (const TimeNs time : context_.ticks().times)
+        backdrop.gridLines.push_back(static_cast<int>(std::floor(scale.toNearPixel(time))));
+    const bool gridMoved = std::exchange(gridLines_, backdrop.gridLines) != backdrop.gridLines;
+
+    std::vector<Stale> stale;
+    for (const LaneRow& row : rows) {
+        const LaneLayers layers = store_.layers(*row.node);
+        if (!layers.bright) {
+            strips_.erase(row.node);
+            continue;
+        }
+        Strip& strip = strips_[row.node];
+        std::vector<bool> shownSeries = model_.shownSeries(layers.bright->lane());
+        const bool isSame = strip.frame && strip.frame->layers == layers && strip.frame->scale == scale &&
+                            strip.frame->height == row.height && strip.shownSeries == shownSeries;
+        if (isSame && !gridMoved && strip.image.devicePixelRatio() == pixelRatio)
+            continue;
+        const QSize size(qCeil(scale.width() * pixelRatio), qCeil(row.height * pixelRatio));
+        if (strip.image.size() != size)
+            strip.image = QImage(size, QImage::Format_RGB32);
+        strip.image.setDevicePixelRatio(pixelRatio);
+        strip.shownSeries = std::move(shownSeries);
+        if (std::ranges::count(stale, &strip, &Stale::strip) == 0)
+            stale.push_back({&strip, layers, row.height});
+    }
+    if (!stale.empty())
+        paint(stale, backdrop);
+}
+
+// Charts and text are for the UI thread alone. The other cores start on the rest meanwhile.
+void LaneStrips::paint(std::vector<Stale>& stale, const StripBackdrop& backdrop)
+{
+    const TimeScale scale = context_.scale();
+    const Trace& trace = context_.session().presentation()->document->trace();
+    const TimelineStyle& style = context_.style();
+    const auto paintShapes = [&](Stale& one) {
+        Strip& strip = *one.strip;
+        strip.frame.emplace(one.layers, scale, one.height, trace, strip.shownSeries, style);
+        one.wideSpans = paintStripShapes(strip.image, *strip.frame, backdrop, style);
+    };
+    const auto isChart = [](const Stale& one) { return one.layers.bright->lane().kind == LaneKind::Chart; };
+    const auto others = std::ranges::stable_partition(stale, isChart);
+    std::ranges::stable_sort(others, std::greater(), &Stale::height);  // The slowest first.
+
+    parallelBeside(
+        [&] {
+            for (Stale& chart : std::span(stale.begin(), others.begin())) {
+                paintShapes(chart);
+                paintLines(*chart.strip);
+            }
+        },
+        others.size(), [&](std::size_t at) { paintShapes(others[static_cast<std::ptrdiff_t>(at)]); });
+    for (const Stale& one : stale)
+        paintStripWords(one.strip->image, *one.strip->frame, one.wideSpans, style);
+}
+
+void LaneStrips::paintLines(Strip& strip)
+{
+    const LaneFrame& frame = *strip.frame;
+    std::vector<LaneChart::Line> lines;
+    for (std::size_t series = 0; series < frame.columns.size(); ++series) {
+        if (!frame.columns[series].empty())
+            lines.push_back({context_.style().inks[inkOf(frame.lane().series[series].color)], frame.columns[series]});
+    }
+    if (!chart_)
+        chart_ = std::make_unique<LaneChart>();
+    QPainter painter(&strip.image);
+    chart_->paint(painter, frame.plot, frame.axis, lines);
+}
+
+const LaneStrips::Strip* LaneStrips::find(const LaneNode* node) const
+{
+    const auto found = strips_.find(node);
+    return found == strips_.end() ? nullptr : &found->second;
+}
+
+}  // namespace tracelane::ui
