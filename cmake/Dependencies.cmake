@@ -13,5 +13,5 @@ find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
 
 if(TRACELANE_WINDOW)
-    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
 endif()

@@ -17,6 +17,10 @@ void applyTheme(Theme theme);
 // See Category::color. People with any common colour blindness can tell the first eight apart.
 [[nodiscard]] QColor categoryColor(std::uint16_t index);
 
+// For text and icons that judge: better or worse, a warning, a failure. Colour is never the only sign of it.
+enum class Tone { Good, Warning, Bad };
+[[nodiscard]] QColor toneColor(Tone tone);
+
 // For each TypeId, its index for categoryColor: the most frequent types get the most distinct colours.
 [[nodiscard]] std::vector<std::uint16_t> typeColors(const Trace& trace);
 

@@ -1,13 +1,13 @@
 #include "ui/timeline/timeline_panel.h"
 
 #include "core/io/output.h"
-#include "ui/timeline/views/color_legend.h"
 #include "ui/timeline/input/lane_gestures.h"
 #include "ui/timeline/input/lane_keys.h"
 #include "ui/timeline/input/navigate_actions.h"
+#include "ui/timeline/input/view_actions.h"
+#include "ui/timeline/views/color_legend.h"
 #include "ui/timeline/views/overview.h"
 #include "ui/timeline/views/ruler.h"
-#include "ui/timeline/input/view_actions.h"
 #include "ui/widgets/controls.h"
 
 #include <QBuffer>

@@ -2,8 +2,8 @@
 
 #include "tests/support/steady_recording.h"
 #include "ui/theme/theme.h"
-#include "ui/timeline/views/lane_view.h"
 #include "ui/timeline/timeline_panel.h"
+#include "ui/timeline/views/lane_view.h"
 
 #include <QAbstractItemModelTester>
 #include <gmock/gmock.h>

@@ -2,8 +2,8 @@
 
 #include "ui/tables/table_tabs.h"
 #include "ui/timeline/model/lane_model.h"
-#include "ui/timeline/views/lane_view.h"
 #include "ui/timeline/model/timeline_context.h"
+#include "ui/timeline/views/lane_view.h"
 
 #include <QHeaderView>
 #include <QLabel>

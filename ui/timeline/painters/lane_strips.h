@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/charts/lane_chart.h"
-#include "ui/timeline/painters/lane_painters.h"
 #include "ui/timeline/model/lane_rows.h"
 #include "ui/timeline/model/timeline_context.h"
+#include "ui/timeline/painters/lane_painters.h"
 
 namespace tracelane::ui {
 

@@ -2,8 +2,8 @@
 
 #include "core/view/display.h"
 #include "ui/session/plain_text.h"
-#include "ui/timeline/painters/mark_painter.h"
 #include "ui/timeline/model/navigation.h"
+#include "ui/timeline/painters/mark_painter.h"
 
 #include <QMouseEvent>
 #include <QPainter>
