@@ -17,6 +17,8 @@ tracelane_layer(query USES view LIBRARIES PkgConfig::re2)
 tracelane_layer(analysis USES query LIBRARIES tomlplusplus::tomlplusplus)
 file(GLOB built_in_rules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/rules/*.toml)
 tracelane_embed(tracelane_analysis ${built_in_rules})
+tracelane_embed(tracelane_analysis ${CMAKE_CURRENT_SOURCE_DIR}/analysis/sched/kernel_functions.txt
+    ${CMAKE_CURRENT_SOURCE_DIR}/analysis/syscalls/syscall_numbers.txt)
 tracelane_layer(export USES query LIBRARIES nlohmann_json::nlohmann_json)
 tracelane_layer(document USES readers analysis export LIBRARIES nlohmann_json::nlohmann_json)
 target_compile_definitions(tracelane_document PUBLIC TRACELANE_VERSION="${PROJECT_VERSION}")
