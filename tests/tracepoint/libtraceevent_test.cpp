@@ -1,8 +1,8 @@
 #include "core/readers/reader.h"
 #include "core/tracepoint/event_text.h"
 #include "core/tracepoint/print_format.h"
+#include "tests/support/device_formats.h"
 #include "tests/support/files.h"
-#include "tests/tracepoint/device_formats.h"
 
 #include <algorithm>
 #include <iostream>

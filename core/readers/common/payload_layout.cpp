@@ -30,9 +30,12 @@ void mergeUses(std::vector<FieldUse>& uses, const std::vector<FieldUse>& more)
     uses.resize(std::max(uses.size(), more.size()));
     for (std::size_t type = 0; type < more.size(); ++type) {
         uses[type].present |= more[type].present;
-        uses[type].notNumber |= more[type].notNumber;
+        uses[type].notInteger |= more[type].notInteger;
         uses[type].negative |= more[type].negative;
         uses[type].huge |= more[type].huge;
+        std::vector<std::int64_t>& lead = uses[type].numberLead;
+        lead.resize(std::max(lead.size(), more[type].numberLead.size()));
+        std::ranges::transform(more[type].numberLead, lead, lead.begin(), std::plus());
     }
 }
 
@@ -89,13 +92,15 @@ EventType PayloadLayout::eventType(const FieldUse& use) const
         if (!use.present[bit])
             continue;
         Field& field = type.format.fields.emplace_back(format_.fields[bit]);
-        const bool fitsOneInteger = !use.notNumber[bit] && !(use.negative[bit] && use.huge[bit]);
+        const bool fitsOneInteger = !use.notInteger[bit] && !(use.negative[bit] && use.huge[bit]);
         if (slot.holdsBytes && slot.numberSize != 0 && fitsOneInteger) {
             field.kind = Field::Kind::Integer;
             field.location = Field::Location::Inline;
             field.offset += field.size;
             field.size = slot.numberSize;
             field.isSigned = !use.huge[bit];
+        } else {
+            field.isNumeric = bit < use.numberLead.size() && use.numberLead[bit] > 0;
         }
     }
     return type;

@@ -30,9 +30,16 @@ using PackedValues = std::vector<PackedValue>;
 // What the events of one type turned out to hold.
 struct FieldUse {
     FieldMask present;
-    FieldMask notNumber;
+    FieldMask notInteger;
     FieldMask negative;
-    FieldMask huge;  // 2^63 or more.
+    FieldMask huge;                        // 2^63 or more.
+    std::vector<std::int64_t> numberLead;  // By field: how many more of its values are numbers than are not.
+
+    void countValue(std::size_t field, bool isNumber)
+    {
+        numberLead.resize(std::max(numberLead.size(), field + 1));
+        numberLead[field] += isNumber ? 1 : -1;
+    }
 };
 
 // Both are by TypeId.

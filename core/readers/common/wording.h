@@ -2,7 +2,8 @@
 
 #include "core/tracepoint/field.h"
 
-// A wording is how one kernel, or one tool, prints an event: literal text with fields in braces.
+// A wording is how one kernel, or one tool, prints an event: literal text with fields in braces. A blank stands for any
+// number of them.
 //
 //   {name}                  text, up to the literal that follows      {}             the same, not kept
 //   {name:u32} {name:s64}   an integer of 8, 16, 32 or 64 bits        {name:x32}     one printed in hex
@@ -10,10 +11,29 @@
 //   {name:enum:clock}       printed by name; an unknown word goes to the field NAME_text, or to a fourth part
 //   {name:bytes}            spaced hex                                {name:ioprio}  class,hint,level
 //   {name:state}            a task's state letters                    {name:task}    a name that ends at ":TID ["
+//   {name:word:op}          as enum, and NAME_text always has the word    {name:o16}  an integer printed in octal
+//   {name:list32}           hex numbers, as an array                  {name:pointer} hex, or "(null)" for no value
+//   {name:symbol}           a kernel function, as "f+0x1c/0x40 [module]"
 //   `...`                   a part that some kernels leave out
 namespace tracelane {
 
-enum class Notation : std::uint8_t { None, Text, Task, Decimal, Hex, Device, Enum, HexBytes, IoPriority, TaskState };
+enum class Notation : std::uint8_t {
+    None,
+    Text,
+    Task,
+    Symbol,
+    Decimal,
+    Hex,
+    Octal,
+    Pointer,
+    Device,
+    Enum,
+    EnumAndWord,
+    HexBytes,
+    HexList,
+    IoPriority,
+    TaskState,
+};
 
 // A literal, then perhaps a value.
 struct WordingPart {
@@ -36,7 +56,8 @@ struct WordingPart {
 // Whether a field called "dev" in this system's events is sure to be a dev_t.
 [[nodiscard]] inline bool isStorageSystem(std::string_view system)
 {
-    return system == "f2fs" || system == "block" || system == "ext4";
+    return system == "f2fs" || system == "block" || system == "ext4" || system == "jbd2" || system == "erofs" ||
+           system == "iomap";
 }
 
 // The value names that wordings refer to, such as "opcode".

@@ -16,6 +16,8 @@ void LineFindings::merge(const LineFindings& later)
     notUnderstood.merge(later.notUnderstood);
     continuations.merge(later.continuations);
     unknownWordings.merge(later.unknownWordings);
+    withoutFields.merge(later.withoutFields);
+    mendedDevices += later.mendedDevices;
     losses.insert(losses.end(), later.losses.begin(), later.losses.end());
     overwritten = saturatingSum(overwritten, later.overwritten);
     droppedValues += later.droppedValues;
@@ -66,6 +68,7 @@ void LineReader::read(Bytes piece, bool mayBeCut)
     if (open)
         pack(*open, open->line.data() >= cutLine);
     findings.droppedValues = scratch_.droppedValues + batch.shortenedValues;
+    findings.mendedDevices = scratch_.mendedDevices;
 }
 
 void LineReader::readOtherLine(Bytes line, OpenEvent* event)
@@ -159,6 +162,8 @@ void LineReader::pack(const OpenEvent& event, bool mayBeCut)
         return;
     if (fit == LineType::Fit::UnknownWording)
         findings.unknownWordings.add(event.line);
+    else if (fit == LineType::Fit::NoFields)
+        findings.withoutFields.add(event.line);
     if (!event.continuations.empty())
         addContinuations(event, type, use);
     findings.keptCutLine = mayBeCut;

@@ -33,9 +33,11 @@ struct LineFindings {
     LineTally notUnderstood;
     LineTally continuations;
     LineTally unknownWordings;
+    LineTally withoutFields;
     std::vector<PrintedLoss> losses;
     std::uint64_t overwritten = 0;
     std::uint64_t droppedValues = 0;
+    std::uint64_t mendedDevices = 0;
     std::optional<std::uint32_t> cpuCount;
     Bytes tracer;
     Bytes recorder;

@@ -1,5 +1,6 @@
 #include "core/readers/text/line_types.h"
 
+#include "core/readers/text/heading.h"
 #include "core/readers/text/notation.h"
 
 #include <fmt/format.h>
@@ -8,11 +9,23 @@ namespace tracelane {
 
 namespace {
 
-// "8,16" or "(8,16)", whatever follows it.
+// "8,16", "(8,16)" or "8:16", whatever follows it, unless that makes it an address such as "0:0:0:1".
 std::optional<std::uint64_t> printedDevice(Bytes text)
 {
     scan::takePrefix(text, "(");
-    return takeDevice(text);
+    const auto device = takeDevice(text);
+    return text.starts_with(':') || text.starts_with('.') ? std::nullopt : device;
+}
+
+std::optional<PrintedInteger> toFieldInteger(const Field& field, Bytes text, bool isHex)
+{
+    // A file's mode is the one number that the kernel prints in octal.
+    if (text.size() > 1 && text.front() == '0' && field.name == "mode") {
+        if (const auto octal = scan::toNumber(text, 8))
+            return PrintedInteger{*octal};
+    }
+    PrintedInteger value;
+    return takeInteger(text, isHex, value) && text.empty() ? std::optional(value) : std::nullopt;
 }
 
 FieldMask slotsOf(const PackedValues& values)
@@ -30,6 +43,14 @@ LineType::LineType(std::string_view system, std::string_view name, TypeId id)
 {
     for (const std::string_view wording : wordingsOf(name))
         wordings_.emplace_back(wording, layout_);
+    derive_ = makeDerivation(layout_);
+    // The tracer's own events are function names and prose.
+    if (system == "ftrace" || name == unnamedEvent)
+        pairStyles_ = PairStyles::Equals;
+    if (system == "syscalls") {
+        pairStyles_ = PairStyles::EveryColon;
+        numbersAreHex_ = true;
+    }
     wordedFieldCount_ = layout_.format().fields.size();
     namingFields_ = namingFieldsOf(layout_.format());
 }
@@ -52,10 +73,12 @@ LineType::Fit LineType::parse(Bytes text, LineScratch& line, FieldUse& use)
     const bool fits = !isRaw && std::ranges::any_of(wordings_, [&](const WordingMatcher& wording) {
         return wording.match(text, line);
     });
-    if (fits && text.empty())
+    if (fits && derive_)
+        derive_(line);
+    if (text.empty() && (fits || wordings_.empty()))
         return Fit::Understood;
 
-    splitKeyValues(text, fits, line.pairs);
+    splitKeyValues(text, fits ? PairStyles::EveryColon : pairStyles_, line.pairs);
     // Keeps a line with very many keys from costing their square.
     const std::size_t kept = std::min(line.pairs.size(), 2 * packedFieldLimit);
     line.droppedValues += line.pairs.size() - kept;
@@ -63,12 +86,12 @@ LineType::Fit LineType::parse(Bytes text, LineScratch& line, FieldUse& use)
     for (std::size_t at = 0; at < kept; ++at)
         addPair(line.pairs[at], filled, line, use);
     if (fits || wordings_.empty())
-        return Fit::Understood;
+        return fits || !line.values.empty() || pairStyles_ != PairStyles::Guessed ? Fit::Understood : Fit::NoFields;
 
     // `trace-cmd report -R` prints the fields under their own names.
     const auto isWorded = [this](const PackedValue& value) { return value.slot.index < wordedFieldCount_; };
     const auto worded = static_cast<std::size_t>(std::ranges::count_if(line.values, isWorded));
-    const bool looksRaw = 2 * worded > line.values.size() && !scan::contains(text, " = ");
+    const bool looksRaw = 2 * worded > line.values.size() && scan::contains(text, "=") && !scan::contains(text, " = ");
     return isRaw || looksRaw ? Fit::RawFields : Fit::UnknownWording;
 }
 
@@ -114,23 +137,28 @@ std::optional<PackedSlot> LineType::slotFor(KeyValue pair, LineScratch& line)
     return layout_.addNumberOrText(pair.key);
 }
 
+bool LineType::convertBytes(PackedSlot slot, Bytes text, LineScratch& line)
+{
+    // trace-cmd prints bytes that look like text as text, and so loses those after the first zero.
+    const bool bracketed = scan::takePrefix(text, "ARRAY[");
+    const Bytes bytes = takeHexBytes(text, line.room);
+    if (bracketed ? text != "]" : !text.empty() || bytes.size() < 2)
+        return false;
+    line.values.push_back({slot, 0, bytes});
+    return true;
+}
+
 bool LineType::convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse& use) const
 {
     const Field& field = layout_.format().fields[slot.index];
-    if (field.kind == Field::Kind::Array) {
-        // trace-cmd prints bytes that look like text as text, and so loses those after the first zero.
-        const bool bracketed = scan::takePrefix(text, "ARRAY[");
-        const Bytes bytes = takeHexBytes(text, line.room);
-        if (bracketed ? text != "]" : !text.empty() || bytes.size() < 2)
-            return false;
-        line.values.push_back({slot, 0, bytes});
-        return true;
-    }
+    if (field.kind == Field::Kind::Array)
+        return convertBytes(slot, text, line);
 
-    const auto number = toInteger(text);
+    const auto number = toFieldInteger(field, text, numbersAreHex_);
     if (field.kind == Field::Kind::Text) {
+        use.countValue(slot.index, number || isDecimal(text));
         if (!number)
-            use.notNumber[slot.index] = true;
+            use.notInteger[slot.index] = true;
         else if (number->bits >> 63 != 0)
             (number->negative ? use.negative : use.huge)[slot.index] = true;
         line.values.push_back({slot, number ? number->bits : 0, text});
@@ -142,8 +170,9 @@ bool LineType::convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse&
     const auto value = number           ? std::optional(number->bits)
                        : field.isDevice ? printedDevice(text)
                                         : toNamedValue(text, field.symbols);
+    const bool isDisk = value && !number && field.isDevice && isStorageSystem(layout_.format().system);
     if (value)
-        line.values.push_back({slot, *value});
+        line.values.push_back({slot, isDisk ? line.diskDevice(*value) : *value});
     return value.has_value();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/readers/common/task_names.h"
+#include "core/readers/text/derived_fields.h"
 #include "core/readers/text/key_values.h"
 #include "core/readers/text/wording_matcher.h"
 
@@ -24,12 +25,12 @@ struct LineScratch : LineValues {
 // Turns the text of one event type into field values.
 class LineType {
 public:
-    enum class Fit : std::uint8_t { Understood, RawFields, UnknownWording };
+    enum class Fit : std::uint8_t { Understood, RawFields, UnknownWording, NoFields };
 
     // Every payload has room for these.
     static constexpr std::uint32_t referenceOffset = PayloadLayout::reservedOffset;
     static constexpr std::uint32_t flagsOffset = referenceOffset + sizeof(std::uint64_t);
-    static constexpr std::uint32_t flagsSize = 6;
+    static constexpr std::uint32_t flagsSize = 8;
 
     LineType(std::string_view system, std::string_view name, TypeId id);
 
@@ -46,11 +47,15 @@ public:
 private:
     void addPair(KeyValue pair, FieldMask& filled, LineScratch& line, FieldUse& use);
     std::optional<PackedSlot> slotFor(KeyValue pair, LineScratch& line);
+    static bool convertBytes(PackedSlot slot, Bytes text, LineScratch& line);
     bool convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse& use) const;
 
     PayloadLayout layout_;
     std::vector<WordingMatcher> wordings_;
     std::vector<NamingFields> namingFields_;
+    Derivation derive_;
+    PairStyles pairStyles_ = PairStyles::Guessed;
+    bool numbersAreHex_ = false;
     std::size_t wordedFieldCount_ = 0;
     TypeId id_;
 };

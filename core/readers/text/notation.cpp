@@ -2,6 +2,9 @@
 
 #include "core/readers/common/wording.h"
 
+#include <cstring>
+#include <utility>
+
 namespace tracelane {
 
 namespace {
@@ -18,6 +21,26 @@ std::optional<std::uint64_t> lookUpWord(Bytes word, const SymbolTable& names)
 
 }  // namespace
 
+bool takeLoosely(Bytes& text, Bytes literal)
+{
+    Bytes rest = scan::trimLeft(text);
+    for (literal = scan::trimLeft(literal); !literal.empty();) {
+        if (literal.front() == ' ') {
+            literal = scan::trimLeft(literal);
+            if (!literal.empty() && (rest.empty() || !scan::isBlank(rest.front())))
+                return false;
+            rest = scan::trimLeft(rest);
+        } else if (rest.starts_with(literal.front())) {
+            rest.remove_prefix(1);
+            literal.remove_prefix(1);
+        } else {
+            return false;
+        }
+    }
+    text = rest;
+    return true;
+}
+
 std::optional<PrintedInteger> toInteger(Bytes text)
 {
     PrintedInteger value;
@@ -29,8 +52,8 @@ std::optional<std::uint64_t> takeDevice(Bytes& text)
     constexpr int minorBits = 20;
     std::uint64_t major = 0;
     std::uint64_t minor = 0;
-    if (!takeDigits<10>(text, major) || !scan::takePrefix(text, ",") || !takeDigits<10>(text, minor) ||
-        major >> (32 - minorBits) != 0 || minor >> minorBits != 0)
+    if (!takeDigits<10>(text, major) || !(scan::takePrefix(text, ",") || scan::takePrefix(text, ":")) ||
+        !takeDigits<10>(text, minor) || major >> (32 - minorBits) != 0 || minor >> minorBits != 0)
         return std::nullopt;
     return major << minorBits | minor;
 }
@@ -76,13 +99,64 @@ Bytes takeHexBytes(Bytes& text, std::span<char>& room)
     return {out, count};
 }
 
+Bytes takeHexList(Bytes& text, std::size_t elementSize, std::span<char>& room)
+{
+    char* const out = room.data();
+    for (Bytes ahead = text; room.size() >= elementSize;) {
+        PrintedInteger value;
+        if (!takeInteger(ahead, true, value) || (!ahead.empty() && scan::isWordCharacter(ahead.front())))
+            break;
+        std::memcpy(room.data(), &value.bits, elementSize);
+        room = room.subspan(elementSize);
+        text = ahead;
+        if (!scan::takePrefix(ahead, ", ") && !scan::takePrefix(ahead, " "))
+            break;
+    }
+    return {out, room.data()};
+}
+
+Bytes takeSymbol(Bytes& text)
+{
+    const char* const start = text.data();
+    scan::takeWhile(text,
+                    [](char c) { return scan::isWordCharacter(c) || c == '.' || c == '$' || c == '+' || c == '/'; });
+    for (const Bytes brackets : {Bytes("[]"), Bytes("<>")}) {
+        Bytes ahead = text;
+        scan::takePrefix(ahead, " ");
+        const Bytes word = scan::takeWhile(ahead, [&](char c) { return c != ' ' && c != brackets.back(); });
+        if (text.data() != start && word.starts_with(brackets.front()) && ahead.starts_with(brackets.back()))
+            text = ahead.substr(1);
+    }
+    return {start, text.data()};
+}
+
+std::optional<std::uint64_t> mendedDiskDevice(std::uint64_t device)
+{
+    constexpr std::uint64_t firstOfMajorOne = 1 << 8;
+    const bool hasMajorZero = device >> 20 == 0;
+    return hasMajorZero && device >= firstOfMajorOne ? std::optional((device >> 8) << 20 | (device & 0xff))
+                                                     : std::nullopt;
+}
+
+bool isDecimal(Bytes text)
+{
+    double value = 0;
+    const char* const end = text.data() + text.size();
+    const auto [after, error] = std::from_chars(text.data(), end, value);
+    return error == std::errc() && after == end && scan::isDigit(text.back());
+}
+
 std::optional<std::uint64_t> toNamedValue(Bytes word, const SymbolTable& names)
 {
     if (!names.isFlags)
         return lookUpWord(word, names);
     std::uint64_t bits = 0;
     while (!word.empty()) {
-        const auto flag = lookUpWord(scan::takeUntil(word, '|'), names);
+        // Flags without a separator are letters, with the bits that have none in hex after them.
+        const Bytes name = !names.separator.empty()      ? scan::takeUntil(word, names.separator.front())
+                           : scan::isDigit(word.front()) ? std::exchange(word, {})
+                                                         : std::exchange(word, word.substr(1)).substr(0, 1);
+        const auto flag = lookUpWord(name, names);
         if (!flag)
             return std::nullopt;
         bits |= *flag;

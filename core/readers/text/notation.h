@@ -52,6 +52,9 @@ inline bool takeDigits(Bytes& text, std::uint64_t& value)
     return count != 0;
 }
 
+// Blanks in the literal stand for any number of them, and those at its ends for none too.
+bool takeLoosely(Bytes& text, Bytes literal);
+
 // "0x" makes it hex whatever the base.
 inline bool takeInteger(Bytes& text, bool hex, PrintedInteger& value)
 {
@@ -71,13 +74,25 @@ inline bool takeInteger(Bytes& text, bool hex, PrintedInteger& value)
 
 [[nodiscard]] std::optional<PrintedInteger> toInteger(Bytes text);
 
-std::optional<std::uint64_t> takeDevice(Bytes& text);      // "8,16"
+std::optional<std::uint64_t> takeDevice(Bytes& text);      // "8,16" or "8:16"
 std::optional<std::uint64_t> takeIoPriority(Bytes& text);  // "be,0,4"
 
 // "01 2a 00", or "01, 2a, 00" from trace-cmd. The bytes use up the front of `room`.
 Bytes takeHexBytes(Bytes& text, std::span<char>& room);
 
-// A name, names joined by "|" for flags, or a number.
+// "0x900 0x0" or "3, 7ffe", as an array of that element size. The bytes use up the front of `room`.
+Bytes takeHexList(Bytes& text, std::size_t elementSize, std::span<char>& room);
+
+// "function", with perhaps "+0x1c/0x40", " [module]" and " <address>". Empty if the text starts otherwise.
+Bytes takeSymbol(Bytes& text);
+
+// Perfetto's traceconv splits a dev_t of user space as if it were the kernel's, which makes 8:16 into 0,2064. Null for
+// any device that a disk can really be.
+[[nodiscard]] std::optional<std::uint64_t> mendedDiskDevice(std::uint64_t device);
+
+[[nodiscard]] bool isDecimal(Bytes text);  // Such as "-10.5" or "1e-3".
+
+// A name, flags joined by their separator, or a number.
 [[nodiscard]] std::optional<std::uint64_t> toNamedValue(Bytes word, const SymbolTable& names);
 
 struct TaskState {

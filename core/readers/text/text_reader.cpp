@@ -155,6 +155,13 @@ private:
                "Taken to continue the event before, as its field more_lines");
         report("unknown_wording", Severity::Warning, found_.unknownWordings,
                "Worded as in no known kernel, so that fields may be missing");
+        report("no_fields", Severity::Note, found_.withoutFields,
+               "Kept as text without fields, for lack of pairs such as name=value");
+        if (found_.mendedDevices != 0) {
+            builder_.addProblem({"mended_devices", Severity::Note, 1,
+                                 "Disks have numbers such as 0,2048, as Perfetto's traceconv prints them. They are "
+                                 "read as the devices that they stand for, such as 8:0."});
+        }
         reportUnpackedValues(builder_, found_.droppedValues);
         if (lacksLineEnd_ && input_.options.previewBytes == 0) {
             builder_.addProblem(

@@ -36,6 +36,13 @@ std::size_t findNearby(Bytes text, Bytes part)
 
 }  // namespace
 
+std::uint64_t LineValues::diskDevice(std::uint64_t printed)
+{
+    const auto mended = mendedDiskDevice(printed);
+    mendedDevices += mended ? 1 : 0;
+    return mended.value_or(printed);
+}
+
 WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
 {
     const std::vector<WordingPart> parts = parseWording(wording);
@@ -46,8 +53,10 @@ WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
         Step& step = steps_[at];
         step.literal = part.literal;
         step.notation = part.notation;
+        step.elementSize = part.field.elementSize;
         step.names = part.field.symbols;
         step.keepsValue = !part.field.name.empty();
+        step.isDisk = isStorageSystem(layout.format().system);
         if (step.keepsValue)
             step.slot = findOrAddField(layout, part.field);
         if (!part.fallbackName.empty())
@@ -102,9 +111,8 @@ WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
 
 inline bool WordingMatcher::matchStep(const Step& step, Bytes& text, LineValues& line)
 {
-    if (!scan::startsWith(text, step.literal))
+    if (!scan::takePrefix(text, step.literal) && !takeLoosely(text, step.literal))
         return false;
-    text.remove_prefix(step.literal.size());
     switch (step.notation) {
     case Notation::None:
         return true;
@@ -118,18 +126,52 @@ inline bool WordingMatcher::matchStep(const Step& step, Bytes& text, LineValues&
         line.values.emplace_back(step.slot, value.bits);
         return true;
     }
-    case Notation::Device:
+    case Notation::Device: {
+        const auto value = takeDevice(text);
+        line.values.emplace_back(step.slot, step.isDisk && value ? line.diskDevice(*value) : value.value_or(0));
+        return value.has_value();
+    }
     case Notation::IoPriority: {
-        const auto value = step.notation == Notation::Device ? takeDevice(text) : takeIoPriority(text);
+        const auto value = takeIoPriority(text);
         line.values.emplace_back(step.slot, value.value_or(0));
         return value.has_value();
     }
     case Notation::HexBytes:
         line.values.emplace_back(step.slot, 0U, takeHexBytes(text, line.room));
         return true;
+    case Notation::HexList:
+    case Notation::Octal:
+    case Notation::Pointer:
+    case Notation::Symbol:
+        return matchRareValue(step, text, line);
     default:
         return matchWords(step, text, line);
     }
+}
+
+bool WordingMatcher::matchRareValue(const Step& step, Bytes& text, LineValues& line)
+{
+    text = scan::trimLeft(text);
+    PackedValue value{step.slot};
+    if (step.notation == Notation::HexList) {
+        value.bytes = takeHexList(text, step.elementSize, line.room);
+    } else if (step.notation == Notation::Symbol) {
+        value.bytes = takeSymbol(text);
+        if (value.bytes.empty() && !scan::takePrefix(text, "(null)"))
+            return false;
+    } else if (step.notation == Notation::Pointer && text.starts_with('(')) {
+        scan::takeUntil(text, ')');
+        return true;
+    } else {
+        scan::takePrefix(text, "0x");
+        const auto number = scan::takeNumber<std::uint64_t>(text, step.notation == Notation::Octal ? 8 : 16);
+        if (!number)
+            return false;
+        value.number = *number;
+    }
+    if (step.keepsValue)
+        line.values.push_back(value);
+    return true;
 }
 
 bool WordingMatcher::matchWords(const Step& step, Bytes& text, LineValues& line)
@@ -143,10 +185,13 @@ bool WordingMatcher::matchWords(const Step& step, Bytes& text, LineValues& line)
     const Bytes words = text.substr(0, length);
     text.remove_prefix(length);
 
-    if (step.notation == Notation::Enum) {
+    if (step.notation == Notation::Enum || step.notation == Notation::EnumAndWord) {
         const Bytes word = scan::trimmed(words);
         const auto value = toNamedValue(word, step.names);
-        line.values.push_back(value ? PackedValue{step.slot, *value} : PackedValue{step.fallback, 0, word});
+        if (value)
+            line.values.push_back({step.slot, *value});
+        if (!value || step.notation == Notation::EnumAndWord)
+            line.values.push_back({step.fallback, 0, word});
     } else if (step.notation == Notation::TaskState) {
         const TaskState state = toTaskState(words, step.names);
         line.values.push_back({step.slot, state.bits});

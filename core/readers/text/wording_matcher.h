@@ -10,12 +10,17 @@ struct LineValues {
     PackedValues values;
     std::string decoded;
     std::span<char> room;
+    std::uint64_t mendedDevices = 0;  // In all lines so far.
+
+    // The device as printed, unless that is a disk's number that a converter has garbled.
+    std::uint64_t diskDevice(std::uint64_t printed);
 
     void reset(std::size_t lineSize)
     {
         values.clear();
-        if (decoded.size() < lineSize)
-            decoded.resize(lineSize);
+        // A number of 8 bytes can be printed in 2, and a derived array need not be printed at all.
+        if (const std::size_t most = 4 * lineSize + 64; decoded.size() < most)
+            decoded.resize(most);
         room = decoded;
     }
 };
@@ -33,7 +38,9 @@ private:
         Bytes literal;
         Notation notation = Notation::None;
         bool keepsValue = false;
+        bool isDisk = false;
         bool endsAtLastTerminator = false;
+        std::uint8_t elementSize = 1;
         PackedSlot slot;
         PackedSlot fallback;
         Bytes terminator;               // What ends a text or a word; empty for the line's end.
@@ -42,6 +49,7 @@ private:
     };
 
     static bool matchStep(const Step& step, Bytes& text, LineValues& line);
+    static bool matchRareValue(const Step& step, Bytes& text, LineValues& line);
     static bool matchWords(const Step& step, Bytes& text, LineValues& line);
 
     std::vector<Step> steps_;

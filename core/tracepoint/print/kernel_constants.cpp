@@ -49,10 +49,24 @@ constexpr auto enumerations = std::to_array<Enumeration>({
     {"DID_OK", "DID_OK DID_NO_CONNECT DID_BUS_BUSY DID_TIME_OUT DID_BAD_TARGET DID_ABORT DID_PARITY DID_ERROR "
                "DID_RESET DID_BAD_INTR DID_PASSTHROUGH DID_SOFT_ERROR DID_IMM_RETRY DID_REQUEUE "
                "DID_TRANSPORT_DISRUPTED DID_TRANSPORT_FAILFAST"},
+    {"DRIVER_OK", "DRIVER_OK DRIVER_BUSY DRIVER_SOFT DRIVER_MEDIA DRIVER_ERROR DRIVER_INVALID DRIVER_TIMEOUT "
+                  "DRIVER_HARD DRIVER_SENSE COMMAND_COMPLETE=0"},
     {"SAM_STAT_", "SAM_STAT_GOOD SAM_STAT_CHECK_CONDITION=2 SAM_STAT_CONDITION_MET=4 SAM_STAT_BUSY=8 "
                   "SAM_STAT_INTERMEDIATE=16 SAM_STAT_INTERMEDIATE_CONDITION_MET=20 SAM_STAT_RESERVATION_CONFLICT=24 "
                   "SAM_STAT_COMMAND_TERMINATED=34 SAM_STAT_TASK_SET_FULL=40 SAM_STAT_ACA_ACTIVE=48 "
                   "SAM_STAT_TASK_ABORTED=64"},
+    {"nvme_cmd_", "nvme_cmd_flush nvme_cmd_write nvme_cmd_read nvme_cmd_write_uncor=4 nvme_cmd_compare "
+                  "nvme_cmd_write_zeroes=8 nvme_cmd_dsm nvme_cmd_verify=12 nvme_cmd_resv_register nvme_cmd_resv_report "
+                  "nvme_cmd_resv_acquire=17 nvme_cmd_resv_release=21 nvme_cmd_zone_mgmt_send=121 "
+                  "nvme_cmd_zone_mgmt_recv nvme_cmd_zone_append=125 nvme_fabrics_command=127"},
+    {"nvme_cmd_", "nvme_admin_delete_sq nvme_admin_create_sq nvme_admin_get_log_page nvme_admin_delete_cq=4 "
+                  "nvme_admin_create_cq nvme_admin_identify nvme_admin_abort_cmd=8 nvme_admin_set_features "
+                  "nvme_admin_get_features nvme_admin_async_event=12 nvme_admin_ns_mgmt nvme_admin_activate_fw=16 "
+                  "nvme_admin_download_fw nvme_admin_dev_self_test=20 nvme_admin_ns_attach nvme_admin_keep_alive=24 "
+                  "nvme_admin_directive_send nvme_admin_directive_recv nvme_admin_virtual_mgmt=28 "
+                  "nvme_admin_nvme_mi_send nvme_admin_nvme_mi_recv nvme_admin_dbbuf=124 nvme_admin_format_nvm=128 "
+                  "nvme_admin_security_send nvme_admin_security_recv nvme_admin_sanitize_nvm=132 "
+                  "nvme_admin_get_lba_status=134"},
 
     {"HI_SOFTIRQ", "HI_SOFTIRQ TIMER_SOFTIRQ NET_TX_SOFTIRQ NET_RX_SOFTIRQ BLOCK_SOFTIRQ BLOCK_IOPOLL_SOFTIRQ "
                    "IRQ_POLL_SOFTIRQ=5 TASKLET_SOFTIRQ SCHED_SOFTIRQ HRTIMER_SOFTIRQ RCU_SOFTIRQ"},

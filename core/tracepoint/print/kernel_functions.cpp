@@ -4,6 +4,7 @@
 #include "core/base/text_scan.h"
 #include "core/tracepoint/print/build.h"
 #include "core/tracepoint/print/conversion.h"
+#include "core/tracepoint/print/nvme_command.h"
 #include "core/tracepoint/print/pointer_forms.h"
 #include "core/tracepoint/print/scsi_cdb.h"
 
@@ -82,6 +83,22 @@ bool printScsiCommand(std::string& out, Arguments arguments, const Context& cont
 {
     const auto cdb = countedBytes(arguments, context);
     return cdb && appendScsiCommand(out, *cdb);
+}
+
+bool printNvmeDisk(std::string& out, Arguments arguments, const Context& context)
+{
+    const auto bytes = arguments[1].memory(context);
+    if (bytes && !upToNul(*bytes).empty())
+        out.append("disk=").append(upToNul(*bytes)).append(", ");
+    return bytes.has_value();
+}
+
+template <bool IsAdmin>
+bool printNvmeCommand(std::string& out, Arguments arguments, const Context& context)
+{
+    const auto opcode = arguments[1].number(context);
+    const auto words = arguments[2].memory(context);
+    return opcode && words && (IsAdmin ? appendNvmeWords(out, *words) : appendNvmeCommand(out, *opcode, *words));
 }
 
 // trace_printk() stores its arguments packed: strings whole, and numbers aligned to their size, or to 4 at most.
@@ -164,6 +181,9 @@ constexpr auto textFunctions = std::to_array<KnownFunction>({
     {"__get_rel_cpumask", 1, printBitmask},
     {"blk_op_str", 1, printBlockOperation},
     {"scsi_trace_parse_cdb", 3, printScsiCommand},
+    {"nvme_trace_disk_name", 2, printNvmeDisk},
+    {"nvme_trace_parse_nvm_cmd", 3, printNvmeCommand<false>},
+    {"nvme_trace_parse_admin_cmd", 3, printNvmeCommand<true>},
     {"bstr_printf", 2, printPacked},
 });
 

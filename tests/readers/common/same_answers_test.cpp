@@ -116,8 +116,8 @@ TEST(SameAnswers, EveryPublicFileHasTheEventsThatItsManifestCounts)
         const TracePtr trace = readTrace(corpusPath("traces/public/" + row.substr(0, row.find('\t'))));
         EXPECT_EQ(trace->size(), std::stoul(row.substr(row.rfind("; ") + 2))) << row;
         for (const Problem& problem : trace->problems()) {
-            EXPECT_THAT(problem.kind,
-                        ::testing::AnyOf("not_shown", "no_ftrace", "lost_events", "continued_lines", "truncated"))
+            EXPECT_THAT(problem.kind, ::testing::AnyOf("not_shown", "no_ftrace", "lost_events", "continued_lines",
+                                                       "truncated", "no_fields", "fewer_events"))
                 << row;
         }
         ++files;

@@ -47,7 +47,7 @@ TEST(Text, ReadsEachToolsHeading)
         {" my app 56092 [017]  3909.100226: sys:e: a=1", "3909100226000 17 my app/?/56092 sys:e a=1"},
         {"perf  74/75  [003] 2.155353:    1001001   cpu-clock: ", "2155353000 3 perf/74/75 cpu-clock "},
         {"  :12    12     2.000000: sys:e: a=1", "2000000000 ? ?/?/12 sys:e a=1"},
-        {"x-1 [000] .... 1.000000: sys_close(fd: 3)", "1000000000 0 x/?/1 syscalls:sys_enter_close "},
+        {"x-1 [000] .... 1.000000: sys_close(fd: 1f)", "1000000000 0 x/?/1 syscalls:sys_enter_close fd=31"},
     };
     for (const auto& [line, expected] : cases) {
         const TracePtr trace = traceOf(line + "\n");
@@ -79,7 +79,15 @@ TEST(Text, GivesFieldsInEachKernelsWording)
         {"print: tracing_mark_write: B|1|a: b", "buf=B|1|a: b"},
         {"vendor: name=two words, n = -3 mask=0xff load={24 19} n=4 eq=a=b",
          "name=two words n=-3 mask=255 load={24 19} n_2=4 eq=a=b"},
-        {"vendor: only prose", ""},
+        {"vendor: dev: 1d84000.ufshc, level: 5, free:7", "dev=1d84000.ufshc level=5 free=7"},
+        {"vendor: host0: why=error: none, n: 3", "why=error: none n=3"},
+        {"ext4_discard_blocks: dev 8,3 blk 12 count 0x10", "dev=8388611 blk=12 count=16"},
+        {"sched_blocked_reason: pid=9 iowait=1 caller=f+0x1c/0x40 [ufs] delay=21",
+         "pid=9 io_wait=1 caller=f+0x1c/0x40 [ufs] delay=21"},
+        {"ufshcd_command: ufs:      scsi_send: tag: 0  cmd: 0x2a lba: 8      size: 4096    DB: 0x1    IS: 0x0",
+         "str=scsi_send dev_name=ufs tag=0 doorbell=1 transfer_len=4096 intr=0 lba=8 opcode=42"},
+        {"print: B|1|a: b", "buf=B|1|a: b"},
+        {"sys_enter: NR 74 (3, 7ffe, 0, 0, 0, ff)", "id=74 args=3 32766 0 0 0 255"},
     };
     for (const auto& [rest, expected] : cases) {
         const TracePtr trace = traceOf(lineAt(1, rest));

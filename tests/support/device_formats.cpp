@@ -1,4 +1,4 @@
-#include "tests/tracepoint/device_formats.h"
+#include "tests/support/device_formats.h"
 
 #include "core/tracepoint/tracefs.h"
 #include "tests/support/files.h"
