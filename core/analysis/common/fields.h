@@ -24,6 +24,13 @@ public:
     {
     }
 
+    // The first of these names that it has, for a field that kernels have renamed.
+    NumberField(const EventType* type, std::initializer_list<std::string_view> names)
+    {
+        for (const std::string_view name : names)
+            field_ = field_ ? field_ : NumberField(type, name).field_;
+    }
+
     [[nodiscard, gnu::always_inline]] std::optional<std::int64_t> withSign(Bytes payload) const
     {
         return field_ ? field_->integer(payload) : std::nullopt;
@@ -39,6 +46,26 @@ public:
 
 private:
     const Field* field_ = nullptr;
+};
+
+// A number that events of many types have, under the first of these names.
+class FieldByType {
+public:
+    FieldByType(const Trace& trace, std::initializer_list<std::string_view> names) : trace_(&trace)
+    {
+        for (const EventType& type : trace.types())
+            fields_.emplace_back(&type, names);
+    }
+
+    [[nodiscard]] std::optional<std::uint64_t> operator()(EventIndex event) const
+    {
+        return event == noEvent ? std::nullopt : fields_[trace_->typeId(event)](trace_->payload(event));
+    }
+    [[nodiscard]] const NumberField& of(TypeId type) const { return fields_[type]; }
+
+private:
+    const Trace* trace_;
+    std::vector<NumberField> fields_;
 };
 
 class TextField {

@@ -18,6 +18,18 @@ struct Pause {
     Item item;               // Its row, if it has one.
 };
 
+// Offers the paired ones of some EventSpans, which have a `tableName`.
+template <typename Spans>
+void addPauses(Context& context, std::vector<Pause>& pauses, PauseKind kind, std::string_view label)
+{
+    const auto& spans = context.get<Spans>();
+    const Table* table = context.table(Spans::tableName).get();
+    for (Row row = 0; row < spans.rows.size(); ++row) {
+        if (const auto& span = spans.rows[row]; span.isPaired())
+            pauses.push_back({kind, spans.span(row), span.begin, span.end, span.dev, {}, label, {table, row}});
+    }
+}
+
 // Those of every subject.
 struct Pauses {
     [[nodiscard]] static Pauses compute(Context& context);

@@ -84,11 +84,11 @@ void pairCheckpoints(Checkpoints& checkpoints, const std::vector<CheckpointStep>
 {
     const Trace& trace = checkpoints.trace;
     const auto reasonAt = [&](EventIndex event) { return checkpoints.reason(trace.payload(event)).value_or(0); };
-    std::vector<F2fsSpan>& rows = checkpoints.rows;
+    std::vector<EventSpan>& rows = checkpoints.rows;
     std::map<std::uint32_t, std::size_t> latest;
     for (const CheckpointStep& step : steps) {
         const auto found = latest.find(step.dev);
-        const F2fsSpan* open = found == latest.end() ? nullptr : &rows[found->second];
+        const EventSpan* open = found == latest.end() ? nullptr : &rows[found->second];
         if (open && (open->end != noEvent || trace.thread(open->last()).tid != trace.thread(step.event).tid ||
                      reasonAt(open->last()) != reasonAt(step.event)))
             open = nullptr;
@@ -101,14 +101,14 @@ void pairCheckpoints(Checkpoints& checkpoints, const std::vector<CheckpointStep>
             latest[step.dev] = rows.size();
             rows.push_back({.dev = step.dev});
         }
-        F2fsSpan& row = rows[latest[step.dev]];
+        EventSpan& row = rows[latest[step.dev]];
         (phase == CheckpointPhase::Start     ? row.begin
          : phase == CheckpointPhase::Blocked ? row.middle
                                              : row.end) = step.event;
     }
 
     // One for fstrim that finds nothing to discard stops at its second event.
-    for (F2fsSpan& row : rows) {
+    for (EventSpan& row : rows) {
         if (row.end == noEvent && row.middle != noEvent && (reasonAt(row.middle) & discardReason) != 0)
             row.end = row.middle;
     }
@@ -118,12 +118,11 @@ void pairCheckpoints(Checkpoints& checkpoints, const std::vector<CheckpointStep>
 
 Checkpoints Checkpoints::compute(Context& context)
 {
-    constexpr std::string_view name = "f2fs:f2fs_write_checkpoint";
-    Checkpoints checkpoints{F2fsSpans(context.trace, name, name)};
-    if (!checkpoints.beginType)
+    Checkpoints checkpoints{EventSpans(context.trace)};
+    if (!checkpoints.type)
         return checkpoints;
 
-    std::vector<CheckpointStep> steps = readCheckpointSteps(context.trace, checkpoints.beginType, context.job);
+    std::vector<CheckpointStep> steps = readCheckpointSteps(context.trace, checkpoints.type, context.job);
     if (std::ranges::all_of(steps, [](const CheckpointStep& step) { return step.phase == CheckpointPhase::Unknown; })) {
         if (std::ranges::all_of(steps, &CheckpointStep::pointer))
             inferPhasesFromPointers(context.trace, steps);

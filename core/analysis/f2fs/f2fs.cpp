@@ -1,73 +1,21 @@
 #include "core/analysis/common/columns.h"
-#include "core/analysis/device/io_lanes.h"
-#include "core/analysis/f2fs/file_names.h"
+#include "core/analysis/common/pause.h"
+#include "core/analysis/f2fs/discards.h"
+#include "core/analysis/f2fs/f2fs_files.h"
 #include "core/analysis/f2fs/iostat.h"
 #include "core/analysis/f2fs/spans.h"
 #include "core/analysis/f2fs/writes.h"
+#include "core/analysis/files/volume_lanes.h"
 #include "core/view/display.h"
-
-#include <algorithm>
-#include <fmt/format.h>
 
 namespace tracelane {
 namespace {
 
-using LanesByDevice = std::map<std::uint64_t, std::vector<Lane>>;
-
-// A lane like `model` for each device. categoryOf is asked only about paired spans.
-void addSpanLanes(LanesByDevice& lanes, const F2fsSpans& spans, Lane model,
-                  const std::function<std::uint16_t(Row)>& categoryOf)
-{
-    struct Placed {
-        Row row;
-        std::uint16_t slot;
-        std::uint16_t category;
-    };
-    const auto unpaired = static_cast<std::uint16_t>(model.categories.size());
-    model.categories.push_back({"unpaired", palette::neutral});
-    model.kind = LaneKind::Spans;
-
-    std::map<std::uint32_t, std::pair<SlotPacker, std::vector<Placed>>> byDevice;
-    for (Row row = 0; row < spans.rows.size(); ++row) {
-        auto& [packer, placed] = byDevice[spans.rows[row].dev];
-        placed.push_back({row, packer.place(spans.span(row)), spans.rows[row].isPaired() ? categoryOf(row) : unpaired});
-    }
-    for (auto& [dev, packed] : byDevice) {
-        const auto placed = std::make_shared<const std::vector<Placed>>(std::move(packed.second));
-        const auto get = [&spans, placed](std::size_t at) {
-            const auto [row, slot, category] = (*placed)[at];
-            return LaneItem{spans.span(row).start, spans.span(row).end, 0, row, slot, category};
-        };
-        lanes[dev].emplace_back(model).series = {{.items = {placed->size(), get}}};
-    }
-}
-
-void addFsyncLanes(LanesByDevice& lanes, Context& context)
-{
-    const auto& fsyncs = context.get<Fsyncs>();
-    const auto label = [&fsyncs, &names = context.get<FileNames>()](const LaneItem& item) {
-        const auto ino = fsyncs.inoOf(item.row);
-        const auto path = names.find(ino, fsyncs.rows[item.row].first());
-        const std::string file = path ? std::string(*path) : fmt::format("inode {}", ino.value_or(0));
-        const std::string thread = fsyncs.trace.thread(fsyncs.rows[item.row].first()).name.value_or("");
-        return fmt::format("{}{}fsync {}{}", thread, thread.empty() ? "" : ": ", file,
-                           fsyncs.rows[item.row].isPaired() ? "" : " (unpaired)");
-    };
-    addSpanLanes(lanes, fsyncs,
-                 {.id = "fsync",
-                  .title = "fsync",
-                  .help = "Each fsync or fdatasync, from its entry into f2fs to its exit",
-                  .categories = {{"fsync", palette::flush}, {"fsync with a checkpoint", palette::discard}},
-                  .table = context.table(Fsyncs::tableName),
-                  .label = label},
-                 [&fsyncs](Row row) { return fsyncs.checkpoints(row) ? 1 : 0; });
-}
-
-void addUpkeepLanes(LanesByDevice& lanes, Context& context)
+void addUpkeepLanes(LanesByVolume& lanes, Context& context)
 {
     const auto& checkpoints = context.get<Checkpoints>();
     const auto label = [&checkpoints, names = checkpoints.reasonNames()](const LaneItem& item) {
-        const F2fsSpan& span = checkpoints.rows[item.row];
+        const EventSpan& span = checkpoints.rows[item.row];
         const auto reason = checkpoints.reason(checkpoints.trace.payload(span.first()));
         return "checkpoint" + (reason ? " for " + display(*reason, Unit::Hex, &names) : "") +
                (span.isPaired() ? "" : " (unpaired)");
@@ -76,7 +24,7 @@ void addUpkeepLanes(LanesByDevice& lanes, Context& context)
                  {.id = "checkpoints",
                   .title = "Checkpoints",
                   .help = "File operations wait while f2fs writes a checkpoint",
-                  .categories = {{"checkpoint", palette::discard}},
+                  .categories = {{"checkpoint", palette::other}},
                   .table = context.table(Checkpoints::tableName),
                   .label = label},
                  [](Row) { return 0; });
@@ -97,38 +45,18 @@ void addUpkeepLanes(LanesByDevice& lanes, Context& context)
 
 std::vector<Lane> makeF2fsLanes(Context& context)
 {
-    constexpr std::size_t devicesOpenAtFirst = 2;
-    LanesByDevice byDevice = makeIostatCharts(context);
-    addFsyncLanes(byDevice, context);
-    addUpkeepLanes(byDevice, context);
-
-    std::vector<std::pair<std::size_t, std::uint64_t>> busiestFirst;
-    for (const auto& [dev, ofDevice] : byDevice) {
-        std::size_t items = 0;
-        for (const Lane& lane : ofDevice)
-            items += lane.series.front().items.size();
-        busiestFirst.emplace_back(items, dev);
-    }
-    std::ranges::stable_sort(busiestFirst, std::greater(), [](const auto& entry) { return entry.first; });
-
-    std::vector<Lane> lanes;
-    for (std::size_t rank = 0; rank < std::min(busiestFirst.size(), deviceLaneLimit); ++rank) {
-        const std::uint64_t dev = busiestFirst[rank].second;
-        for (Lane& lane : byDevice[dev]) {
-            lane.id = fmt::format("f2fs/{}/{}", deviceText(dev), lane.id);
-            lane.group = "f2fs " + deviceText(dev);
-            lane.collapsedByDefault = rank >= devicesOpenAtFirst;
-            lanes.push_back(std::move(lane));
-        }
-    }
-    return lanes;
+    const FileSystem& system = describeF2fs(context);
+    LanesByVolume lanes = makeIostatCharts(context);
+    addFsyncLanes(lanes, context, system);
+    addUpkeepLanes(lanes, context);
+    addDiscardLanes(lanes, context);
+    return groupByVolume(std::move(lanes), system);
 }
 
-template <typename Spans>
-Item findF2fsSpan(Context& context, EventIndex event)
+void addF2fsPauses(Context& context, std::vector<Pause>& pauses)
 {
-    const Row row = context.get<Spans>().rowOf(event);
-    return row == noRow ? Item{} : Item{context.table(Spans::tableName).get(), row};
+    addPauses<Checkpoints>(context, pauses, PauseKind::Checkpoint, "a checkpoint");
+    addPauses<GarbageCollections>(context, pauses, PauseKind::GarbageCollection, "f2fs GC");
 }
 
 void offerF2fsMetrics(Offers& offered)
@@ -183,9 +111,15 @@ void f2fs(Offers& offered)
                               .help = "A row for each f2fs garbage collection",
                               .whyEmpty = "Record f2fs:f2fs_gc_begin and f2fs:f2fs_gc_end.",
                               .make = makeGarbageCollectionTable});
+    offered.tables.push_back({.name = std::string(discardTable),
+                              .title = "f2fs discards",
+                              .help = "A row for each range of free blocks that f2fs told the device to discard",
+                              .whyEmpty = "Record f2fs:f2fs_issue_discard.",
+                              .make = makeDiscardTable});
     offered.lanes.emplace_back(makeF2fsLanes);
-    offered.owners.insert(offered.owners.end(),
-                          {findF2fsSpan<Fsyncs>, findF2fsSpan<Checkpoints>, findF2fsSpan<GarbageCollections>});
+    offered.owners.insert(offered.owners.end(), {findSpan<Checkpoints>, findSpan<GarbageCollections>});
+    offered.fileSystems.emplace_back(describeF2fs);
+    offered.pauses.emplace_back(addF2fsPauses);
 }
 
 }  // namespace tracelane

@@ -61,6 +61,8 @@ constexpr auto deviceWrites = std::to_array<std::string_view>({"write_app_direct
                                                                "write_fs_meta", "write_gc_data", "write_gc_node",
                                                                "write_cp_data", "write_cp_node", "write_cp_meta"});
 
+constexpr TimeNs shortestPeriod = 100'000'000;  // The least iostat_period_ms that the kernel takes.
+
 // One event and the time that it reports on.
 struct IostatSample {
     EventIndex event = noEvent;
@@ -79,9 +81,25 @@ const IostatSample& fetch(const Trace& trace, const std::vector<IostatSample>& s
     return samples[at];
 }
 
+// No timer emits a sample: the first I/O after the period does. So in an interval much longer than the period, all
+// but that one I/O was done in the first period, and the rest was idle. No interval is shorter than the period.
+void leaveOutIdleTime(std::vector<IostatSample>& samples)
+{
+    TimeNs period = latestTime / 2;
+    for (std::size_t at = 1; at < samples.size(); ++at)
+        period = std::min(period, std::max(shortestPeriod, samples[at].range.duration()));
+    for (IostatSample& sample : samples) {
+        if (sample.range.duration() <= period + period / 2)
+            continue;
+        if (sample.isWhole)
+            sample.range.end = sample.range.start + period;
+        else
+            sample.range.start = sample.range.end - period;
+    }
+}
+
 std::map<std::uint64_t, std::vector<IostatSample>> samplesByDevice(const Iostat& iostat, const EventType* type)
 {
-    constexpr TimeNs shortestPeriod = 100'000'000;  // So a lost sample lies at least this far from both ends.
     const Trace& trace = iostat.trace;
     const Gaps gaps(trace);
     std::map<std::uint64_t, std::vector<IostatSample>> byDevice;
@@ -90,10 +108,13 @@ std::map<std::uint64_t, std::vector<IostatSample>> samplesByDevice(const Iostat&
             continue;
         std::vector<IostatSample>& samples = byDevice[iostat.devOf(event).value_or(0)];
         const TimeRange range{samples.empty() ? trace.range().start : samples.back().range.end, trace.time(event)};
+        // A lost sample lies at least a period from both ends.
         const TimeRange middle{range.start + shortestPeriod, range.end - shortestPeriod};
         const bool mayFollowALostOne = middle.duration() >= 0 && gaps.during(middle);
         samples.push_back({event, range, !samples.empty() && !mayFollowALostOne});
     }
+    for (auto& [dev, samples] : byDevice)
+        leaveOutIdleTime(samples);
     return byDevice;
 }
 
@@ -105,7 +126,8 @@ public:
                              const IostatSamples& whole) const
     {
         Lane lane = chart(std::move(id), std::move(title), Unit::BytesPerSecond);
-        lane.help = "Bytes over the real time since the device's previous f2fs_iostat. Its first has no rate";
+        lane.help =
+            "Bytes over the time in which f2fs counted them. Idle time is blank, and the first sample has no rate";
         for (std::size_t at = 0; at < charted.size(); ++at) {
             const IostatCounter* counter = iostat_.find(charted[at].counter);
             const auto rate = [&trace = iostat_.trace, counter](const IostatSample& sample) {

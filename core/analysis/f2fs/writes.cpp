@@ -2,7 +2,7 @@
 
 #include "core/analysis/common/columns.h"
 #include "core/analysis/common/scan.h"
-#include "core/analysis/f2fs/file_names.h"
+#include "core/analysis/files/file_names.h"
 
 #include <algorithm>
 
@@ -27,7 +27,7 @@ struct WriteGroup : FileWriter {
 std::vector<WriteGroup> groupPickedWrites(Context& context, const RowSet& picked)
 {
     const Trace& trace = context.trace;
-    const auto& writes = context.get<BufferedWrites>();
+    const auto& writes = context.get<F2fsWrites>();
     std::map<FileWriter, std::size_t> places;
     std::vector<WriteGroup> groups;
     std::size_t place = 0;
@@ -55,7 +55,7 @@ std::vector<WriteGroup> groupPickedWrites(Context& context, const RowSet& picked
 struct AllWriteGroups {
     [[nodiscard]] static AllWriteGroups compute(Context& context)
     {
-        return {groupPickedWrites(context, RowSet::all(context.get<BufferedWrites>().events.size()))};
+        return {groupPickedWrites(context, RowSet::all(context.get<F2fsWrites>().events.size()))};
     }
 
     std::vector<WriteGroup> groups;
@@ -63,7 +63,7 @@ struct AllWriteGroups {
 
 std::vector<WriteGroup> groupWrites(Context& context, const RowSet& picked)
 {
-    const bool isAll = picked.size() == context.get<BufferedWrites>().events.size();
+    const bool isAll = picked.size() == context.get<F2fsWrites>().events.size();
     return isAll ? context.get<AllWriteGroups>().groups : groupPickedWrites(context, picked);
 }
 
@@ -93,9 +93,9 @@ Value distinctCount(const std::vector<WriteGroup>& groups, Member member)
 
 }  // namespace
 
-BufferedWrites BufferedWrites::compute(Context& context)
+F2fsWrites F2fsWrites::compute(Context& context)
 {
-    BufferedWrites writes{recordedType(context.trace, "f2fs:f2fs_write_end")};
+    F2fsWrites writes{recordedType(context.trace, "f2fs:f2fs_write_end")};
     if (writes.type && !writes.copied.field())
         return {};
     writes.events = eventsOfTypes(context.trace, {writes.type}, context.job);
@@ -105,7 +105,7 @@ BufferedWrites BufferedWrites::compute(Context& context)
 Table makeWriteEventTable(Context& context)
 {
     const Trace& trace = context.trace;
-    const auto& writes = context.get<BufferedWrites>();
+    const auto& writes = context.get<F2fsWrites>();
     const EventOfRow event = [&writes](Row row) { return writes.events[row]; };
     Table table{.rowNoun = "write"};
     describeEventRows(table, trace, writes.events);
@@ -130,9 +130,13 @@ Table summariseWrites(Context& context, const RowSet& picked)
     addColumn(groups, "write_count", "Writes", Unit::Count, &WriteGroup::count)
         .help("Events, one for each page: not system calls")
         .measure();
-    addColumn(groups, "file", "File", Unit::Text, [&names](const WriteGroup& group) {
-        return names.find(group.ino, group.latest);
-    }).hidden(names.empty());
+    addColumn(groups, "file", "File", Unit::Text,
+              [&names](const WriteGroup& group) {
+                  return names.find({static_cast<std::uint32_t>(group.dev.value_or(0)), group.ino.value_or(0)},
+                                    group.latest);
+              })
+        .hidden(names.empty())
+        .partlyKnownUnless(!names.empty(), FileNames::toRecord);
     return std::move(groups.table);
 }
 

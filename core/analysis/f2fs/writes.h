@@ -6,8 +6,8 @@
 namespace tracelane {
 
 // The f2fs_write_end events: one for each page that a write() put in the page cache.
-struct BufferedWrites {
-    [[nodiscard]] static BufferedWrites compute(Context& context);
+struct F2fsWrites {
+    [[nodiscard]] static F2fsWrites compute(Context& context);
 
     const EventType* type = nullptr;
     NumberField dev{type, "dev"};

@@ -1,242 +1,225 @@
 #include "core/analysis/follow/families.h"
 
-#include "core/analysis/block/block_requests.h"
-#include "core/analysis/device/request_links.h"
 #include "core/analysis/follow/fsync_io.h"
-#include "core/analysis/ufs/ufs_activity.h"
-#include "core/analysis/ufs/ufs_commands.h"
-#include "core/view/display.h"
+#include "core/analysis/follow/io_credits.h"
+#include "core/analysis/follow/io_path.h"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <set>
 
 namespace tracelane {
 namespace {
 
-// One I/O in both layers. Either may be missing.
-struct IoPath {
-    Row request = noRow;
-    std::vector<Row> commands;
-};
-
-class IoFollower {
+// Arrows run from an app to its file, and from there or from an fsync down through bios to requests and commands.
+class FamilyFinder {
 public:
-    explicit IoFollower(Context& context)
-        : context_(context), trace_(context.trace), requests_(context.get<BlockRequests>().log),
-          commands_(context.get<UfsCommands>().log), fsyncs_(context.get<Fsyncs>()), io_(context.get<FsyncIo>()),
-          bus_(context.get<DeviceLogOf<UfsCommands>>()), links_(context.get<RequestLinks>())
+    explicit FamilyFinder(Context& context)
+        : context_(context), io_(context.get<TopIo>()), bios_(context.get<Bios>()), routes_(context.get<BioRoutes>()),
+          fsyncs_(context.get<Fsyncs>()), pauses_(context.get<Pauses>()), fsyncIo_(context.get<FsyncIo>()),
+          credits_(context.get<IoCredits>())
     {
     }
 
-    [[nodiscard]] static bool follows(Item item)
+    void linkFromPath(const IoPath& path)
     {
-        const std::string& name = item.table->name;
-        return name == Fsyncs::tableName || name == Checkpoints::tableName || name == BlockRequests::tableName ||
-               name == UfsCommands::tableName;
+        linkCommands(path);
+        if (path.top == noRow)
+            return;
+        linkUp(path.top);
+        for (const Row fsync : fsyncsOf(path.top)) {
+            add({itemOf(Fsyncs::tableName, fsync), io_.itemOf(context_, path.top), true});
+            if (io_[path.top].kind != IoKind::Flush && std::ranges::binary_search(fsyncIo_.ownIoOf(fsync), path.top))
+                linkFromFsync(fsync);
+        }
     }
 
-    [[nodiscard]] std::vector<Link> family(Item item)
+    void linkFromFsync(Row row)
     {
-        if (item.table->name == Fsyncs::tableName) {
-            linkFsync(item.row);
-        } else if (item.table->name == Checkpoints::tableName) {
-            linkSubmitted(item, io_.ioOfCheckpoint(item.row));
-        } else {
-            const IoPath path = pathOf(item);
-            linkPath(path);
-            for (const Row fsync : fsyncsOf(path)) {
-                const Row top = topOf(path);
-                add({itemOf(Fsyncs::tableName, fsync), submittedItem(top), true});
-                if (fsync == ownerOf(top))
-                    linkFsync(fsync);
+        const Item fsync = itemOf(Fsyncs::tableName, row);
+        if (const Item file = findFileOf(context_, fsyncs_.fileOf(row), fsyncs_.rows[row].first())) {
+            add({findProcessOf(context_, {.event = fsyncs_.rows[row].first()}), file});
+            add({file, fsync});
+        }
+        linkDown(fsync, fsyncIo_.ownIoOf(row));
+        linkDown(fsync, fsyncIo_.probableFlushesOf(row));
+        for (const Row pause : fsyncIo_.pausesOf(row)) {
+            add({fsync, pauses_.all[pause].item, true});
+            linkFromPause(pause);
+        }
+    }
+
+    void linkFromPause(Row pause) { linkDown(pauses_.all[pause].item, fsyncIo_.ioOfPause(pause)); }
+
+    // A bio's descendants come soon after it.
+    void linkFromBio(Row row)
+    {
+        constexpr Row reach = 1 << 16;
+        const Row root = bios_.rootOf(row).first;
+        std::set<Row> family{root};
+        for (Row next = root; next < bios_.rows.size() && next - root < reach && !isFull(); ++next) {
+            const Row parent = bios_.rows[next].parent;
+            if (next != root && !family.contains(parent))
+                continue;
+            family.insert(next);
+            if (next != root)
+                add({itemOf(Bios::tableName, parent), itemOf(Bios::tableName, next), bios_.rows[next].isInferred});
+            const Row first = routes_.firstIoOf(next);
+            for (Row io = first; first != noRow && io <= routes_.lastIoOf(next) && io - first < reach; ++io) {
+                if (std::ranges::count(routes_.partsOf(io), next, &BioPart::bio) > 0) {
+                    linkUp(io);
+                    linkCommands(*pathOf(context_, io_.itemOf(context_, io)));
+                }
             }
         }
-        return std::move(found_);
     }
 
-    [[nodiscard]] std::vector<Detail> explain(Item item) const
+    void linkFromFile(Item file)
     {
-        if (item.table->name == Checkpoints::tableName)
-            return {};
-        return item.table->name == Fsyncs::tableName ? explainFsync(item.row) : explainPath(pathOf(item));
+        std::set<ThreadId> users;
+        for (const Row row : creditsOfFile(context_, file)) {
+            const Creditor user = credits_.creditorOf(row);
+            if (isFull())
+                return;
+            if (user.event != noEvent && users.insert(credits_.trace.threadId(user.event)).second)
+                add({findProcessOf(context_, user), file});
+            if (const IoShare* share = credits_.shareOf(row); share && share->io != noRow)
+                linkDown(file, {&share->io, 1}, share->isInferred);
+            else if (credits_.fsyncOf(row) != noRow)
+                add({file, itemOf(Fsyncs::tableName, credits_.fsyncOf(row))});
+        }
     }
+
+    void linkFromProcess(Item process)
+    {
+        const Value name = process.table->findColumn("process_name")->get(process.row);
+        const TablePtr files = context_.table(ioByFileTable);
+        const Column top = *files->findColumn("top_process");
+        for (Row row = 0; row < files->rowCount && !name.isNull() && !isFull(); ++row) {
+            if (top.get(row) == name)
+                add({process, {files.get(), row}});
+        }
+    }
+
+    std::vector<Link> found;
 
 private:
-    static constexpr std::size_t linkLimit = 512;  // More arrows than this tell nothing.
-
-    [[nodiscard]] bool isOverBlock() const { return &io_.log() == &requests_; }
+    [[nodiscard]] bool isFull() const { return found.size() >= 512; }  // More arrows than this tell nothing.
     [[nodiscard]] Item itemOf(std::string_view table, Row row) const { return {context_.table(table).get(), row}; }
-    [[nodiscard]] Item submittedItem(Row row) const
-    {
-        return itemOf(isOverBlock() ? BlockRequests::tableName : UfsCommands::tableName, row);
-    }
-
-    [[nodiscard]] IoPath pathOf(Item item) const
-    {
-        const Row request = item.table->name == BlockRequests::tableName ? item.row : links_.requestOf(bus_, item.row);
-        IoPath path{request, request == noRow ? std::vector<Row>() : links_.commandsOf(request).rows};
-        if (item.table->name == UfsCommands::tableName && !std::ranges::binary_search(path.commands, item.row))
-            path.commands = {item.row};
-        return path;
-    }
-
-    // Its row in the layer that fsyncs are tied to, or noRow.
-    [[nodiscard]] Row topOf(const IoPath& path) const
-    {
-        return isOverBlock() ? path.request : path.commands.empty() ? noRow : path.commands.front();
-    }
-
-    [[nodiscard]] Row ownerOf(Row top) const { return fsyncs_.onThreads.around(io_.log().rows[top].submitted()); }
-
-    // The fsync that submitted it, then those that probably waited for it.
-    [[nodiscard]] std::vector<Row> fsyncsOf(const IoPath& path) const
-    {
-        constexpr Row mostAtOnce = 4096;
-        const Row top = topOf(path);
-        if (top == noRow)
-            return {};
-        std::vector<Row> found;
-        if (ownerOf(top) != noRow)
-            found.push_back(ownerOf(top));
-        const EventIndex event = io_.log().rows[top].first();
-        const auto later = static_cast<Row>(std::ranges::lower_bound(fsyncs_.rows, event, {}, &F2fsSpan::first) -
-                                            fsyncs_.rows.begin());
-        for (Row row = later - std::min(later, mostAtOnce); row < later && found.size() < linkLimit; ++row) {
-            if (fsyncs_.rows[row].last() > event && std::ranges::binary_search(io_.membersOf(row).shared, top))
-                found.push_back(row);
-        }
-        return found;
-    }
 
     void add(const Link& link)
     {
         const auto isSame = [&](const Link& other) { return other.from == link.from && other.to == link.to; };
-        if (found_.size() < linkLimit && std::ranges::none_of(found_, isSame))
-            found_.push_back(link);
+        if (link.from && link.to && !isFull() && std::ranges::none_of(found, isSame))
+            found.push_back(link);
     }
 
-    void linkPath(const IoPath& path)
+    void linkCommands(const IoPath& path)
     {
-        if (path.request == noRow)
-            return;
-        for (const Row command : path.commands) {
-            add({itemOf(BlockRequests::tableName, path.request), itemOf(UfsCommands::tableName, command),
-                 links_.isInferred(path.request, bus_, command)});
+        const DeviceLog& block = *context_.get<DeviceLogs>().block;
+        for (const Row command : path.request == noRow ? std::vector<Row>() : path.commands.rows) {
+            add({block.item(context_, path.request), path.commands.bus->item(context_, command),
+                 context_.get<RequestLinks>().isInferred(path.request, *path.commands.bus, command)});
         }
     }
 
-    void linkSubmitted(Item from, std::span<const Row> rows)
+    void linkDown(Item from, std::span<const Row> rows, bool isInferred = true)
     {
-        for (const Row row : rows.first(std::min(rows.size(), linkLimit))) {
-            add({from, submittedItem(row), true});
-            if (isOverBlock())
-                linkPath({row, links_.commandsOf(row).rows});
+        for (const Row row : rows) {
+            if (isFull())
+                return;
+            add({from, io_.itemOf(context_, row), isInferred});
+            linkCommands(*pathOf(context_, io_.itemOf(context_, row)));
         }
     }
 
-    void linkFsync(Row row)
+    void linkUp(Row io)
     {
-        const Item fsync = itemOf(Fsyncs::tableName, row);
-        const FsyncIo::Members members = io_.membersOf(row);
-        for (const Row checkpoint : io_.checkpointsOf(row))
-            add({fsync, itemOf(Checkpoints::tableName, checkpoint), true});
-        linkSubmitted(fsync, members.own);
-        linkSubmitted(fsync, members.shared);
-    }
-
-    [[nodiscard]] static Detail part(std::string name, TimeNs time, TimeNs whole)
-    {
-        const double percent = whole > 0 ? 100.0 * static_cast<double>(time) / static_cast<double>(whole) : 0;
-        return {std::move(name), fmt::format("{} ({:.0f}%)", displayDuration(static_cast<double>(time)), percent)};
-    }
-
-    // It overlaps the other parts: a request waits in the queue or the driver meanwhile.
-    void addWaking(Detail& time, TimeRange whole) const
-    {
-        if (const TimeNs waking = context_.get<UfsWaking>().within(whole); waking > 0)
-            time.children.push_back(part("Of it, waking the link", waking, whole.duration()));
-    }
-
-    [[nodiscard]] std::vector<Detail> explainFsync(Row row) const
-    {
-        const FsyncCost* cost = io_.costOf(row);
-        if (!cost)
-            return {};
-        const TimeNs whole = fsyncs_.span(row).duration();
-        Detail time{"Where the time went", displayDuration(static_cast<double>(whole))};
-        time.children = {part("File system and other", whole - cost->device - cost->flush - cost->queue, whole),
-                         part("Queue", cost->queue, whole), part("Device", cost->device, whole),
-                         part("Flush", cost->flush, whole)};
-        addWaking(time, fsyncs_.span(row));
-
-        const FsyncIo::Members members = io_.membersOf(row);
-        Detail io{"Its I/O (inferred)", fmt::format("{}, {}", counted(cost->count, io_.log().noun),
-                                                    displaySize(static_cast<double>(cost->bytes)))};
-        io.children = {
-            {"Submitted by its thread", displayCount(members.own.size())},
-            {"Flushes and checkpoint writes that it probably waited for", displayCount(members.shared.size())}};
-        return {time, io};
-    }
-
-    [[nodiscard]] std::vector<Detail> explainPath(const IoPath& path) const
-    {
-        const Io* request = path.request == noRow ? nullptr : &requests_.rows[path.request];
-        const Io* command = path.commands.empty() ? nullptr : &commands_.rows[path.commands.back()];
-        request = request && request->isPaired() ? request : nullptr;
-        command = command && command->isPaired() ? command : nullptr;
-        if (request && command && (command->start < request->start || command->end > request->end))
-            command = nullptr;
-        if (!request && !command)
-            return {};
-
-        const Io& outer = request ? *request : *command;
-        const TimeRange whole{trace_.time(outer.submitted()), trace_.time(outer.end)};
-        Detail time{"Where the time went", displayDuration(static_cast<double>(whole.duration()))};
-        const auto addPart = [&](const char* name, EventIndex from, EventIndex to) {
-            if (from != noEvent)
-                time.children.push_back(part(name, trace_.time(to) - trace_.time(from), whole.duration()));
-        };
-        addPart("Queue", outer.queued, outer.start);
-        if (request && command) {
-            addPart("Driver", request->start, command->start);
-            addPart("Device", command->start, command->end);
-            addPart("Completion", command->end, request->end);
-        } else {
-            addPart("Device", outer.start, outer.end);
+        constexpr std::size_t mostMerged = 16;
+        const Item request = io_.itemOf(context_, io);
+        const std::span<const IoShare> shares = credits_.origins.sharesOf(io);
+        for (const IoShare& share : shares.first(std::min(shares.size(), mostMerged))) {
+            const Item file = findFileOf(context_, credits_.origins.fileOf(share), share.submitted);
+            add({findProcessOf(context_, credits_.creditorOf(share)), file ? file : request});
+            add({file, request, share.isInferred});
         }
-        if (command)
-            addWaking(time, whole);
+        const std::span<const BioPart> parts = routes_.partsOf(io);
+        for (const BioPart& part : parts.first(std::min(parts.size(), mostMerged))) {
+            add({itemOf(Bios::tableName, part.bio), request,
+                 routes_.placementOf(bios_.rows[part.bio].dev)->isInferred});
+            for (Row row = part.bio; bios_.rows[row].parent != noRow && !isFull(); row = bios_.rows[row].parent)
+                add({itemOf(Bios::tableName, bios_.rows[row].parent), itemOf(Bios::tableName, row),
+                     bios_.rows[row].isInferred});
+        }
+    }
 
-        // Without its request, a command that had to wait for the link is only seen to come right after.
-        constexpr TimeNs rightAfter = 1'000'000;
-        const auto before = context_.get<UfsWaking>().firstInside({whole.start - rightAfter, whole.start});
-        if (command && before && before->end <= whole.start)
-            time.children.push_back(
-                {"Just before, waking the link", displayDuration(static_cast<double>(before->duration()))});
-        return {time};
+    [[nodiscard]] std::vector<Row> fsyncsOf(Row io) const
+    {
+        constexpr Row mostAtOnce = 4096;
+        const EventIndex event = io_[io].first();
+        const auto later = static_cast<Row>(std::ranges::lower_bound(fsyncs_.rows, event, {}, &EventSpan::first) -
+                                            fsyncs_.rows.begin());
+        const auto has = [io](std::span<const Row> rows) { return std::ranges::binary_search(rows, io); };
+        std::vector<Row> waiting;
+        for (Row row = later - std::min(later, mostAtOnce); row < later; ++row) {
+            if (has(fsyncIo_.ownIoOf(row)) ||
+                (fsyncs_.rows[row].last() > event &&
+                 (has(fsyncIo_.probableFlushesOf(row)) || std::ranges::any_of(fsyncIo_.pausesOf(row), [&](Row pause) {
+                      return has(fsyncIo_.ioOfPause(pause));
+                  }))))
+                waiting.push_back(row);
+        }
+        return waiting;
     }
 
     Context& context_;
-    const Trace& trace_;
-    const IoLog& requests_;
-    const IoLog& commands_;
+    const TopIo& io_;
+    const Bios& bios_;
+    const BioRoutes& routes_;
     const Fsyncs& fsyncs_;
-    const FsyncIo& io_;
-    const DeviceLog& bus_;
-    const RequestLinks& links_;
-    std::vector<Link> found_;
+    const Pauses& pauses_;
+    const FsyncIo& fsyncIo_;
+    const IoCredits& credits_;
 };
 
 }  // namespace
 
-std::vector<Link> findIoFamily(Context& context, Item item)
+std::optional<IoPath> pathOf(Context& context, Item item)
 {
-    return IoFollower::follows(item) ? IoFollower(context).family(item) : std::vector<Link>();
+    const auto& logs = context.get<DeviceLogs>();
+    const DeviceLog* log = logs.find(item.table->name);
+    if (!log)
+        return std::nullopt;
+    const auto& links = context.get<RequestLinks>();
+    IoPath path{log == logs.block ? item.row : links.requestOf(*log, item.row)};
+    if (path.request != noRow)
+        path.commands = links.commandsOf(path.request);
+    if (log != logs.block && (path.commands.bus != log || !std::ranges::binary_search(path.commands.rows, item.row)))
+        path.commands = {log, {item.row}};
+    const auto& top = context.get<TopIo>();
+    path.top = top.areRequests() ? path.request : top.rowOf(item);
+    return path;
 }
 
-std::vector<Detail> explainIoTime(Context& context, Item item)
+std::vector<Link> findIoFamily(Context& context, Item item)
 {
-    return IoFollower::follows(item) ? IoFollower(context).explain(item) : std::vector<Detail>();
+    const auto linked = [&](auto link, const auto& from) {
+        FamilyFinder finder(context);
+        (finder.*link)(from);
+        return std::move(finder.found);
+    };
+    const std::string& table = item.table->name;
+    if (item.table == context.events().get())
+        return {};
+    if (table == Fsyncs::tableName || table == Bios::tableName)
+        return linked(table == Bios::tableName ? &FamilyFinder::linkFromBio : &FamilyFinder::linkFromFsync, item.row);
+    if (table == ioByFileTable || table == ioByProcessTable)
+        return linked(table == ioByFileTable ? &FamilyFinder::linkFromFile : &FamilyFinder::linkFromProcess, item);
+    if (const auto path = pathOf(context, item))
+        return linked(&FamilyFinder::linkFromPath, *path);
+    const std::vector<Pause>& pauses = context.get<Pauses>().all;
+    const auto pause = std::ranges::find(pauses, item, &Pause::item);
+    return pause == pauses.end() ? std::vector<Link>()
+                                 : linked(&FamilyFinder::linkFromPause, static_cast<Row>(pause - pauses.begin()));
 }
 
 }  // namespace tracelane

@@ -2,7 +2,8 @@
 
 #include "core/analysis/analysis.h"
 
-// "Follow an I/O": for an fsync, a checkpoint, a block request or a UFS command. Other items get nothing.
+// "Follow an I/O": for a file, an fsync, a checkpoint or commit, a bio, a request or a command. Other items get
+// nothing.
 namespace tracelane {
 
 [[nodiscard]] std::vector<Link> findIoFamily(Context& context, Item item);

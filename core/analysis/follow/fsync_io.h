@@ -1,52 +1,49 @@
 #pragma once
 
-#include "core/analysis/device/io_log.h"
-#include "core/analysis/f2fs/spans.h"
+#include "core/analysis/common/coverage.h"
+#include "core/analysis/files/operations.h"
+#include "core/analysis/follow/origins.h"
+
+#include <array>
+#include <set>
 
 namespace tracelane {
-
-// The topmost layer that was recorded: block requests, else UFS commands.
-[[nodiscard]] const IoLog& submittedIo(Context& context);
 
 // Where an fsync's time went. Each instant counts once, under the first of these that holds.
 struct FsyncCost {
     TimeNs device = 0;  // One of its reads or writes was at the device.
     TimeNs flush = 0;
     TimeNs queue = 0;
+    TimeNs pause = 0;  // Apart from those: how much of it a checkpoint or a commit that it needed took.
     std::uint64_t bytes = 0;
     std::uint32_t count = 0;
+    bool isKnown = false;
+    bool hasStarts = true;  // Whether all its I/O was seen to go to the device, and to end.
+    bool hasEnds = true;
 };
 
-// The rows of submittedIo that each fsync waited for. Nothing in the kernel's events says so: it is inference.
+// The rows of TopIo that each fsync waited for. Nothing in the kernel's events says so: it is inference.
 class FsyncIo {
 public:
     [[nodiscard]] static FsyncIo compute(Context& context);
 
-    [[nodiscard]] const IoLog& log() const { return log_; }
+    // Each is ascending.
+    [[nodiscard]] std::span<const Row> ownIoOf(Row fsync) const { return ofFsyncs_[fsync]; }
+    [[nodiscard]] std::vector<Row> probableFlushesOf(Row fsync) const;  // Those that nobody is known to have asked for.
+    [[nodiscard]] std::span<const Row> pausesOf(Row fsync) const;       // Places in Pauses::all.
+    [[nodiscard]] std::span<const Row> ioOfPause(Row pause) const { return ofPauses_[pause]; }
 
-    // Both are ascending. `shared` are flushes and a checkpoint's writes, which may serve several fsyncs.
-    struct Members {
-        std::span<const Row> own;
-        std::vector<Row> shared;
-    };
-    [[nodiscard]] Members membersOf(Row fsync) const;
-    [[nodiscard]] std::vector<Row> checkpointsOf(Row fsync) const;
-    [[nodiscard]] std::span<const Row> ioOfCheckpoint(Row checkpoint) const { return ofCheckpoints_[checkpoint]; }
-
-    // None for an unpaired fsync, and if no I/O was recorded.
-    [[nodiscard]] const FsyncCost* costOf(Row fsync) const
-    {
-        return costs_.empty() || !fsyncs_.rows[fsync].isPaired() ? nullptr : &costs_[fsync];
-    }
+    [[nodiscard]] const FsyncCost* costOf(Row fsync) const { return costs_[fsync].isKnown ? &costs_[fsync] : nullptr; }
+    [[nodiscard]] bool seesQueue() const { return seesQueue_; }
 
 private:
-    // For each span, the rows that its thread submitted meanwhile.
-    class RowsBySpan {
+    class RowLists {
     public:
-        RowsBySpan(const F2fsSpans& spans, const IoLog& log, const Job& job);
-        [[nodiscard]] std::span<const Row> operator[](Row span) const
+        RowLists() = default;
+        RowLists(std::size_t count, std::vector<std::pair<Row, Row>> entries);  // Each is a list and a row for it.
+        [[nodiscard]] std::span<const Row> operator[](Row list) const
         {
-            return {rows_.data() + starts_[span], rows_.data() + starts_[span + 1]};
+            return {rows_.data() + starts_[list], rows_.data() + starts_[list + 1]};
         }
 
     private:
@@ -54,18 +51,39 @@ private:
         std::vector<Row> rows_;
     };
 
+    // When some I/O was at the device; that or a flush; those or in a queue.
+    using BusyTimes = std::array<std::vector<TimeRange>, 3>;
+
+    // Thousands of fsyncs can wait for one checkpoint, so what pauses did is summed once.
+    struct Volume {
+        std::set<std::uint32_t> units;
+        std::vector<Row> pauses;
+        Coverage paused;
+        std::array<Coverage, 3> busy;
+        std::vector<std::pair<EventIndex, std::uint64_t>> written;  // Each row's submission, and the bytes up to it.
+    };
+
     explicit FsyncIo(Context& context);
-    void findDisks(Context& context);
+    void findOwners(Context& context);
+    void sumPauses(Volume& volume) const;
+    void addBusyTimes(BusyTimes& busy, Row row) const;
     [[nodiscard]] FsyncCost measure(Row fsync) const;
 
-    const IoLog& log_;
+    const Trace& trace_;
+    const TopIo& io_;
+    const Bios& bios_;
+    const BioRoutes& routes_;
     const Fsyncs& fsyncs_;
-    const Checkpoints& checkpoints_;
-    RowsBySpan ofFsyncs_;
-    RowsBySpan ofCheckpoints_;
-    std::map<std::uint16_t, std::vector<Row>> flushesOfUnit_;
-    std::map<std::uint32_t, std::uint16_t> unitOfVolume_;
-    std::map<std::uint32_t, std::vector<Row>> checkpointsOfVolume_;
+    const Pauses& pauses_;
+    bool seesQueue_ = false;
+    RowLists ofFsyncs_;
+    RowLists ofPauses_;
+    RowLists biosOfFsyncs_;                                       // Only where requests were not recorded.
+    std::vector<bool> hasCommands_;                               // By bio.
+    std::vector<bool> isInPause_;                                 // By row.
+    std::vector<bool> mayFlush_;                                  // By fsync.
+    std::map<std::uint32_t, std::vector<Row>> unclaimedFlushes_;  // By unit.
+    std::map<std::uint32_t, Volume> volumes_;
     std::vector<FsyncCost> costs_;
 };
 

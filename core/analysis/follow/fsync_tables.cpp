@@ -1,28 +1,53 @@
 #include "core/analysis/common/columns.h"
-#include "core/analysis/common/scan.h"
-#include "core/analysis/f2fs/file_names.h"
+#include "core/analysis/common/recorded.h"
+#include "core/analysis/files/file_names.h"
 #include "core/analysis/follow/fsync_io.h"
 
 #include <algorithm>
+#include <fmt/format.h>
+#include <map>
 
 namespace tracelane {
 namespace {
 
-void addFsyncCostColumns(Table& table, const Fsyncs& fsyncs, const FsyncIo& io)
+// Why the split is less sure than it could be. Empty if the recording has all that it takes.
+std::string whyInferred(Context& context)
 {
-    const auto add = [&](const char* name, const char* title, Unit unit, auto member) {
+    std::string missing = context.get<IoOrigins>().missingForPurposes;
+    const std::string requests =
+        notRecorded(context.trace, {"block:block_rq_insert", "block:block_rq_issue", "block:block_rq_complete"});
+    missing += (missing.empty() || requests.empty() ? "" : ", ") + requests;
+    return missing.empty() ? missing : fmt::format("Inferred. Record {}.", missing);
+}
+
+void addFsyncCostColumns(Table& table, Context& context)
+{
+    const auto& fsyncs = context.get<Fsyncs>();
+    const auto& io = context.get<FsyncIo>();
+    const std::string why = whyInferred(context);
+    const auto add = [&](const char* name, const char* title, Unit unit, auto get) {
         return addColumn(table, name, title, unit,
-                         [&io, member](Row row) { return io.costOf(row) ? Value(io.costOf(row)->*member) : Value(); });
+                         [&io, get](Row row) { return io.costOf(row) ? Value(get(*io.costOf(row), row)) : Value(); })
+            .estimateIf(!why.empty(), why);
     };
-    add("commands", "Commands", Unit::Count, &FsyncCost::count)
-        .help("Inferred: what its thread submitted meanwhile, flushes of its disk, and its checkpoint's writes");
-    add("bytes", "Bytes", Unit::Size, &FsyncCost::bytes).help("What those commands read and wrote");
-    add("device_ns", "Device", Unit::Duration, &FsyncCost::device).help("One of its reads or writes was at the device");
-    add("flush_ns", "Flush", Unit::Duration, &FsyncCost::flush).help("Only a flush was at the device");
-    add("queue_ns", "Queue", Unit::Duration, &FsyncCost::queue).help("Its requests only waited in the block layer");
-    addColumn(table, "other_ns", "Other", Unit::Duration, [&](Row row) {
-        const FsyncCost* cost = io.costOf(row);
-        return cost ? Value(fsyncs.span(row).duration() - cost->device - cost->flush - cost->queue) : Value();
+    const auto part = [](TimeNs FsyncCost::* time) {
+        return
+            [time](const FsyncCost& cost, Row) { return cost.hasStarts && cost.hasEnds ? Value(cost.*time) : Value(); };
+    };
+    add("commands", "Commands", Unit::Count, [](const FsyncCost& cost, Row) {
+        return cost.count;
+    }).help("What its thread submitted meanwhile, its flushes, and the writes of its checkpoint or commit");
+    add("bytes", "Bytes", Unit::Size, [](const FsyncCost& cost, Row) {
+        return cost.bytes;
+    }).help("What those commands read and wrote");
+    add("device_ns", "Device", Unit::Duration, part(&FsyncCost::device))
+        .help("One of its reads or writes was at the device");
+    add("flush_ns", "Flush", Unit::Duration, part(&FsyncCost::flush)).help("Only its flush was at the device");
+    add("queue_ns", "Queue", Unit::Duration, part(&FsyncCost::queue))
+        .help("Its requests only waited in the block layer")
+        .nullUnless(io.seesQueue(), "block:block_rq_insert");
+    add("other_ns", "Other", Unit::Duration, [&fsyncs](const FsyncCost& cost, Row row) {
+        return cost.hasEnds ? Value(fsyncs.span(row).duration() - cost.device - cost.flush - cost.queue) : Value();
     }).help("The rest: the file system's own work, locks, scheduling, and I/O that others submitted");
 }
 
@@ -30,6 +55,7 @@ struct FsyncGroup {
     std::optional<Bytes> process;
     std::optional<std::uint64_t> reason;
     std::uint64_t count = 0;
+    std::uint64_t suspect = 0;
     std::optional<TimeNs> total;
     Distribution latency;
 };
@@ -38,12 +64,15 @@ std::vector<FsyncGroup> groupFsyncs(const Fsyncs& fsyncs, const RowSet& picked, 
 {
     using Key = std::pair<std::optional<Bytes>, std::optional<std::uint64_t>>;
     std::map<Key, std::pair<FsyncGroup, std::vector<std::int64_t>>> tallies;
+    const Gaps gaps(fsyncs.trace);
     picked.forEach([&](Row row) {
         checkStopAt(job, row);
         const auto& name = processNameOf(fsyncs.trace.thread(fsyncs.rows[row].first()));
         auto& [group, latencies] = tallies[{name ? std::optional<Bytes>(*name) : std::nullopt, fsyncs.reasonOf(row)}];
         ++group.count;
-        if (fsyncs.rows[row].isPaired()) {
+        if (fsyncs.rows[row].isPaired() && gaps.during(fsyncs.span(row))) {
+            ++group.suspect;
+        } else if (fsyncs.rows[row].isPaired()) {
             latencies.push_back(fsyncs.span(row).duration());
             group.total = std::min(latestTime, group.total.value_or(0) + latencies.back());
         }
@@ -76,26 +105,45 @@ Table makeFsyncTable(Context& context)
     describeSpans(table, fsyncs);
     addThreadColumns(table, trace, first);
     addDeviceColumn(table, [&fsyncs](Row row) { return fsyncs.rows[row].dev; });
-    addColumn(table, "ino", "Inode", Unit::Number, [&fsyncs](Row row) { return fsyncs.inoOf(row); });
+    addColumn(table, "ino", "Inode", Unit::Number, [&fsyncs](Row row) { return fsyncs.fileOf(row).ino; });
     addSpanTimeColumns(table, fsyncs);
     addColumn(table, "cp_reason", "Checkpoint", Unit::Number, [&fsyncs](Row row) { return fsyncs.reasonOf(row); })
         .help("Why it needed a checkpoint; 0 if it did not")
-        .symbols(fsyncs.reasonNames());
-    addColumn(table, "is_dir", "Directory", Unit::Number,
-              [modeOf = fieldOfRow(trace, enter, {fsyncs.beginType, "mode"})](Row row) {
-                  const Value mode = modeOf(row);
-                  return mode.isNull() ? mode : Value((mode.integer() & fileTypeMask) == directoryType ? 1 : 0);
-              });
-    addFsyncCostColumns(table, fsyncs, context.get<FsyncIo>());
-    addColumn(table, "file", "File", Unit::Text, [&](Row row) {
-        return names.find(fsyncs.inoOf(row), fsyncs.rows[row].first());
-    }).hidden(names.empty());
-    addColumn(table, "datasync", "Data only", Unit::Number, fieldOfRow(trace, exit, {fsyncs.endType, "datasync"}))
+        .symbols(fsyncs.reasonNames);
+    addColumn(table, "is_dir", "Directory", Unit::Number, [enter, modeOf = FieldByType(trace, {"mode"})](Row row) {
+        const auto mode = modeOf(enter(row));
+        return mode ? Value((*mode & fileTypeMask) == directoryType ? 1 : 0) : Value();
+    });
+    addFsyncCostColumns(table, context);
+    const auto pathOf = [&](Row row) { return names.find(fsyncs.fileOf(row), fsyncs.rows[row].first()); };
+    addColumn(table, "file", "Same as path", Unit::Text, pathOf).hidden();
+    addColumn(table, "datasync", "Data only", Unit::Number,
+              [enter, exit, flag = FieldByType(trace, {"datasync"})](Row row) {
+                  return flag(exit(row)) ? flag(exit(row)) : flag(enter(row));
+              })
         .help("1 for fdatasync")
         .hidden();
-    addColumn(table, "ret", "Result", Unit::Number, fieldOfRow(trace, exit, {fsyncs.endType, "ret"})).hidden();
+    addColumn(table, "ret", "Result", Unit::Number, [exit, result = FieldByType(trace, {"ret"})](Row row) {
+        return result(exit(row)) ? Value(static_cast<std::int32_t>(*result(exit(row)))) : Value();
+    }).hidden();
     addSuspectColumn(table, fsyncs);
     addProcessColumns(table, trace, first);
+    addColumn(table, "fs", "File system", Unit::Text, [&fsyncs](Row row) { return fsyncs.systemOf(row).name; });
+    addColumn(table, "path", "File", Unit::Text, pathOf)
+        .partlyKnownUnless(!names.empty(), FileNames::toRecord)
+        .hidden(names.empty());
+    const bool seesPauses = std::ranges::any_of(context.get<Pauses>().all, &Pause::dev);
+    addColumn(table, "commit_ns", "In commit", Unit::Duration,
+              [&fsyncs, &trace, &io = context.get<FsyncIo>()](Row row) {
+                  const std::vector<std::string_view>& types = fsyncs.systemOf(row).pauseEvents;
+                  const bool isKnown =
+                      io.costOf(row) &&
+                      (io.costOf(row)->pause > 0 || !fsyncs.waitsForPause(row) ||
+                       std::ranges::all_of(types, [&](auto type) { return wasRecorded(trace, type); }));
+                  return isKnown ? Value(io.costOf(row)->pause) : Value();
+              })
+        .help("How much of it the checkpoint or journal commit that it needed took. It overlaps the other parts")
+        .hidden(!seesPauses);
     return table;
 }
 
@@ -106,7 +154,7 @@ Table summariseFsyncs(Context& context, const RowSet& picked)
     addColumn(groups, "process_name", "Process", Unit::Text, &FsyncGroup::process).key();
     addColumn(groups, "cp_reason", "Checkpoint", Unit::Number, &FsyncGroup::reason)
         .help("Why they needed a checkpoint; 0 if they did not")
-        .symbols(fsyncs.reasonNames())
+        .symbols(fsyncs.reasonNames)
         .key();
     addColumn(groups, "count", "Count", Unit::Count, &FsyncGroup::count).measure();
     addColumn(groups, "total_ns", "Total", Unit::Duration, &FsyncGroup::total)
@@ -116,6 +164,18 @@ Table summariseFsyncs(Context& context, const RowSet& picked)
     addColumn(groups, "paired", "Paired", Unit::Count, [](const FsyncGroup& group) { return group.latency.count; })
         .help("Those with both ends, which the latencies are over")
         .hidden();
+    addColumn(groups, "suspect", "Suspect", Unit::Count, &FsyncGroup::suspect)
+        .help("Those left out of the latencies because records were lost between their ends")
+        .hidden(context.trace.losses().empty());
+
+    // An fsync whose end is missing has no reason, and so moves to another row.
+    const bool lacksAnEnd = std::ranges::any_of(context.get<FileSystems>().all, [](const FileSystem* system) {
+        return !system->fsync.begin != !system->fsync.end;
+    });
+    for (Column& column : groups.table.columns) {
+        if (column.role != ColumnRole::Key)
+            ColumnOptions(column).estimateIf(lacksAnEnd, "Record both the entry and the exit of fsyncs.");
+    }
     return std::move(groups.table);
 }
 

@@ -39,15 +39,15 @@ TEST(F2fsCounters, HaveARowForEachDeviceAndCounter)
                             "write_sync_data_avg,0"));
 }
 
-TEST(F2fsCharts, ShowRatesOverTheRealIntervals)
+TEST(F2fsCharts, ShowRatesOnlyOverTheTimeThatWasCounted)
 {
     const DocumentPtr document = iostatRecording().open();
     EXPECT_THAT(laneItems(document, "f2fs/254:53/writes", "app direct"),
-                ElementsAre("1000000000-1100000000 3000", "1100000000-1600000000 200"));
+                ElementsAre("1000000000-1100000000 3000", "1100000000-1200000000 1000"));
     EXPECT_THAT(laneItems(document, "f2fs/254:53/latency-peak", "sync write data"),
                 ElementsAre("1000000000-1100000000 4000000"));
     EXPECT_THAT(laneItems(document, "f2fs/254:53/amplification", "so far"),
-                ElementsAre("1000000000-1100000000 1.5", "1100000000-1600000000 1.5"));
+                ElementsAre("1000000000-1100000000 1.5", "1100000000-1200000000 1.5"));
     for (const Lane& lane : document->lanes()) {
         for (const Series& series : lane.series)
             EXPECT_EQ(series.hiddenByDefault, series.name == "app total" || series.name == "each interval");

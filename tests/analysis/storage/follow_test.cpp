@@ -20,8 +20,8 @@ StorageRecording syncedWrite()
     recording.command(1210, 1480, {.tag = 1, .opcode = 0x2a, .lba = 10, .tid = 20});
     recording.request(1205, 1900, 30, "R", 160, 8);
     recording.command(1220, 1890, {.tag = 2, .lba = 20, .tid = 30});
-    recording.request(1450, 1700, 21, "FF", 0, 0);
-    recording.command(1460, 1690, {.tag = 3, .opcode = 0x35, .lba = 0, .length = -1, .tid = 21});
+    recording.request(1510, 1710, 21, "FF", 0, 0);
+    recording.command(1520, 1700, {.tag = 3, .opcode = 0x35, .lba = 0, .length = -1, .tid = 21});
     recording.block("issue", 1750, 22, "FF", 0, 0, StorageRecording::disk + 16);
     recording.block("complete", 1800, 0, "FF", -1, 0, StorageRecording::disk + 16);
     return recording;
@@ -31,6 +31,8 @@ Lines linkLines(const DocumentPtr& document, const std::string& table, Row row)
 {
     Lines lines;
     for (const Link& link : document->links({document->table(table).get(), row})) {
+        if (link.from.table->name.starts_with("io-by-"))
+            continue;
         lines.push_back(fmt::format("{} {} {} {} {}", link.from.table->rowNoun, link.from.row,
                                     link.inferred ? "~>" : "->", link.to.table->rowNoun, link.to.row));
     }

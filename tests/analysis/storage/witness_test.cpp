@@ -39,11 +39,11 @@ std::map<std::string, std::array<std::int64_t, 2>> diskstatsChange(const std::st
     return change;
 }
 
-void expectDiskstatsBytes(const std::string& file, const std::string& name)
+void expectDiskstatsBytes(const std::filesystem::path& file, const std::filesystem::path& diskstats)
 {
     SCOPED_TRACE(file);
-    const DocumentPtr document = openRecording(corpusPath("traces/lab/" + file));
-    const auto disks = diskstatsChange(readFile(corpusPath("traces/lab/" + name + ".diskstats")));
+    const DocumentPtr document = openRecording(file);
+    const auto disks = diskstatsChange(readFile(diskstats));
     ASSERT_EQ(disks.size(), 2U);
     std::int64_t written = 0;
     int lun = 0;
@@ -75,12 +75,18 @@ void expectDiskstatsBytes(const std::string& file, const std::string& name)
 
 TEST(StorageWitness, BytesEqualDiskstatsInSixBursts)
 {
+    for (const char* file : {"resources/samples/bench-6.1.data", "tests/data/bench-6.1.trace.txt.gz"})
+        expectDiskstatsBytes(sourcePath(file), sourcePath("tests/data/bench-6.1.diskstats"));
+}
+
+TEST(StorageWitness, BytesEqualDiskstatsOnLaterKernels)
+{
     REQUIRE_CORPUS();
-    for (const std::string name : {"bench-6.1", "bench-6.12", "mcq-6.12"}) {
-        expectDiskstatsBytes(name + ".data", name);
-        expectDiskstatsBytes(name + ".trace.txt.gz", name);
+    for (const std::string file : {"bench-6.12.data", "bench-6.12.trace.txt.gz", "bench-6.12.v7.dat", "mcq-6.12.data",
+                                   "mcq-6.12.trace.txt.gz"}) {
+        const std::string run = file.substr(0, file.find("6.12") + 4);
+        expectDiskstatsBytes(corpusPath("traces/lab/" + file), corpusPath("traces/lab/" + run + ".diskstats"));
     }
-    expectDiskstatsBytes("bench-6.12.v7.dat", "bench-6.12");
 }
 
 TEST(StorageWitness, F2fsTablesEqualSumsOverThePhonesTruth)
