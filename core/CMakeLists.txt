@@ -1,4 +1,4 @@
-tracelane_layer(base)
+tracelane_layer(base LIBRARIES TBB::tbb)
 target_link_libraries(tracelane_base PUBLIC fmt::fmt Threads::Threads)
 target_include_directories(tracelane_base SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 

@@ -15,8 +15,8 @@ Column namedColumn(const Table& table, const std::string& name, UnknownNames unk
 {
     if (std::optional<Column> column = table.findColumn(name))
         return std::move(*column);
-    if (table.eventsOf && unknown == UnknownNames::MatchNothing)
-        return {.name = name, .get = [](Row) { return Value(); }};
+    if (!table.rowTypes.empty() && unknown == UnknownNames::MatchNothing)
+        return {.name = name};
     throw UsageError(unknownNameMessage(table, name));
 }
 
@@ -62,15 +62,13 @@ Rows Arrangement::apply(const Rows& rows, UnknownNames unknown, const Job& job) 
     if (columns_.empty())
         plain.columns = source.table->columns;
 
-    // Each column keeps the table alive that it reads from.
-    for (Column& column : plain.columns) {
-        column.get = [get = std::move(column.get), order, owner = rows.table](Row row) {
-            return get(order ? (*order)[row] : row);
-        };
-    }
+    for (Column& column : plain.columns)
+        column.get = order ? column.get.ofRows(order) : column.get;
     const RowSet kept = order || count == 0 ? RowSet::all(count)
                                             : source.rows & RowSet::all(std::size_t{source.rows.at(count - 1)} + 1);
-    return {std::make_shared<const Table>(std::move(plain)), kept};
+    // It keeps the table alive that its columns read from.
+    const auto both = std::make_shared<const std::pair<Table, TablePtr>>(std::move(plain), rows.table);
+    return {TablePtr(both, &both->first), kept};
 }
 
 Rows Arrangement::grouped(const Rows& rows, UnknownNames unknown, const Job& job) const

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <utility>
 
 namespace tracelane::cli {
 namespace {
@@ -46,50 +47,45 @@ void Inputs::addReading(Parameters& parameters)
 {
     parameters.push_back(pathParameter("--formats", "SOURCE",
                                        "Take missing formats from another recording of that boot, or a tracefs copy",
-                                       formats_));
+                                       source_.formats));
     parameters.push_back(
-        pathParameter("--kallsyms", "FILE", "Take kernel symbols from a copy of /proc/kallsyms", kallsyms_));
+        pathParameter("--kallsyms", "FILE", "Take kernel symbols from a copy of /proc/kallsyms", source_.kallsyms));
     parameters.push_back({"-j,--jobs", "N", "Use N threads (default: one for each core)"});
     parameters.back().take = [](const std::string& text) { setWorkerCount(parseCount(text, 1024)); };
 }
 
 void Inputs::addAnalysis(Parameters& parameters)
 {
-    usesRules_ = true;
+    needsRules_ = true;
     parameters.push_back({"--rules", "FILE", "Also apply the rules in this TOML file", Parameter::Kind::Many});
     parameters.back().take = [this](const std::string& text) { ruleFiles_.push_back(pathFromText(text)); };
     parameters.push_back({"--burst-gap", "DURATION", "The idle time that ends a burst (default: 50ms)"});
-    parameters.back().take = [this](const std::string& text) { analysis_.burstGap = parseDuration(text); };
+    parameters.back().take = [this](const std::string& text) { source_.analysis.burstGap = parseDuration(text); };
 }
 
 std::vector<std::filesystem::path> Inputs::with(std::vector<std::filesystem::path> recordings) const
 {
-    if (std::ranges::count(recordings, "-") + (formats_ == "-") + (kallsyms_ == "-") > 1)
+    if (std::ranges::count(recordings, "-") + (source_.formats == "-") + (source_.kallsyms == "-") > 1)
         throw UsageError("Standard input (-) can be read only once.");
     recordings.insert(recordings.end(), ruleFiles_.begin(), ruleFiles_.end());
-    recordings.insert(recordings.end(), {formats_, kallsyms_});
+    recordings.insert(recordings.end(), {source_.formats, source_.kallsyms});
     std::erase(recordings, std::filesystem::path());
     return recordings;
 }
 
 void Inputs::prepare(const Job& job)
 {
-    if (reading_)
-        return;
-    ReadOptions reading;
-    if (!formats_.empty())
-        reading.formats = readFormats(formats_, job);
-    if (!kallsyms_.empty())
-        reading.kallsyms = readKallsyms(kallsyms_, job);
-    if (usesRules_)
-        analysis_.rules = loadRules(ruleFiles_);
-    reading_ = std::move(reading);
+    source_.readSupplements(job);
+    if (std::exchange(needsRules_, false))
+        source_.analysis.rules = loadRules(ruleFiles_);
 }
 
 DocumentPtr Inputs::open(const std::filesystem::path& recording, const Job& job)
 {
     prepare(job);
-    return std::make_shared<const Document>(readTrace(recording, *reading_, job), analysis_);
+    Source source = source_;
+    source.path = recording;
+    return openDocument(std::move(source), job);
 }
 
 unsigned parseCount(const std::string& text, unsigned most)
@@ -122,8 +118,8 @@ Rows queryRows(const Document& document, std::string_view table, const Query& qu
 {
     warnIfOutside(document.trace(), query.time, console);
     if (table == document.events()->name && query.unknownNames == UnknownNames::AreErrors) {
-        for (const std::string& doubt : query.filter.doubts(*document.events()))
-            console.warn(doubt);
+        for (const std::string& warning : query.filter.warnings(document.trace()))
+            console.warn(warning);
     }
     try {
         return document.query(table, query, console.job());

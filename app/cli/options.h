@@ -1,9 +1,8 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/document/document.h"
+#include "core/document/source.h"
 #include "core/export/table_export.h"
-#include "core/readers/reader.h"
 
 #include <optional>
 
@@ -24,12 +23,9 @@ public:
     [[nodiscard]] DocumentPtr open(const std::filesystem::path& recording, const Job& job);
 
 private:
-    std::filesystem::path formats_;
-    std::filesystem::path kallsyms_;
+    Source source_;  // Without a path.
     std::vector<std::filesystem::path> ruleFiles_;
-    bool usesRules_ = false;
-    AnalysisOptions analysis_;
-    std::optional<ReadOptions> reading_;
+    bool needsRules_ = false;
 };
 
 [[nodiscard]] unsigned parseCount(const std::string& text, unsigned most);  // Throws std::invalid_argument.

@@ -110,7 +110,7 @@ private:
     {
         try {
             if (!query_.filter.empty())
-                static_cast<void>(document.query(words_.front(), {query_.filter}, job, Among()));
+                static_cast<void>(document.query(words_.front(), {query_.filter}, job, PickedRows()));
             return std::nullopt;
         } catch (const FilterError& wrong) {
             return filterUsageError(query_.filter.text(), wrong).what();

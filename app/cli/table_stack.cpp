@@ -38,10 +38,8 @@ void TableStack::hold(const std::vector<Column>& columns, const RowSet& rows)
         };
     }
     rows.forEach([&](Row row) {
-        for (const Column& column : columns) {
-            const Value value = column.get(row);
-            heldCells_.push_back(value.isText() ? Value(std::string(value.text())) : value);
-        }
+        for (const Column& column : columns)
+            heldCells_.push_back(Value::copy(column.get(row)));
     });
 }
 

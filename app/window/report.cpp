@@ -4,8 +4,8 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/document/report/report.h"
+#include "core/document/source.h"
 #include "core/document/workspace.h"
-#include "core/readers/reader.h"
 
 #include <iostream>
 
@@ -17,19 +17,17 @@ ReportRequest reportRequestFor(const Arguments& arguments)
     const std::optional<Workspace> workspace =
         isWorkspaceFile(arguments.file) ? std::optional(loadWorkspace(arguments.file)) : std::nullopt;
     const ViewState saved = workspace ? workspace->state : ViewState();
-    const AnalysisOptions analysis{.rules = withRules(loadRules(arguments.rules), saved.rules)};
-    ReadOptions reading;
-    if (!arguments.formats.empty())
-        reading.formats = readFormats(arguments.formats);
-    if (!arguments.kallsyms.empty())
-        reading.kallsyms = readKallsyms(arguments.kallsyms);
+    Source source{.formats = arguments.formats,
+                  .kallsyms = arguments.kallsyms,
+                  .analysis = {.rules = withRules(loadRules(arguments.rules), saved.rules)}};
+    source.readSupplements();
 
     ReportRequest request{.notes = saved.notes, .bookmarks = saved.bookmarks};
     for (const auto& path : {workspace ? locateTrace(arguments.file, *workspace) : arguments.file, arguments.compare}) {
         if (path.empty())
             continue;
-        request.runs.push_back({std::make_shared<const Document>(readTrace(path, reading), analysis),
-                                arguments.time.value_or(TimeRange::all())});
+        source.path = path;
+        request.runs.push_back({openDocument(source), arguments.time.value_or(TimeRange::all())});
         const Trace& trace = request.runs.back().document->trace();
         if (!request.runs.back().time.overlaps(trace.range()))
             throw Error(pathText(path), "the time range is outside the recording", "Give seconds on its own clock");

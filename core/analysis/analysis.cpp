@@ -1,6 +1,7 @@
 #include "core/analysis/analysis.h"
 
 #include "core/analysis/results.h"
+#include "core/view/event_table.h"
 
 #include <algorithm>
 
@@ -38,13 +39,20 @@ TablePtr Context::table(std::string_view name)
 {
     if (name == events()->name)
         return events();
-    const TableSpec* spec = findTableSpec(name);
-    if (!spec)
-        return nullptr;
-    return std::static_pointer_cast<const Table>(results_.once("table " + spec->name, [&] {
-        return spec->make ? named(spec->make(*this), *spec)
-                          : Context(results_, job).summarise(*spec, RowSet::all(table(spec->source)->rowCount));
-    }));
+    if (const TableSpec* spec = findTableSpec(name)) {
+        return results_.once(results_.tables_, spec->name, job, [&] {
+            return spec->make ? named(spec->make(*this), *spec)
+                              : Context(results_, job).summarise(*spec, RowSet::all(table(spec->source)->rowCount));
+        });
+    }
+    const EventType* type = trace.findType(name);
+    return type ? table(*type) : nullptr;
+}
+
+TablePtr Context::table(const EventType& type)
+{
+    return results_.once(results_.typeTables_, type.id, job,
+                         [&] { return std::make_shared<const Table>(makeEventTypeTable(*events(), type.id, job)); });
 }
 
 TablePtr Context::summarise(const TableSpec& spec, const RowSet& sourceRows)
@@ -74,9 +82,9 @@ void Context::addProblem(Problem problem)
     results_.addProblem(std::move(problem));
 }
 
-const void* Context::shared(std::type_index type, const std::function<std::shared_ptr<const void>()>& compute)
+const std::any& Context::shared(std::type_index type, const std::function<std::any()>& compute)
 {
-    return results_.once(type.name(), compute).get();
+    return results_.once(results_.shared_, type, job, compute);
 }
 
 }  // namespace tracelane

@@ -4,6 +4,7 @@
 #include "core/view/explanation.h"
 #include "core/view/lane.h"
 
+#include <any>
 #include <map>
 #include <mutex>
 #include <typeindex>
@@ -40,12 +41,14 @@ public:
     template <typename T>
     const T& get()
     {
-        const auto compute = [this] { return std::shared_ptr<const void>(std::make_shared<T>(T::compute(*this))); };
-        return *static_cast<const T*>(shared(typeid(T), compute));
+        const auto compute = [this] { return std::any(std::make_shared<const T>(T::compute(*this))); };
+        return *std::any_cast<const std::shared_ptr<const T>&>(shared(typeid(T), compute));
     }
 
-    // A declared table, made once. A summary is made over all its source's rows. Null for an unknown name.
+    // A declared table, "events", or the table of an event type, made once. A summary is made over all its source's
+    // rows. Null for an unknown name.
     TablePtr table(std::string_view name);
+    TablePtr table(const EventType& type);
     TablePtr summarise(const TableSpec& spec, const RowSet& sourceRows);
     [[nodiscard]] TablePtr events() const;
 
@@ -53,7 +56,7 @@ public:
 
 private:
     TablePtr named(Table made, const TableSpec& spec);
-    const void* shared(std::type_index type, const std::function<std::shared_ptr<const void>()>& compute);
+    const std::any& shared(std::type_index type, const std::function<std::any()>& compute);
 
     Results& results_;
 };

@@ -28,17 +28,4 @@ void Results::addProblem(Problem problem)
         problems_.insert(place, std::move(problem));
 }
 
-std::shared_ptr<const void> Results::once(const std::string& key,
-                                          const std::function<std::shared_ptr<const void>()>& compute)
-{
-    std::unique_lock findLock(mutex_);
-    Slot& slot = slots_[key];
-    findLock.unlock();
-
-    const std::scoped_lock lock(slot.mutex);
-    if (!slot.value)
-        slot.value = compute();
-    return slot.value;
-}
-
 }  // namespace tracelane

@@ -19,20 +19,31 @@ public:
 private:
     friend class Context;
 
+    template <typename T>
     struct Slot {
-        std::mutex mutex;
-        std::shared_ptr<const void> value;
+        Once once;
+        T value;
     };
 
     void addProblem(Problem problem);
-    std::shared_ptr<const void> once(const std::string& key,
-                                     const std::function<std::shared_ptr<const void>()>& compute);
+
+    template <typename Key, typename T, typename Compute>
+    const T& once(std::map<Key, Slot<T>>& cache, const Key& key, const Job& job, const Compute& compute)
+    {
+        std::unique_lock lock(mutex_);
+        Slot<T>& slot = cache[key];
+        lock.unlock();
+        slot.once.run(job, [&] { slot.value = compute(); });
+        return slot.value;
+    }
 
     TracePtr trace_;
     AnalysisOptions options_;
     TablePtr events_;
     mutable std::mutex mutex_;
-    std::map<std::string, Slot> slots_;
+    std::map<std::type_index, Slot<std::any>> shared_;
+    std::map<std::string, Slot<TablePtr>> tables_;
+    std::map<TypeId, Slot<TablePtr>> typeTables_;
     Problems problems_;
 };
 

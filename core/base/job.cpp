@@ -1,80 +1,200 @@
 #include "core/base/job.h"
 
 #include <algorithm>
-#include <atomic>
-#include <condition_variable>
-#include <mutex>
+#include <chrono>
+#include <oneapi/tbb/global_control.h>
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/task_arena.h>
 #include <optional>
-#include <system_error>
-#include <thread>
 #include <utility>
 #include <vector>
 
 namespace tracelane {
 namespace {
 
-std::atomic<unsigned> chosenWorkerCount = 0;
+constexpr std::chrono::milliseconds timeSlice(2);
 
-void runOnWorkers(std::size_t count, const Job& job, const std::function<void(std::size_t)>& task,
-                  const std::function<void()>& own)
-{
-    std::atomic<std::size_t> next = 0;
-    std::mutex mutex;
-    std::exception_ptr failure;
-    const auto work = [&] {
-        try {
-            for (std::size_t index = next++; index < count; index = next++) {
-                job.checkStop();
-                task(index);
-            }
-        } catch (...) {
-            next = count;
-            const std::scoped_lock lock(mutex);
-            if (!failure)
-                failure = std::current_exception();
-        }
-    };
-
+// oneTBB's threads. Work is only ever queued here: a caller that waited inside an arena would steal a task of any job,
+// which might ask for the very result that this caller is computing, or keep the UI thread for seconds.
+class WorkerPool {
+public:
+    static WorkerPool& instance()
     {
-        std::vector<std::jthread> workers;
-        for (std::size_t started = 1; started < std::min<std::size_t>(count + (own ? 1 : 0), workerCount());
-             ++started) {
-            try {
-                workers.emplace_back(work);
-            } catch (const std::system_error&) {
-                break;  // Out of threads: those that exist do the work.
-            }
-        }
-        if (own)
-            own();
-        work();
+        static auto* const pool = new WorkerPool;  // Never destroyed, since workers outlive main().
+        return *pool;
     }
-    if (failure)
-        std::rethrow_exception(failure);
+
+    [[nodiscard]] unsigned size() const { return size_; }
+
+    void resize(unsigned size)
+    {
+        size_ = size != 0 ? size : static_cast<unsigned>(tbb::info::default_concurrency());
+        countBlocked(0);
+    }
+
+    // A thread that is blocked lends its place to another, which can help with what it waits for.
+    void countBlocked(int change)
+    {
+        const std::scoped_lock lock(mutex_);
+        blocked_ += change;
+        const auto threads = static_cast<std::size_t>(std::min(static_cast<int>(size_) + blocked_, mostThreads));
+        limit_ = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+    }
+
+    void enqueue(bool isOnScreen, const std::function<void()>& task)
+    {
+        (isOnScreen ? onScreen_ : others_).enqueue(task);
+    }
+
+private:
+    static constexpr int mostThreads = 256;
+
+    WorkerPool()
+    {
+        resize(mostThreads);  // oneTBB prints a warning when it makes an arena that is larger than the limit.
+        others_.initialize();
+        onScreen_.initialize();
+        resize(0);
+    }
+
+    std::atomic<unsigned> size_ = 1;
+    int blocked_ = 0;
+    std::mutex mutex_;
+    std::unique_ptr<tbb::global_control> limit_;
+    tbb::task_arena others_{mostThreads};
+    tbb::task_arena onScreen_{mostThreads, 1, tbb::task_arena::priority::high};
+};
+
+template <typename IsOver>
+void waitForOthers(std::condition_variable_any& changed, std::unique_lock<std::mutex>& lock,
+                   const std::stop_token& stop, IsOver isOver)
+{
+    if (changed.wait_for(lock, stop, timeSlice, isOver))
+        return;
+    WorkerPool::instance().countBlocked(1);
+    changed.wait(lock, stop, isOver);
+    WorkerPool::instance().countBlocked(-1);
 }
+
+// The caller works through the tasks itself, and workers join in as they come free. One that comes late finds none.
+class ParallelLoop : public std::enable_shared_from_this<ParallelLoop> {
+public:
+    ParallelLoop(std::size_t count, const Job& job, const std::function<void(std::size_t)>& task)
+        : count_(count), job_(job), task_(task), isOnScreen_(job.isOnScreen)
+    {
+    }
+
+    void run(const std::function<void()>& own)
+    {
+        for (std::size_t busy = 1; busy < std::min<std::size_t>(count_ + (own ? 1 : 0), workerCount()); ++busy)
+            callWorker();
+        if (own)
+            attempt(own);
+        while (runNext()) {
+        }
+        std::unique_lock lock(mutex_);
+        waitForOthers(left_, lock, {}, [this] { return workers_ == 0; });
+        if (failure_)
+            std::rethrow_exception(std::exchange(failure_, nullptr));
+    }
+
+private:
+    // A worker queues again after a while, so that jobs take turns and those on screen can go first.
+    void callWorker()
+    {
+        WorkerPool::instance().enqueue(isOnScreen_, [loop = shared_from_this()] {
+            std::unique_lock lock(loop->mutex_);
+            ++loop->workers_;
+            lock.unlock();
+            const auto end = std::chrono::steady_clock::now() + timeSlice;
+            while (loop->runNext() && std::chrono::steady_clock::now() < end) {
+            }
+            lock.lock();
+            --loop->workers_;
+            loop->left_.notify_all();
+            if (loop->next_ < loop->count_)
+                loop->callWorker();
+        });
+    }
+
+    bool runNext()
+    {
+        const std::size_t index = next_++;
+        if (index < count_) {
+            attempt([&] {
+                job_.checkStop();
+                task_(index);
+            });
+        }
+        return index < count_;
+    }
+
+    void attempt(const auto& work)
+    {
+        try {
+            work();
+        } catch (...) {
+            next_ = count_;
+            const std::scoped_lock lock(mutex_);
+            if (!failure_)
+                failure_ = std::current_exception();
+        }
+    }
+
+    std::size_t count_;
+    const Job& job_;
+    const std::function<void(std::size_t)>& task_;
+    bool isOnScreen_;
+    std::atomic<std::size_t> next_ = 0;
+    std::mutex mutex_;
+    std::condition_variable_any left_;
+    int workers_ = 0;
+    std::exception_ptr failure_;
+};
 
 }  // namespace
 
 void setWorkerCount(unsigned count)
 {
-    chosenWorkerCount = count;
+    WorkerPool::instance().resize(count);
 }
 
 unsigned workerCount()
 {
-    static const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
-    const unsigned chosen = chosenWorkerCount;
-    return chosen != 0 ? chosen : cores;
+    return WorkerPool::instance().size();
 }
 
 void parallelFor(std::size_t count, const Job& job, const std::function<void(std::size_t)>& task)
 {
-    runOnWorkers(count, job, task, nullptr);
+    std::make_shared<ParallelLoop>(count, job, task)->run(nullptr);
 }
 
 void parallelBeside(const std::function<void()>& own, std::size_t count, const std::function<void(std::size_t)>& task)
 {
-    runOnWorkers(count, {}, task, own);
+    std::make_shared<ParallelLoop>(count, Job{.isOnScreen = true}, task)->run(own);
+}
+
+void Once::runOrWait(const Job& job, const std::function<void()>& work)
+{
+    std::unique_lock lock(mutex_);
+    waitForOthers(ended_, lock, job.stop, [this] { return !isRunning_; });
+    if (isDone_)
+        return;
+    job.checkStop();
+    isRunning_ = true;
+    lock.unlock();
+    std::exception_ptr failure;
+    try {
+        work();
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    lock.lock();
+    isRunning_ = false;
+    isDone_ = !failure;
+    ended_.notify_all();
+    if (failure)
+        std::rethrow_exception(failure);
 }
 
 void parallelInOrder(std::size_t count, const Job& job, const std::function<std::function<void()>(std::size_t)>& task)
@@ -87,7 +207,7 @@ void parallelInOrder(std::size_t count, const Job& job, const std::function<std:
     bool abandoned = false;
 
     // A stop is checked inside the task, so that every index that was taken either has its turn or abandons the rest.
-    parallelFor(count, Job{}, [&](std::size_t index) {
+    parallelFor(count, Job{.isOnScreen = job.isOnScreen}, [&](std::size_t index) {
         try {
             std::unique_lock lock(mutex);
             turnChanged.wait(lock, [&] { return index < turn + waiting.size() || abandoned; });

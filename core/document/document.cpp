@@ -39,7 +39,26 @@ TablePtr Document::table(std::string_view name, const Job& job) const
     return Context(*results_, job).table(name);
 }
 
-Rows Document::query(std::string_view name, const Query& query, const Job& job, const std::optional<Among>& among) const
+TablePtr Document::table(const CatalogueEntry& entry, const Job& job) const
+{
+    return entry.eventType ? Context(*results_, job).table(*entry.eventType) : table(entry.name, job);
+}
+
+std::vector<CatalogueEntry> Document::catalogue() const
+{
+    std::vector<CatalogueEntry> entries;
+    for (const TableSpec& spec : tableSpecs()) {
+        if (spec.listed)
+            entries.push_back({spec.name, spec.help});
+    }
+    entries.push_back({events()->name, "Every event, of whatever type"});
+    for (const EventType& type : trace().types())
+        entries.push_back({type.name, "The events " + type.name, &type});
+    return entries;
+}
+
+Rows Document::query(std::string_view name, const Query& query, const Job& job,
+                     const std::optional<PickedRows>& among) const
 {
     const TableSpec* spec = findSpec(name);
     const bool isSummary = spec && spec->summarise;

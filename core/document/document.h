@@ -18,9 +18,16 @@ struct Rows {
 };
 
 // Rows that a user has selected, and the time that they were selected from.
-struct Among {
+struct PickedRows {
     RowSet rows;
     PickedTime time;
+};
+
+// A table that a document can make. Naming it does no work.
+struct CatalogueEntry {
+    std::string name;
+    std::string help;
+    const EventType* eventType = nullptr;
 };
 
 // A trace and its analyses: what both programs work with. Analyses run when first needed. Safe from any thread.
@@ -37,14 +44,18 @@ public:
     [[nodiscard]] static const std::vector<TableSpec>& tableSpecs();
     [[nodiscard]] static const TableSpec* findSpec(std::string_view name);
 
-    // "events" or a declared table; null for any other name.
+    // Every table that there is to ask for: the listed ones, "events", then one for each event type.
+    [[nodiscard]] std::vector<CatalogueEntry> catalogue() const;
+
+    // Null for a name that is none of these.
     [[nodiscard]] TablePtr table(std::string_view name, const Job& job = {}) const;
+    [[nodiscard]] TablePtr table(const CatalogueEntry& entry, const Job& job = {}) const;
 
     // The rows of a known table that match. For a summary, the time and the filter's terms that fit its source pick
     // the source rows, and the other terms pick among the result. `among` narrows the table's rows, or the source's.
     // Throws FilterError.
     [[nodiscard]] Rows query(std::string_view name, const Query& query, const Job& job = {},
-                             const std::optional<Among>& among = std::nullopt) const;
+                             const std::optional<PickedRows>& among = std::nullopt) const;
 
     // The analyses' lanes. The lanes of CPUs and threads are in core/view.
     [[nodiscard]] std::vector<Lane> lanes(const Job& job = {}) const;

@@ -19,7 +19,7 @@ bool needsNoEscapes(Bytes text, char special)
     return isPlain;
 }
 
-bool putIfNumber(LineBuffer& line, const Value& value)
+bool putIfNumber(LineBuffer& line, const ValueView& value)
 {
     if (value.isInteger())
         line.putInteger(value.integer(), value.isSigned());
@@ -58,7 +58,7 @@ void putJsonString(LineBuffer& line, Bytes text)
     line.put(nlohmann::json(valid).dump(-1, ' ', couldDisturbTerminal));
 }
 
-void putJsonValue(LineBuffer& line, const Value& value)
+void putJsonValue(LineBuffer& line, const ValueView& value)
 {
     if (value.isText())
         putJsonString(line, value.text());
@@ -91,7 +91,7 @@ void SheetDialect::putText(LineBuffer& line, Bytes text) const
     line.put('"');
 }
 
-void SheetDialect::putValue(LineBuffer& line, const Value& value) const
+void SheetDialect::putValue(LineBuffer& line, const ValueView& value) const
 {
     if (!putIfNumber(line, value))
         putText(line, value.text());

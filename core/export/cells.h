@@ -10,7 +10,7 @@ namespace tracelane {
 void appendJsonString(std::string& out, Bytes text);
 void appendJsonValue(std::string& out, const Value& value);
 void putJsonString(LineBuffer& line, Bytes text);
-void putJsonValue(LineBuffer& line, const Value& value);
+void putJsonValue(LineBuffer& line, const ValueView& value);
 [[nodiscard]] Snippet jsonKey(std::string before, Bytes name);  // before"name":
 
 // What `put` writes, for a part of a line that is made once.
@@ -34,7 +34,7 @@ public:
 
     // Text that a spreadsheet would run as a formula gets a leading apostrophe.
     void putText(LineBuffer& line, Bytes text) const;
-    void putValue(LineBuffer& line, const Value& value) const;
+    void putValue(LineBuffer& line, const ValueView& value) const;
 
     [[nodiscard]] std::string headerLine(const std::vector<std::string>& names) const;
 

@@ -8,38 +8,50 @@
 namespace tracelane {
 namespace {
 
+// A RowWriter::put from putCell(LineBuffer&, column's index, ValueView).
+template <typename PutCell>
+auto cellByCell(std::span<const Column> columns, PutCell putCell, std::string_view lineEnd)
+{
+    return [=](LineBuffer& line, std::span<const Row> rows) {
+        rows = rows.first(std::min<std::size_t>(rows.size(), 128));
+        std::vector<CellBatch> batches(columns.size());
+        for (std::size_t index = 0; index < columns.size(); ++index)
+            columns[index].get.read(rows, batches[index]);
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+            for (std::size_t index = 0; index < columns.size(); ++index)
+                putCell(line, index, batches[index].cells[at]);
+            line.put(lineEnd);
+        }
+        return rows.size();
+    };
+}
+
 RowWriter columnSheetWriter(std::span<const Column> columns, SheetDialect sheet)
 {
     std::vector<std::string> names;
     std::ranges::transform(columns, std::back_inserter(names), &Column::name);
-    return {sheet.headerLine(names), [columns, sheet](LineBuffer& line, Row row) {
-                for (const Column& column : columns) {
-                    if (&column != columns.data())
-                        line.put(sheet.separator());
-                    sheet.putValue(line, column.get(row));
-                }
-                line.put(sheet.lineEnd());
-            }};
+    const auto putCell = [sheet](LineBuffer& line, std::size_t index, const ValueView& cell) {
+        if (index > 0)
+            line.put(sheet.separator());
+        sheet.putValue(line, cell);
+    };
+    return {sheet.headerLine(names), cellByCell(columns, putCell, sheet.lineEnd())};
 }
 
 RowWriter columnJsonWriter(std::span<const Column> columns)
 {
     std::vector<Snippet> keys;
     for (const Column& column : columns)
-        keys.push_back(jsonKey(keys.empty() ? "" : ",", column.name));
-    return {"", [columns, keys](LineBuffer& line, Row row) {
-                line.put('{');
-                for (std::size_t index = 0; index < columns.size(); ++index) {
-                    line.put(keys[index]);
-                    putJsonValue(line, columns[index].get(row));
-                }
-                line.put("}\n");
-            }};
+        keys.push_back(jsonKey(keys.empty() ? "{" : ",", column.name));
+    const auto putCell = [keys](LineBuffer& line, std::size_t index, const ValueView& cell) {
+        line.put(keys[index]);
+        putJsonValue(line, cell);
+    };
+    return {"", cellByCell(columns, putCell, columns.empty() ? "{}\n" : "}\n")};
 }
 
-std::string alignedCellText(const Column& column, Row row)
+std::string alignedCellText(const Column& column, const Value& value)
 {
-    const Value value = column.get(row);
     return value.isNull() ? "-" : display(value, column.unit, column.symbols.get());
 }
 
@@ -53,8 +65,10 @@ std::vector<std::size_t> measureColumns(std::span<const Column> columns, const R
     for (std::size_t index = 0; index < columns.size(); ++index) {
         std::size_t& width = widths[index];
         width = std::max(width, characterCount(printable(columns[index].name)));
-        for (std::size_t at = 0; at < rows.size(); at += at < sampleSize ? 1 : rows.size() / sampleSize)
-            width = std::max(width, std::min(widest, characterCount(alignedCellText(columns[index], rows.at(at)))));
+        for (std::size_t at = 0; at < rows.size(); at += at < sampleSize ? 1 : rows.size() / sampleSize) {
+            const std::string text = alignedCellText(columns[index], columns[index].get(rows.at(at)));
+            width = std::max(width, std::min(widest, characterCount(text)));
+        }
     }
     return widths;
 }
@@ -65,21 +79,20 @@ RowWriter alignedWriter(std::span<const Column> columns, const RowSet& rows, std
     if (carried)
         *carried = widths;
 
-    const auto appendLine = [columns, widths](std::string& out, const auto& textOf) {
-        for (std::size_t index = 0; index < columns.size(); ++index) {
-            const std::string text = textOf(columns[index]);
-            const std::size_t padding = widths[index] - std::min(widths[index], characterCount(text));
-            const bool alignsLeft = columns[index].unit == Unit::Text || columns[index].symbols;
-            out.append(alignsLeft ? 0 : padding, ' ').append(text);
-            if (index + 1 < columns.size())
-                out.append((alignsLeft ? padding : 0) + 2, ' ');
-        }
-        out += '\n';
+    const auto appendCell = [columns, widths](std::string& out, std::size_t index, const std::string& text) {
+        const std::size_t padding = widths[index] - std::min(widths[index], characterCount(text));
+        const bool alignsLeft = columns[index].unit == Unit::Text || columns[index].symbols;
+        out.append(alignsLeft ? 0 : padding, ' ').append(text);
+        if (index + 1 < columns.size())
+            out.append((alignsLeft ? padding : 0) + 2, ' ');
     };
-    RowWriter writer{"", [appendLine](LineBuffer& line, Row row) {
-                         appendLine(line.flush(), [row](const Column& column) { return alignedCellText(column, row); });
-                     }};
-    appendLine(writer.header, [](const Column& column) { return printable(column.name); });
+    const auto putCell = [columns, appendCell](LineBuffer& line, std::size_t index, const ValueView& cell) {
+        appendCell(line.flush(), index, alignedCellText(columns[index], Value(cell)));
+    };
+    RowWriter writer{"", cellByCell(columns, putCell, "\n")};
+    for (std::size_t index = 0; index < columns.size(); ++index)
+        appendCell(writer.header, index, printable(columns[index].name));
+    writer.header += '\n';
     return writer;
 }
 

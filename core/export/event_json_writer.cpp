@@ -114,7 +114,7 @@ private:
 
 RowWriter eventJsonWriter(const Trace& trace, const ExportOptions& options)
 {
-    return {"", EventJsonWriter(trace, options.stacks)};
+    return {"", eventByEvent(trace, EventJsonWriter(trace, options.stacks))};
 }
 
 }  // namespace tracelane

@@ -119,7 +119,8 @@ private:
 RowWriter eventSheetWriter(const Trace& trace, const RowSet& events, ExportFormat format, const Job& job)
 {
     EventSheetWriter writer(trace, typesAmong(trace, events, job), SheetDialect(format));
-    return {writer.header(), std::move(writer)};
+    std::string header = writer.header();
+    return {std::move(header), eventByEvent(trace, std::move(writer))};
 }
 
 }  // namespace tracelane

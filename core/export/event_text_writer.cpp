@@ -117,7 +117,7 @@ private:
 
 RowWriter eventTextWriter(const Trace& trace, const ExportOptions& options)
 {
-    return {"", EventTextWriter(trace, options)};
+    return {"", eventByEvent(trace, EventTextWriter(trace, options))};
 }
 
 }  // namespace tracelane

@@ -23,11 +23,8 @@ struct ExportBatch {
         text.clear();
         LineBuffer::Block block;
         LineBuffer line(text, block);
-        for (; done < rows.size() && line.size() < bytesPerBatch; ++done) {
-            if (trace)
-                trace->prefetchAfter(rows, done);
-            writer.put(line, rows[done]);
-        }
+        while (done < rows.size() && line.size() < bytesPerBatch)
+            done += writer.put(line, std::span(rows).subspan(done));
         line.flush();
         if (trace)
             trace->checkUnchanged();  // What reaches standard output cannot be taken back.

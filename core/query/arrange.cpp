@@ -43,7 +43,7 @@ std::vector<RowGroup> largestGroupsFirst(const BigVector<SortKey>& keys)
     return groups;
 }
 
-Measurement measurementOf(const Value& value)
+Measurement measurementOf(const ValueView& value)
 {
     if (value.isUnsigned())
         return static_cast<Measurement>(static_cast<std::uint64_t>(value.integer()));
@@ -81,27 +81,24 @@ GroupMeasurements measureGroup(std::span<Measurement> values)
     return result;
 }
 
-void forEachIndex(std::size_t count, std::size_t each, const Job& job, const auto& visit)
-{
-    parallelFor((count + each - 1) / each, job, [&](std::size_t task) {
-        for (std::size_t index = task * each; index < std::min(count, (task + 1) * each); ++index)
-            visit(index);
-    });
-}
-
 void addMeasureColumns(Table& table, const Column& measure, const BigVector<SortKey>& keys,
                        const std::vector<RowGroup>& groups, const Job& job)
 {
     BigVector<Measurement> values(keys.size());
     std::atomic<bool> hasReals = false;
-    forEachIndex(keys.size(), 65'536, job, [&](std::size_t at) {
-        const Value value = measure.get(keys[at].row);
-        values[at] = measurementOf(value);
-        if (value.isReal() && !hasReals)
-            hasReals = true;
+    constexpr std::size_t rowsEach = 65'536;
+    parallelFor((keys.size() + rowsEach - 1) / rowsEach, job, [&](std::size_t task) {
+        const std::size_t first = task * rowsEach;
+        std::vector<Row> rows(std::min(rowsEach, keys.size() - first));
+        std::ranges::transform(std::span(keys).subspan(first, rows.size()), rows.begin(), &SortKey::row);
+        measure.get.forEach(rows, [&](std::size_t at, const ValueView& value) {
+            values[first + at] = measurementOf(value);
+            if (value.isReal() && !hasReals)
+                hasReals = true;
+        });
     });
     const auto results = std::make_shared<std::vector<GroupMeasurements>>(groups.size());
-    forEachIndex(groups.size(), groups.size() / 256 + 1, job, [&](std::size_t group) {
+    parallelFor(groups.size(), job, [&](std::size_t group) {
         (*results)[group] = measureGroup(std::span(values).subspan(groups[group].first, groups[group].count));
     });
 

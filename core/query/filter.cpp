@@ -11,57 +11,44 @@
 namespace tracelane {
 
 struct BoundFilter::Program {
-    FilterNodePtr root;  // Null for the empty filter.
-    const Trace* trace = nullptr;
-    RowPredicate forRows;              // Without a trace.
-    std::vector<RowPredicate> byType;  // With one.
+    FilterNodePtr root;
+    std::vector<RowPredicate> byType;
+    std::span<const TypeId> typeOfRow;  // Empty where rows have no types.
+
+    [[nodiscard]] std::size_t typeOf(Row row) const { return typeOfRow.empty() ? 0 : typeOfRow[row]; }
+
+    // Rows wait with the others of their type until there is a batch of them.
+    void select(const RowChunks& chunks, std::size_t chunk, MatchCollector& found) const
+    {
+        std::vector<std::vector<Row>> waiting(byType.size());
+        CellBatch scratch;
+        const auto decide = [&](std::size_t type) {
+            if (byType[type].narrow && !waiting[type].empty())
+                byType[type].narrow(waiting[type], scratch);
+            for (const Row row : waiting[type])
+                found.addIf(row, true);
+            waiting[type].clear();
+        };
+        // No branch on the type here, which would be mispredicted for every other row.
+        std::vector<std::uint8_t> canMatch(byType.size());
+        std::ranges::transform(byType, canMatch.begin(), &RowPredicate::canMatch);
+        std::vector<Row> candidates(chunks.last(chunk) - chunks.first(chunk));
+        std::size_t count = 0;
+        chunks.forEach(chunk, [&](Row row) {
+            candidates[count] = row;
+            count += canMatch[typeOf(row)];
+        });
+        for (const Row row : std::span(candidates).first(count)) {
+            waiting[typeOf(row)].push_back(row);
+            if (waiting[typeOf(row)].size() == CellBatch::usualSize)
+                decide(typeOf(row));
+        }
+        for (std::size_t type = 0; type < waiting.size(); ++type)
+            decide(type);
+    }
 };
 
 namespace {
-
-// Events whose payload is needed are visited apart from the rest, since fetching it is most of the cost.
-class EventSelector {
-public:
-    EventSelector(const Trace& trace, const std::vector<RowPredicate>& byType) : trace_(trace), byType_(byType)
-    {
-        for (const EventType& type : trace.types()) {
-            const RowPredicate& predicate = byType[type.id];
-            if (predicate.readsPayload)
-                fetched_.push_back(&type);
-            plans_.push_back(predicate.readsPayload ? Never
-                             : predicate.test       ? Ask
-                             : predicate.constant   ? Always
-                                                    : Never);
-        }
-        hasUnfetched_ = std::ranges::any_of(plans_, [](Plan plan) { return plan != Never; });
-    }
-
-    void select(const RowSet& among, Row first, Row last, MatchCollector& matches, const Job& job) const
-    {
-        if (hasUnfetched_) {
-            const auto visit = [&](Row event) {
-                const Plan plan = plans_[trace_.typeId(event)];
-                matches.addIf(event, plan == Ask ? ask(event) : plan == Always);
-            };
-            among.forEach(visit, first, last);
-        }
-        if (!fetched_.empty()) {
-            const auto visit = [&](Row event) { matches.addIf(event, among.contains(event) && ask(event)); };
-            trace_.forEach(fetched_, job, visit, first, last);
-        }
-    }
-
-private:
-    enum Plan : std::uint8_t { Never, Always, Ask };
-
-    [[nodiscard]] bool ask(Row event) const { return byType_[trace_.typeId(event)].test(event); }
-
-    const Trace& trace_;
-    const std::vector<RowPredicate>& byType_;
-    std::vector<const EventType*> fetched_;
-    std::vector<Plan> plans_;
-    bool hasUnfetched_ = false;
-};
 
 bool nodeFits(const Filter::Node& node, const Table& table)
 {
@@ -84,39 +71,36 @@ void collectTerms(const FilterNodePtr& node, std::vector<FilterNodePtr>& terms)
 
 bool BoundFilter::matches(Row row) const
 {
-    if (!program_ || !program_->root)
+    if (!program_)
         return true;
-    return program_->trace ? program_->byType[program_->trace->typeId(row)](row) : program_->forRows(row);
+    const RowPredicate& predicate = program_->byType[program_->typeOf(row)];
+    if (!predicate.narrow)
+        return predicate.constant;
+    std::vector<Row> rows{row};
+    CellBatch scratch;
+    predicate.narrow(rows, scratch);
+    return !rows.empty();
 }
 
 RowSet BoundFilter::select(const RowSet& among, const Job& job) const
 {
-    if (!program_ || !program_->root)
+    if (!program_)
         return among;
-
-    std::optional<EventSelector> events;
-    if (program_->trace)
-        events.emplace(*program_->trace, program_->byType);
     const RowChunks chunks(among);
     MatchCollector found(among);
     parallelFor(chunks.size(), job, [&](std::size_t chunk) {
         job.report("Filtering", static_cast<double>(chunk) / static_cast<double>(chunks.size()));
-        if (!events)
-            chunks.forEach(chunk, [&](Row row) { found.addIf(row, program_->forRows(row)); });
-        else if (!chunks.isEmpty(chunk))
-            events->select(among, chunks.first(chunk), chunks.last(chunk), found, job);
+        program_->select(chunks, chunk, found);
     });
     return found.finish();
 }
 
-std::vector<const EventType*> BoundFilter::candidateTypes() const
+std::vector<const EventType*> BoundFilter::candidateTypes(const Trace& trace) const
 {
     std::vector<const EventType*> types;
-    if (program_ && program_->trace) {
-        for (const EventType& type : program_->trace->types()) {
-            if (!program_->root || program_->byType[type.id].canMatch())
-                types.push_back(&type);
-        }
+    for (const EventType& type : trace.types()) {
+        if (!program_ || program_->byType[type.id].canMatch())
+            types.push_back(&type);
     }
     return types;
 }
@@ -136,26 +120,23 @@ bool Filter::fits(const Table& table) const
 
 BoundFilter Filter::bind(const Table& table, UnknownNames unknown) const
 {
-    BoundFilter::Program program{.root = root_, .trace = table.eventsOf};
-    if (root_ && unknown == UnknownNames::AreErrors)
-        root_->forEachComparison([&](const FilterComparison& comparison) { checkComparison(comparison, table); });
-    if (root_ && table.eventsOf)
-        program.byType = bindToEventTypes(*root_, table);
-    else if (root_)
-        program.forRows = bindToColumns(*root_, table);
-
     BoundFilter bound;
-    bound.program_ = std::make_shared<const BoundFilter::Program>(std::move(program));
+    if (!root_)
+        return bound;
+    if (unknown == UnknownNames::AreErrors)
+        root_->forEachComparison([&](const FilterComparison& comparison) { checkComparison(comparison, table); });
+    bound.program_ = std::make_shared<const BoundFilter::Program>(
+        BoundFilter::Program{root_, bindToRowTypes(*root_, table), table.typeOfRow});
     return bound;
 }
 
-std::vector<std::string> Filter::doubts(const Table& table) const
+std::vector<std::string> Filter::warnings(const Trace& trace) const
 {
     std::vector<std::string> found;
-    if (root_ && table.eventsOf) {
+    if (root_) {
         root_->forEachComparison([&](const FilterComparison& comparison) {
-            addUnknownEvents(found, comparison, *table.eventsOf);
-            addBareSeconds(found, comparison, *table.eventsOf);
+            addUnknownEvents(found, comparison, trace);
+            addBareSeconds(found, comparison, trace);
         });
     }
     return found;

@@ -27,12 +27,12 @@ public:
     [[nodiscard]] RowSet select(const RowSet& among, const Job& job = {}) const;  // On every core.
 
     // For the event table: the types that can match at all.
-    [[nodiscard]] std::vector<const EventType*> candidateTypes() const;
+    [[nodiscard]] std::vector<const EventType*> candidateTypes(const Trace& trace) const;
 
 private:
     friend class Filter;
     struct Program;
-    std::shared_ptr<const Program> program_;
+    std::shared_ptr<const Program> program_;  // Null for the empty filter.
 };
 
 // A parsed filter expression. The empty one matches everything. Cheap to copy.
@@ -49,8 +49,8 @@ public:
     // Throws FilterError, which suggests the nearest name.
     [[nodiscard]] BoundFilter bind(const Table& table, UnknownNames unknown = UnknownNames::AreErrors) const;
 
-    // What is allowed but likely a slip, in whole sentences: an unknown event, or seconds that lack their unit.
-    [[nodiscard]] std::vector<std::string> doubts(const Table& table) const;
+    // Likely slips in a filter on events, in whole sentences: an unknown event, or seconds that lack their unit.
+    [[nodiscard]] std::vector<std::string> warnings(const Trace& trace) const;
 
     // Splits the top-level && terms: those that fit the table, and the rest.
     [[nodiscard]] std::pair<Filter, Filter> partition(const Table& table) const;

@@ -2,9 +2,10 @@
 
 #include "core/query/filter_names.h"
 #include "core/query/value_matcher.h"
-#include "core/view/event_table.h"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
 #include <map>
 
 namespace tracelane {
@@ -14,9 +15,15 @@ using BindComparison = std::function<RowPredicate(const FilterComparison&)>;
 
 RowPredicate negated(RowPredicate inner)
 {
-    if (!inner.test)
+    if (!inner.narrow)
         return {.constant = !inner.constant};
-    return {.test = [test = std::move(inner.test)](Row row) { return !test(row); }, .readsPayload = inner.readsPayload};
+    return {[narrow = std::move(inner.narrow)](std::vector<Row>& rows, CellBatch& scratch) {
+        std::vector<Row> matching = rows;
+        narrow(matching, scratch);
+        std::vector<Row> rest;
+        std::ranges::set_difference(rows, matching, std::back_inserter(rest));
+        rows = std::move(rest);
+    }};
 }
 
 RowPredicate bindNode(const Filter::Node& node, const BindComparison& bindComparison)
@@ -26,54 +33,57 @@ RowPredicate bindNode(const Filter::Node& node, const BindComparison& bindCompar
     if (node.kind == Filter::Node::Kind::Not)
         return negated(bindNode(*node.operands[0], bindComparison));
 
-    const bool decisive = node.kind == Filter::Node::Kind::Or;  // The answer of one operand that settles it all.
+    // a || b is !(!a && !b), so that b too is asked only about the rows that are still open.
+    const auto negatedForOr = [&](RowPredicate predicate) {
+        return node.kind == Filter::Node::Kind::Or ? negated(std::move(predicate)) : predicate;
+    };
     std::vector<RowPredicate> open;
     for (const FilterNodePtr& operand : node.operands) {
-        RowPredicate bound = bindNode(*operand, bindComparison);
-        if (bound.test)
+        RowPredicate bound = negatedForOr(bindNode(*operand, bindComparison));
+        if (!bound.canMatch())
+            return negatedForOr({});
+        if (bound.narrow)
             open.push_back(std::move(bound));
-        else if (bound.constant == decisive)
-            return bound;
     }
-    if (open.size() <= 1)
-        return open.empty() ? RowPredicate{.constant = !decisive} : std::move(open[0]);
+    if (open.empty())
+        return negatedForOr({.constant = true});
+    return negatedForOr({[operands = std::move(open)](std::vector<Row>& rows, CellBatch& scratch) {
+        for (auto operand = operands.begin(); operand != operands.end() && !rows.empty(); ++operand)
+            operand->narrow(rows, scratch);
+    }});
+}
 
-    RowPredicate whole{.readsPayload = std::ranges::any_of(open, &RowPredicate::readsPayload)};
-    whole.test = [operands = std::move(open), decisive](Row row) {
-        for (const RowPredicate& operand : operands) {
-            if (operand.test(row) == decisive)
-                return decisive;
-        }
-        return !decisive;
+// Names repeat, and a pattern is slow, so text at an address that was just tested is not tested again.
+void keepPassing(const ValueMatcher& matcher, std::span<const ValueView> cells, std::vector<Row>& rows)
+{
+    std::array<std::pair<Bytes, bool>, 61> recent;
+    const auto passes = [&](const ValueView& cell) {
+        if (!cell.isText() || cell.text().empty())
+            return matcher.passes(cell);
+        auto& [text, verdict] = recent[reinterpret_cast<std::uintptr_t>(cell.text().data()) % recent.size()];
+        if (text.data() != cell.text().data() || text.size() != cell.text().size())
+            verdict = matcher.passesText(text = cell.text());
+        return verdict;
     };
-    return whole;
-}
-
-RowPredicate bindColumn(const FilterComparison& comparison, const Column& column)
-{
-    const auto matcher = std::make_shared<const ValueMatcher>(comparison, column.unit, column.symbols.get());
-    return {
-        .test = [matcher, get = column.get, symbols = column.symbols](Row row) { return matcher->passes(get(row)); }};
-}
-
-RowPredicate bindField(const FilterComparison& comparison, const Field& field, const Trace& trace)
-{
-    ValueMatcher matcher(comparison, unitOfField(field), &field.symbols);
-    RowPredicate bound{.readsPayload = true};
-    if (field.kind == Field::Kind::Integer) {
-        bound.test = [matcher = std::move(matcher), &field, &trace](Row event) {
-            const auto value = field.integer(trace.payload(event));
-            return value && matcher.passesInteger(*value, field.isSigned);
-        };
-    } else {
-        bound.test = [matcher = std::move(matcher), &field, &trace](Row event) {
-            return matcher.passes(fieldValue(field, trace.payload(event)));
-        };
+    std::size_t kept = 0;
+    for (std::size_t at = 0; at < cells.size(); ++at) {
+        rows[kept] = rows[at];
+        kept += passes(cells[at]) ? 1 : 0;
     }
-    return bound;
+    rows.resize(kept);
 }
 
-bool typePasses(const FilterComparison& comparison, const EventType& type)
+RowPredicate bindColumn(const FilterComparison& comparison, const Column* column)
+{
+    if (!column)
+        return {};
+    const auto matcher = std::make_shared<const ValueMatcher>(comparison, column->unit, column->symbols.get());
+    return {[matcher, get = column->get, symbols = column->symbols](std::vector<Row>& rows, CellBatch& scratch) {
+        keepPassing(*matcher, get.read(rows, scratch), rows);
+    }};
+}
+
+bool typePasses(const FilterComparison& comparison, const RowType& type)
 {
     if (comparison.op == FilterOperator::Glob)
         return comparison.pattern->matches(type.name) || comparison.pattern->matches(withoutSystem(type.name));
@@ -83,67 +93,24 @@ bool typePasses(const FilterComparison& comparison, const EventType& type)
     return std::ranges::any_of(comparison.literals, isThis) == (comparison.op == FilterOperator::Equal);
 }
 
-Value threadValue(const Thread& thread, std::string_view name)
-{
-    return name == "comm" ? Value::view(thread.name) : name == "pid" ? Value(thread.pid) : Value(thread.tid);
-}
-
-// For the columns that do not depend on an event's type. Threads and CPUs are each decided once.
-RowPredicate bindEventColumn(const FilterComparison& comparison, const Column& column, const Trace& trace)
-{
-    const auto matcher = std::make_shared<const ValueMatcher>(comparison, column.unit, nullptr);
-    const auto verdicts = std::make_shared<std::vector<std::uint8_t>>();
-    if (column.name == "ts")
-        return {.test = [matcher, &trace](Row event) { return matcher->passesInteger(trace.time(event), true); }};
-    if (column.name == "cpu") {
-        // The last entry stands for noCpu.
-        for (const CpuId cpu : trace.cpus()) {
-            if (cpu != noCpu) {
-                verdicts->resize(cpu);
-                verdicts->push_back(matcher->passesInteger(cpu, false));
-            }
-        }
-        verdicts->push_back(false);
-        return {.test = [verdicts, &trace](Row event) {
-            return (*verdicts)[std::min<std::size_t>(trace.cpu(event), verdicts->size() - 1)] != 0;
-        }};
-    }
-    if (column.name == "pid" || column.name == "tid" || column.name == "comm") {
-        for (const Thread& thread : trace.threads())
-            verdicts->push_back(matcher->passes(threadValue(thread, column.name)));
-        return {.test = [verdicts, &trace](Row event) { return (*verdicts)[trace.threadId(event)] != 0; }};
-    }
-    return {.test = bindColumn(comparison, column).test, .readsPayload = true};
-}
-
 }  // namespace
 
-RowPredicate bindToColumns(const Filter::Node& root, const Table& table)
+std::vector<RowPredicate> bindToRowTypes(const Filter::Node& root, const Table& table)
 {
-    return bindNode(root, [&](const FilterComparison& comparison) {
-        const Column* column = declaredColumn(table, comparison.name);
-        return column ? bindColumn(comparison, *column) : RowPredicate{};
-    });
-}
-
-std::vector<RowPredicate> bindToEventTypes(const Filter::Node& root, const Table& table)
-{
-    const Trace& trace = *table.eventsOf;
     std::map<const FilterComparison*, RowPredicate> forEveryType;
     root.forEachComparison([&](const FilterComparison& comparison) {
-        if (const Column* column = declaredColumn(table, comparison.name); column && column->name != "event")
-            forEveryType[&comparison] = bindEventColumn(comparison, *column, trace);
+        forEveryType[&comparison] = bindColumn(comparison, table.declaredColumn(comparison.name));
     });
+    if (table.rowTypes.empty())
+        return {bindNode(root, [&](const FilterComparison& comparison) { return forEveryType[&comparison]; })};
 
     std::vector<RowPredicate> byType;
-    for (const EventType& type : trace.types()) {
+    for (const RowType& type : table.rowTypes) {
         byType.push_back(bindNode(root, [&](const FilterComparison& comparison) {
-            if (const auto common = forEveryType.find(&comparison); common != forEveryType.end())
-                return common->second;
-            if (comparison.name == "event")
+            if (comparison.name == table.typeColumn)
                 return RowPredicate{.constant = typePasses(comparison, type)};
-            const Field* field = type.format.field(fieldNameIn(comparison.name));
-            return field ? bindField(comparison, *field, trace) : RowPredicate{};
+            const RowPredicate& common = forEveryType[&comparison];
+            return common.narrow ? common : bindColumn(comparison, type.find(comparison.name));
         }));
     }
     return byType;

@@ -45,15 +45,13 @@ std::vector<Row> sampleRowsFor(const Table& table, std::string_view name)
     std::vector<Row> rows;
     for (std::size_t row = 0; row < table.rowCount; row += table.rowCount / completionSamples + 1)
         rows.push_back(static_cast<Row>(row));
-    if (const Trace* trace = table.eventsOf) {
-        std::vector<bool> hasField;
-        for (const EventType& type : trace->types())
-            hasField.push_back(type.format.field(fieldNameIn(name)) != nullptr);
-        for (Row row = 0; row < std::min(table.rowCount, completionScan) && rows.size() < 2 * completionSamples;
-             ++row) {
-            if (hasField[trace->typeId(row)])
-                rows.push_back(row);
-        }
+    std::vector<bool> hasField;
+    for (const RowType& type : table.rowTypes)
+        hasField.push_back(type.find(name) != nullptr);
+    const std::size_t scanned = std::min(table.typeOfRow.size(), completionScan);
+    for (Row row = 0; row < scanned && rows.size() < 2 * completionSamples; ++row) {
+        if (hasField[table.typeOfRow[row]])
+            rows.push_back(row);
     }
     return rows;
 }
@@ -61,9 +59,9 @@ std::vector<Row> sampleRowsFor(const Table& table, std::string_view name)
 std::set<Value> valuesSeenIn(const Table& table, const Column& column)
 {
     std::set<Value> values;
-    if (table.eventsOf && column.name == "event") {
-        for (const EventType& type : table.eventsOf->types()) {
-            if (type.count > 0)
+    if (column.name == table.typeColumn) {
+        for (const RowType& type : table.rowTypes) {
+            if (type.rowCount > 0)
                 values.emplace(std::string_view(type.name));
         }
     } else if (table.eventsOf && column.name == "comm") {

@@ -11,12 +11,6 @@
 namespace tracelane {
 namespace {
 
-// One meaning of a name. In the event table, a field's name has one for each type.
-struct NameMeaning {
-    Unit unit = Unit::Number;
-    const SymbolTable* symbols = nullptr;
-};
-
 bool holdsText(const Column& column, const Table& table)
 {
     for (Row row = 0; row < std::min<std::size_t>(table.rowCount, 256); ++row) {
@@ -26,13 +20,16 @@ bool holdsText(const Column& column, const Table& table)
     return false;
 }
 
-std::vector<NameMeaning> meaningsOf(const Table& table, std::string_view name)
+// A declared column, or the column of that name in each row type that has one.
+std::vector<const Column*> meaningsOf(const Table& table, std::string_view name)
 {
-    if (const Column* column = declaredColumn(table, name))
-        return {{column->unit, column->symbols.get()}};
-    std::vector<NameMeaning> meanings;
-    for (const Field* field : fieldsNamed(table, name))
-        meanings.push_back({unitOfField(*field), field->symbols.empty() ? nullptr : &field->symbols});
+    if (const Column* column = table.declaredColumn(name))
+        return {column};
+    std::vector<const Column*> meanings;
+    for (const RowType& type : table.rowTypes) {
+        if (const Column* column = type.find(name))
+            meanings.push_back(column);
+    }
     return meanings;
 }
 
@@ -55,37 +52,6 @@ std::string missingUnitMessage(const FilterLiteral& time)
 
 }  // namespace
 
-const Column* declaredColumn(const Table& table, std::string_view name)
-{
-    const auto found = std::ranges::find(table.columns, name, &Column::name);
-    return found == table.columns.end() ? nullptr : &*found;
-}
-
-std::string_view fieldNameIn(std::string_view name)
-{
-    constexpr std::string_view prefix = "field.";
-    return name.starts_with(prefix) ? name.substr(prefix.size()) : name;
-}
-
-std::vector<const Field*> fieldsNamed(const Table& table, std::string_view name)
-{
-    std::vector<const Field*> fields;
-    if (table.eventsOf) {
-        for (const EventType& type : table.eventsOf->types()) {
-            if (const Field* field = type.format.field(fieldNameIn(name)))
-                fields.push_back(field);
-        }
-    }
-    return fields;
-}
-
-Unit unitOfField(const Field& field)
-{
-    if (field.kind != Field::Kind::Integer)
-        return Unit::Text;
-    return field.isDevice ? Unit::KernelDevice : Unit::Number;
-}
-
 bool hasFilterName(const Table& table, std::string_view name)
 {
     return !meaningsOf(table, name).empty();
@@ -95,13 +61,10 @@ std::vector<std::string> filterNames(const Table& table)
 {
     std::vector<std::string> names;
     std::ranges::transform(table.columns, std::back_inserter(names), &Column::name);
-    if (!table.eventsOf)
-        return names;
-
     std::set<std::string> fields;
-    for (const EventType& type : table.eventsOf->types()) {
-        for (const Field& field : type.format.fields)
-            fields.insert(declaredColumn(table, field.name) ? "field." + field.name : field.name);
+    for (const RowType& type : table.rowTypes) {
+        for (const Column& field : type.columns)
+            fields.insert(table.declaredColumn(field.name) ? "field." + field.name : field.name);
     }
     names.insert(names.end(), fields.begin(), fields.end());
     return names;
@@ -111,10 +74,10 @@ std::vector<std::string> symbolNames(const Table& table, std::string_view name)
 {
     std::vector<std::string> names;
     std::set<std::string_view> seen;
-    for (const NameMeaning& meaning : meaningsOf(table, name)) {
-        if (!meaning.symbols)
+    for (const Column* meaning : meaningsOf(table, name)) {
+        if (!meaning->symbols)
             continue;
-        for (const SymbolTable::Entry& entry : meaning.symbols->entries) {
+        for (const SymbolTable::Entry& entry : meaning->symbols->entries) {
             if (seen.insert(entry.name).second)
                 names.push_back(entry.name);
         }
@@ -125,8 +88,9 @@ std::vector<std::string> symbolNames(const Table& table, std::string_view name)
 std::string unknownNameMessage(const Table& table, std::string_view name)
 {
     const std::string shown = printable(name);
-    const std::string cause = table.eventsOf ? fmt::format("No event has a field named {}.", shown)
-                                             : fmt::format("The table {} has no column named {}.", table.name, shown);
+    const std::string cause = table.rowTypes.empty()
+                                  ? fmt::format("The table {} has no column named {}.", table.name, shown)
+                                  : fmt::format("No {} has a field named {}.", table.rowNoun, shown);
     return cause + suggestNearest(name, filterNames(table));
 }
 
@@ -140,7 +104,7 @@ bool namesEventType(std::string_view text, std::string_view typeName)
     return text == typeName || text == withoutSystem(typeName) || withoutSystem(text) == typeName;
 }
 
-void addUnknownEvents(std::vector<std::string>& doubts, const FilterComparison& comparison, const Trace& trace)
+void addUnknownEvents(std::vector<std::string>& warnings, const FilterComparison& comparison, const Trace& trace)
 {
     if (comparison.name != "event" ||
         (comparison.op != FilterOperator::Equal && comparison.op != FilterOperator::NotEqual))
@@ -149,46 +113,47 @@ void addUnknownEvents(std::vector<std::string>& doubts, const FilterComparison& 
     std::ranges::transform(trace.types(), std::back_inserter(names), &EventType::name);
     for (const FilterLiteral& literal : comparison.literals) {
         if (std::ranges::none_of(names, [&](const std::string& name) { return namesEventType(literal.text, name); })) {
-            doubts.push_back(fmt::format("The recording has no event named {}.{}", printable(literal.text),
-                                         suggestNearest(literal.text, names)));
+            warnings.push_back(fmt::format("The recording has no event named {}.{}", printable(literal.text),
+                                           suggestNearest(literal.text, names)));
         }
     }
 }
 
-void addBareSeconds(std::vector<std::string>& doubts, const FilterComparison& comparison, const Trace& trace)
+void addBareSeconds(std::vector<std::string>& warnings, const FilterComparison& comparison, const Trace& trace)
 {
     const auto start = static_cast<double>(trace.range().start);
     const auto end = static_cast<double>(trace.range().end);
     for (const FilterLiteral& literal : comparison.literals) {
         const double time = literal.number && literal.number->suffix.empty() ? literal.number->value.real() : 0;
         if (comparison.name == "ts" && time > 0 && time < start && (time + 1) * 1e9 > start && (time - 1) * 1e9 < end)
-            doubts.push_back(missingUnitMessage(literal));
+            warnings.push_back(missingUnitMessage(literal));
     }
 }
 
 void checkComparison(const FilterComparison& comparison, const Table& table)
 {
-    const std::vector<NameMeaning> meanings = meaningsOf(table, comparison.name);
+    const std::vector<const Column*> meanings = meaningsOf(table, comparison.name);
     if (meanings.empty())
         failFilter(comparison.namePlace, unknownNameMessage(table, comparison.name));
     if (comparison.pattern)
         return;
 
-    const auto isText = [](const NameMeaning& meaning) { return meaning.unit == Unit::Text && !meaning.symbols; };
+    const auto isText = [](const Column* meaning) { return meaning->unit == Unit::Text && !meaning->symbols; };
     if (comparison.op == FilterOperator::AnyBit && std::ranges::all_of(meanings, isText)) {
         failFilter(comparison.namePlace,
                    fmt::format("{} holds text, which has no bits to test. Use ~ or =~.", printable(comparison.name)));
     }
 
-    const Column* column = declaredColumn(table, comparison.name);
+    const Column* column = table.declaredColumn(comparison.name);
     for (const FilterLiteral& literal : comparison.literals) {
         // Times are shown in seconds but held in nanoseconds, so this one would quietly match everything or nothing.
-        if (meanings[0].unit == Unit::Time && literal.number && literal.number->suffix.empty() &&
+        if (meanings[0]->unit == Unit::Time && literal.number && literal.number->suffix.empty() &&
             literal.text.find('.') != std::string::npos)
             failFilter(literal.place, missingUnitMessage(literal));
 
-        const auto understands = [&](const NameMeaning& meaning) {
-            return meaning.unit == Unit::Text || !valuesNamedBy(literal, meaning.unit, meaning.symbols).empty();
+        const auto understands = [&](const Column* meaning) {
+            return meaning->unit == Unit::Text ||
+                   !valuesNamedBy(literal, meaning->unit, meaning->symbols.get()).empty();
         };
         if (!literal.number && std::ranges::none_of(meanings, understands) && !(column && holdsText(*column, table)))
             failUnknownWord(comparison, literal, table);

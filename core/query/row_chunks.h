@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/view/row_set.h"
+#include "core/view/column_reader.h"
 
 #include <algorithm>
 
@@ -26,12 +26,19 @@ public:
         return static_cast<Row>(std::min(origin_ + (chunk + 1) * width_, rows_.upperBound()));
     }
 
-    [[nodiscard]] bool isEmpty(std::size_t chunk) const { return rows_.rank(first(chunk)) == rows_.rank(last(chunk)); }
-
     template <typename Visit>
     void forEach(std::size_t chunk, Visit visit) const
     {
         rows_.forEach(visit, first(chunk), last(chunk));
+    }
+
+    // Calls visit(Row, ValueView), reading the column a batch at a time.
+    template <typename Visit>
+    void forEachCell(std::size_t chunk, const ColumnReader& column, Visit visit) const
+    {
+        std::vector<Row> rows;
+        forEach(chunk, [&](Row row) { rows.push_back(row); });
+        column.forEach(rows, [&](std::size_t at, const ValueView& cell) { visit(rows[at], cell); });
     }
 
 private:

@@ -33,8 +33,7 @@ struct KeyPiece {
         std::pmr::monotonic_buffer_resource nodes;
         std::pmr::unordered_map<std::string_view, std::uint64_t> indexes(&nodes);
         auto key = keys.begin();
-        chunks.forEach(chunk, [&](Row row) {
-            const Value value = column.get(row);
+        chunks.forEachCell(chunk, column.get, [&](Row row, const ValueView& value) {
             *key = {static_cast<std::uint64_t>(value.integer()), row, SortKey::Null};
             if (value.isInteger()) {
                 key->kind = value.isSigned() && value.integer() < 0 ? SortKey::Negative : SortKey::Natural;

@@ -95,15 +95,6 @@ ValueMatcher::ValueMatcher(const FilterComparison& comparison, Unit unit, const 
     }
 }
 
-bool ValueMatcher::passes(const Value& value) const
-{
-    if (value.isInteger())
-        return passesInteger(value.integer(), value.isSigned());
-    if (value.isText())
-        return passesText(value.text());
-    return value.isReal() && !std::isnan(value.real()) && passesNumber(value);
-}
-
 bool ValueMatcher::passesText(Bytes text) const
 {
     if (pattern_)
@@ -115,6 +106,8 @@ bool ValueMatcher::passesText(Bytes text) const
 
 bool ValueMatcher::passesNumber(const Value& number) const
 {
+    if (number.isReal() && std::isnan(number.real()))
+        return false;
     if (pattern_)
         return pattern_->matches(display(number, isDeviceUnit(unit_) ? unit_ : Unit::Number, symbols_));
     if (isEquality()) {

@@ -13,14 +13,15 @@ class ValueMatcher {
 public:
     ValueMatcher(const FilterComparison& comparison, Unit unit, const SymbolTable* symbols);
 
-    [[nodiscard]] bool passes(const Value& value) const;  // Null never does.
     [[nodiscard]] bool passesText(Bytes text) const;
 
-    [[nodiscard]] bool passesInteger(std::int64_t bits, bool isSigned) const
+    // Null never does.
+    [[nodiscard]] bool passes(const ValueView& value) const
     {
-        if (!isOneSmallInteger_ || (bits < 0 && !isSigned))
-            return passesNumber(isSigned ? Value(bits) : Value(static_cast<std::uint64_t>(bits)));
-        return op_ == FilterOperator::AnyBit ? (bits & operand_) != 0 : accepts(bits <=> operand_);
+        const std::int64_t bits = value.integer();
+        if (isOneSmallInteger_ && (value.isSigned() || (value.isUnsigned() && bits >= 0)))
+            return op_ == FilterOperator::AnyBit ? (bits & operand_) != 0 : accepts(bits <=> operand_);
+        return value.isText() ? passesText(value.text()) : !value.isNull() && passesNumber(Value(value));
     }
 
 private:

@@ -129,6 +129,7 @@ public:
     [[nodiscard]] std::vector<StackFrame> stack(EventIndex event) const;  // Innermost first.
 
     [[nodiscard]] std::span<const TimeNs> times() const { return events_.time; }
+    [[nodiscard]] std::span<const TypeId> typeIds() const { return events_.type; }
     [[nodiscard]] TimeRange range() const;                       // First to last event; {0, 0} without events.
     [[nodiscard]] EventIndex firstAtOrAfter(TimeNs time) const;  // size() if there is none.
 

@@ -8,11 +8,33 @@
 namespace tracelane {
 namespace {
 
-bool sameSymbols(const SymbolTable& left, const SymbolTable& right)
+template <typename Read>
+struct PayloadCells {
+    const Trace* trace;
+    Read read;
+
+    auto operator()(Row event) const { return read(trace->payload(event)); }
+    void prefetch(Row event) const { trace->prefetch(event); }
+};
+
+Column columnOfField(const Trace& trace, const Field& field)
 {
-    return left.isFlags == right.isFlags &&
-           std::ranges::equal(left.entries, right.entries,
-                              [](const auto& a, const auto& b) { return a.value == b.value && a.name == b.name; });
+    const auto ofPayload = [&trace](auto read) { return ColumnReader(PayloadCells<decltype(read)>{&trace, read}); };
+    Column column{.name = field.name, .title = field.name, .help = field.cType};
+    if (field.kind != Field::Kind::Integer) {
+        column.unit = Unit::Text;
+        column.get = ofPayload([&field](Bytes payload) { return fieldValue(field, payload); });
+    } else if (field.isSigned) {
+        column.get = ofPayload([&field](Bytes payload) { return field.integer(payload); });
+    } else {
+        column.get =
+            ofPayload([&field](Bytes payload) { return std::optional<std::uint64_t>(field.integer(payload)); });
+    }
+    if (field.isDevice)
+        column.unit = Unit::KernelDevice;
+    if (!field.symbols.empty())
+        column.symbols = {std::shared_ptr<void>(), &field.symbols};  // The trace owns them.
+    return column;
 }
 
 }  // namespace
@@ -23,21 +45,30 @@ Table makeEventTable(const Trace& trace)
     const auto text = [&trace](Row row) {
         std::string out;
         trace.appendText(out, row);
-        return Value(std::move(out));
+        return out;
     };
-    const auto cpu = [&trace](Row row) { return trace.cpu(row) == noCpu ? Value() : Value(trace.cpu(row)); };
+    const auto cpu = [&trace](Row row) {
+        return trace.cpu(row) == noCpu ? std::nullopt : std::optional(trace.cpu(row));
+    };
     table.columns = {
-        {"ts", "Time", Unit::Time, [&trace](Row row) { return Value(trace.time(row)); }},
+        {"ts", "Time", Unit::Time, [&trace](Row row) { return trace.time(row); }},
         {"cpu", "CPU", Unit::Number, cpu},
-        {"pid", "PID", Unit::Number, [&trace](Row row) { return Value(trace.thread(row).pid); }},
-        {"tid", "TID", Unit::Number, [&trace](Row row) { return Value(trace.thread(row).tid); }},
-        {"comm", "Thread", Unit::Text, [&trace](Row row) { return Value::view(trace.thread(row).name); }},
-        {"event", "Event", Unit::Text, [&trace](Row row) { return Value(std::string_view(trace.type(row).name)); }},
+        {"pid", "PID", Unit::Number, [&trace](Row row) { return trace.thread(row).pid; }},
+        {"tid", "TID", Unit::Number, [&trace](Row row) { return trace.thread(row).tid; }},
+        {"comm", "Thread", Unit::Text, [&trace](Row row) { return std::optional<Bytes>(trace.thread(row).name); }},
+        {"event", "Event", Unit::Text, [&trace](Row row) { return Bytes(trace.type(row).name); }},
         {"text", "Text", Unit::Text, text, "The event as the kernel prints it"},
     };
-    // A field of that name comes first, since "text" is not among the names that the filter language reserves.
-    if (makeFieldColumn(trace, "text"))
-        table.columns.back().name = "event.text";
+    for (const EventType& type : trace.types()) {
+        RowType& rowType = table.rowTypes.emplace_back(RowType{type.name, type.count});
+        for (const Field& field : type.format.fields)
+            rowType.columns.push_back(columnOfField(trace, field));
+        // A field of that name comes first, since "text" is not among the names that the filter language reserves.
+        if (rowType.find("text"))
+            table.columns.back().name = "event.text";
+    }
+    table.typeOfRow = trace.typeIds();
+    table.typeColumn = "event";
     table.span = [&trace](Row row) { return TimeRange{trace.time(row), trace.time(row)}; };
     table.sortedByStart = true;
     table.events = [](Row row) { return std::vector<EventIndex>{row}; };
@@ -45,36 +76,35 @@ Table makeEventTable(const Trace& trace)
     return table;
 }
 
-std::optional<Column> makeFieldColumn(const Trace& trace, std::string_view fieldName)
+std::vector<Column> eventTypeColumns(const Table& events, TypeId type)
 {
-    std::vector<const Field*> byType;
-    std::vector<const Field*> fired;
-    std::vector<const Field*> idle;
-    for (const EventType& type : trace.types()) {
-        if (const Field* field = byType.emplace_back(type.format.field(fieldName)))
-            (type.count > 0 ? fired : idle).push_back(field);
+    constexpr std::size_t ofEveryEvent = 5;
+    std::vector<Column> columns(events.columns.begin(), events.columns.begin() + ofEveryEvent);
+    for (const Column& field : events.rowTypes[type].columns) {
+        if (!field.name.starts_with("common_") && events.rowTypes[type].find(field.name) == &field)
+            columns.emplace_back(field).name = fieldColumnName(field.name);
     }
-    const std::vector<const Field*>& fields = fired.empty() ? idle : fired;
-    if (fields.empty())
-        return std::nullopt;
+    return columns;
+}
 
-    Column column{.name = fieldColumnName(fieldName), .title = fieldColumnName(fieldName)};
-    if (std::ranges::all_of(fields, &Field::isDevice))
-        column.unit = Unit::KernelDevice;
-    else if (std::ranges::none_of(fields, [](const Field* field) { return field->kind == Field::Kind::Integer; }))
-        column.unit = Unit::Text;
-
-    // Where types disagree on what a number means, it is shown as a number.
-    const SymbolTable& symbols = fields.front()->symbols;
-    if (!symbols.empty() &&
-        std::ranges::all_of(fields, [&](const Field* field) { return sameSymbols(field->symbols, symbols); }))
-        column.symbols = std::make_shared<SymbolTable>(symbols);
-
-    column.get = [&trace, byType = std::move(byType)](Row row) {
-        const Field* field = byType[trace.typeId(row)];
-        return field ? fieldValue(*field, trace.payload(row)) : Value();
-    };
-    return column;
+Table makeEventTypeTable(const Table& events, TypeId type, const Job& job)
+{
+    const RowType& rowType = events.rowTypes[type];
+    const auto rows = std::make_shared<BigVector<Row>>(rowType.rowCount);
+    // No branch on the type, which would be mispredicted for every other event.
+    for (std::size_t event = 0, found = 0; found < rowType.rowCount; ++event) {
+        checkStopAt(job, event);
+        (*rows)[found] = static_cast<Row>(event);
+        found += events.typeOfRow[event] == type ? 1 : 0;
+    }
+    Table table{.name = rowType.name, .title = rowType.name, .rowNoun = "event", .rowCount = rowType.rowCount};
+    table.columns = eventTypeColumns(events, type);
+    for (Column& column : table.columns)
+        column.get = column.get.ofRows(rows);
+    table.span = [rows, span = events.span](Row row) { return span((*rows)[row]); };
+    table.sortedByStart = true;
+    table.events = [rows](Row row) { return std::vector<EventIndex>{(*rows)[row]}; };
+    return table;
 }
 
 std::string fieldColumnName(std::string_view fieldName)

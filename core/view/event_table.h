@@ -7,8 +7,11 @@ namespace tracelane {
 // The table "events", with the columns ts, cpu, pid, tid, comm, event and text.
 [[nodiscard]] Table makeEventTable(const Trace& trace);
 
-// A column that reads this field from every event type that has it, or none if no type has.
-[[nodiscard]] std::optional<Column> makeFieldColumn(const Trace& trace, std::string_view fieldName);
+// The events of one type, with the columns ts, cpu, pid, tid and comm, then its fields.
+[[nodiscard]] Table makeEventTypeTable(const Table& events, TypeId type, const Job& job);
+
+// Those columns without the work of finding the rows. They read rows of `events`.
+[[nodiscard]] std::vector<Column> eventTypeColumns(const Table& events, TypeId type);
 
 // A field's name in filters and CSV: "field.pid" where it clashes with ts, cpu, pid, tid, comm or event.
 [[nodiscard]] std::string fieldColumnName(std::string_view fieldName);

@@ -5,15 +5,57 @@
 #include <algorithm>
 
 namespace tracelane {
+namespace {
+
+bool sameSymbols(const SymbolTable* left, const SymbolTable* right)
+{
+    const auto same = [](const auto& a, const auto& b) { return a.value == b.value && a.name == b.name; };
+    return left && right && left->isFlags == right->isFlags && std::ranges::equal(left->entries, right->entries, same);
+}
+
+}  // namespace
+
+const Column* RowType::find(std::string_view columnName) const
+{
+    constexpr std::string_view prefix = "field.";
+    columnName.remove_prefix(columnName.starts_with(prefix) ? prefix.size() : 0);
+    const auto found = std::ranges::find(columns.rbegin(), columns.rend(), columnName, &Column::name);
+    return found == columns.rend() ? nullptr : &*found;
+}
+
+const Column* Table::declaredColumn(std::string_view columnName) const
+{
+    const auto found = std::ranges::find(columns, columnName, &Column::name);
+    return found == columns.end() ? nullptr : &*found;
+}
 
 std::optional<Column> Table::findColumn(std::string_view columnName) const
 {
-    constexpr std::string_view fieldPrefix = "field.";
-    if (eventsOf && columnName.starts_with(fieldPrefix))
-        return makeFieldColumn(*eventsOf, columnName.substr(fieldPrefix.size()));
-    if (const auto found = std::ranges::find(columns, columnName, &Column::name); found != columns.end())
-        return *found;
-    return eventsOf ? makeFieldColumn(*eventsOf, columnName) : std::nullopt;
+    if (const Column* declared = declaredColumn(columnName))
+        return *declared;
+    std::vector<ColumnReader> byType;
+    std::vector<const Column*> withRows;
+    std::vector<const Column*> without;
+    for (const RowType& type : rowTypes) {
+        const Column* column = type.find(columnName);
+        byType.push_back(column ? column->get : ColumnReader());
+        if (column)
+            (type.rowCount > 0 ? withRows : without).push_back(column);
+    }
+    const std::vector<const Column*>& parts = withRows.empty() ? without : withRows;
+    if (parts.empty())
+        return std::nullopt;
+
+    // Where types disagree on what a number means, it is shown as a number.
+    Column merged = *parts.front();
+    merged.title = merged.name = fieldColumnName(merged.name);
+    for (const Column* part : parts) {
+        merged.unit = part->unit == merged.unit ? merged.unit : Unit::Number;
+        if (!sameSymbols(part->symbols.get(), merged.symbols.get()))
+            merged.symbols = nullptr;
+    }
+    merged.get = [types = typeOfRow, byType = std::move(byType)](Row row) { return byType[types[row]](row); };
+    return merged;
 }
 
 bool Table::isBlank() const

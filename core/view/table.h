@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/trace/trace.h"
-#include "core/view/row_set.h"
-#include "core/view/value.h"
+#include "core/view/column_reader.h"
 
 #include <functional>
 
@@ -21,7 +20,7 @@ struct Column {
     std::string name;   // In filters, CSV and JSON.
     std::string title;  // In the window.
     Unit unit = Unit::Number;
-    std::function<Value(Row)> get;  // Safe from any thread.
+    ColumnReader get;
     std::string help;
     ColumnRole role = ColumnRole::Other;
     std::shared_ptr<const SymbolTable> symbols;
@@ -67,6 +66,16 @@ struct Operation {
     bool hasStart = true;        // A rate counts starts.
 };
 
+// One type of row in a table that mixes several, with the columns that only it has: an event type and its fields.
+struct RowType {
+    std::string name;
+    std::size_t rowCount = 0;
+    std::vector<Column> columns;
+
+    // "field.pid" finds pid too, for where a column of the table hides it. Null if there is none.
+    [[nodiscard]] const Column* find(std::string_view columnName) const;
+};
+
 struct Table {
     std::string name;  // "ufs-commands"
     std::string title;
@@ -88,10 +97,17 @@ struct Table {
     // For operations: how much of the picked time these rows kept the device busy. Rates divide by it. May be unset.
     std::function<TimeNs(const RowSet&, const PickedTime&)> activeTime;
 
-    // Set only for the event table: row r is event r, and any field's name is a column too.
+    // For rows of several types: the types, each row's, and the name of the column that shows it.
+    std::vector<RowType> rowTypes;
+    std::span<const TypeId> typeOfRow;
+    std::string typeColumn;
+
+    // Set where row r is event r, which has a payload, a call chain and a line of text to show.
     const Trace* eventsOf = nullptr;
 
-    // Also makes a column for a field of the event table ("opcode", "field.pid").
+    [[nodiscard]] const Column* declaredColumn(std::string_view columnName) const;  // Null if there is none.
+
+    // Also finds a column of the row types, which is null in rows of the types that lack it.
     [[nodiscard]] std::optional<Column> findColumn(std::string_view columnName) const;
 
     // No rows, or only a row of totals over nothing.

@@ -75,6 +75,32 @@ TEST_P(Workers, StopWhenAsked)
     EXPECT_LE(started, GetParam());
 }
 
+TEST_P(Workers, ShareOneResultThatIsItselfComputedInParallel)
+{
+    Once once;
+    std::atomic<unsigned> runs = 0;
+    parallelFor(64, {}, [&](std::size_t) {
+        once.run({}, [&] { parallelFor(1000, {}, [&](std::size_t) { ++runs; }); });
+        EXPECT_EQ(runs, 1000U);
+    });
+}
+
+TEST(Once, LetsAWaiterStopAndTheNextStartOverAfterAFailure)
+{
+    Once once;
+    const auto failAfterAWaiterHasLeft = [&] {
+        std::jthread([&](const std::stop_token& stop) {
+            EXPECT_THROW(once.run({stop}, [] { FAIL(); }), Cancelled);
+        }).request_stop();
+        throw std::length_error("first");
+    };
+    EXPECT_THROW(once.run({}, failAfterAWaiterHasLeft), std::length_error);
+    int runs = 0;
+    once.run({}, [&] { ++runs; });
+    once.run({}, [&] { ++runs; });
+    EXPECT_EQ(runs, 1);
+}
+
 INSTANTIATE_TEST_SUITE_P(Job, Workers, testing::Values(1U, 5U));
 
 }  // namespace

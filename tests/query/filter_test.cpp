@@ -128,10 +128,11 @@ TEST_F(FilterTest, UnknownNamesMayMatchNothingInstead)
 
 TEST_F(FilterTest, PointsOutLikelySlips)
 {
-    EXPECT_THAT(Filter::parse("ts > 2 && ts > 0 && ts < 2000000000").doubts(table), ElementsAre(HasSubstr("2s?")));
-    EXPECT_THAT(Filter::parse("cpu == 0 && event == ufs:comand").doubts(table),
+    EXPECT_THAT(Filter::parse("ts > 2 && ts > 0 && ts < 2000000000").warnings(*trace), ElementsAre(HasSubstr("2s?")));
+    EXPECT_THAT(Filter::parse("cpu == 0 && event == ufs:comand").warnings(*trace),
                 ElementsAre(HasSubstr("Did you mean ufs:command?")));
-    EXPECT_THAT(Filter::parse("event in (command, 'f2fs:write') || event ~ 'ufs:*'").doubts(table), testing::IsEmpty());
+    EXPECT_THAT(Filter::parse("event in (command, 'f2fs:write') || event ~ 'ufs:*'").warnings(*trace),
+                testing::IsEmpty());
 }
 
 TEST_F(FilterTest, TheLiteralOfAnyCellMatchesItsRow)
@@ -156,9 +157,9 @@ TEST_F(FilterTest, SplitsIntoTheTermsThatFitATableAndTheRest)
 
 TEST_F(FilterTest, KnowsWhichTypesCanMatch)
 {
-    EXPECT_THAT(Filter::parse("ino > 0 && cpu == 1").bind(table).candidateTypes(),
+    EXPECT_THAT(Filter::parse("ino > 0 && cpu == 1").bind(table).candidateTypes(*trace),
                 ElementsAre(trace->findType("write")));
-    EXPECT_EQ(Filter::parse("!(ino > 0)").bind(table).candidateTypes().size(), 2U);
+    EXPECT_EQ(Filter::parse("!(ino > 0)").bind(table).candidateTypes(*trace).size(), 2U);
 }
 
 TEST_F(FilterTest, CompletesNamesAndValues)

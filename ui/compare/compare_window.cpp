@@ -1,6 +1,6 @@
 #include "ui/compare/compare_window.h"
 
-#include "core/readers/reader.h"
+#include "core/document/source.h"
 #include "ui/compare/aligned_timelines.h"
 #include "ui/compare/compared_plots.h"
 #include "ui/compare/compared_tables.h"
@@ -127,11 +127,9 @@ void CompareWindow::load(ComparedRun before, const std::filesystem::path& after)
 {
     body_->showReason(tr("Reading…"));
     const AnalysisOptions options = before.presentation->document->options();
-    job_->start(
-        [after, options](const Job& job) {
-            return present(std::make_shared<const Document>(readTrace(after, {}, job), options), job);
-        },
-        [this, before = std::move(before)](PresentationPtr loaded) { setRuns({before, {std::move(loaded)}}); });
+    job_->start([after, options](
+                    const Job& job) { return present(openDocument({.path = after, .analysis = options}, job), job); },
+                [this, before = std::move(before)](PresentationPtr loaded) { setRuns({before, {std::move(loaded)}}); });
 }
 
 }  // namespace tracelane::ui

@@ -40,7 +40,7 @@ RowList RowRequest::resolve(const Job& job) const
         return {presentation_, table_, RowSet::all(table_->rowCount)};
     const Document& document = *presentation_->document;
     Rows found = document.query(name_, {.filter = filter_}, job,
-                                Among{narrowed(*document.table(spec_->source, job), job), pickedTime()});
+                                PickedRows{narrowed(*document.table(spec_->source, job), job), pickedTime()});
     return {presentation_, std::move(found.table), std::move(found.rows)};
 }
 

@@ -1,6 +1,6 @@
 #include "ui/window/loader.h"
 
-#include "core/readers/reader.h"
+#include "core/document/source.h"
 
 #include <QScopedValueRollback>
 
@@ -16,8 +16,7 @@ constexpr std::size_t eventsForSecondPreview = 20'000'000;
 
 struct Loader::Load {
     OpenRequest request;
-    ReadOptions options;
-    AnalysisOptions analysis;
+    Source source;
     FileStamp stamp;
 };
 
@@ -43,19 +42,18 @@ void Loader::open(OpenRequest request)
     std::error_code unresolved;
     if (request.path != "-")
         request.path = std::filesystem::absolute(request.path, unresolved).lexically_normal();
-    AnalysisOptions analysis{.rules = request.state ? request.state->rules : session_.peekState().rules};
+    Source source{request.path,
+                  request.formats,
+                  request.kallsyms,
+                  {.rules = request.state ? request.state->rules : session_.peekState().rules}};
 
     job_.start(
-        [request = std::move(request), analysis = std::move(analysis)](const Job& job) {
-            auto load = std::make_shared<Load>(Load{request, {}, analysis, FileStamp::of(request.path)});
-            if (!request.formats.empty())
-                load->options.formats = readFormats(request.formats, job);
-            if (!request.kallsyms.empty())
-                load->options.kallsyms = readKallsyms(request.kallsyms, job);
-            const Job quiet{.stop = job.stop};
-            TracePtr start =
-                request.keepView ? nullptr : readPreview(request.path, firstPreviewBytes, load->options, quiet);
-            return std::pair(LoadPtr(load), start ? presentPreview(std::make_shared<Document>(start), job) : nullptr);
+        [request = std::move(request), source = std::move(source)](const Job& job) {
+            auto load = std::make_shared<Load>(Load{request, source, FileStamp::of(request.path)});
+            load->source.readSupplements(job);
+            const Job quiet{.stop = job.stop, .isOnScreen = true};
+            DocumentPtr start = request.keepView ? nullptr : openPreview(load->source, firstPreviewBytes, quiet);
+            return std::pair(LoadPtr(load), start ? presentPreview(std::move(start), job) : nullptr);
         },
         [this](const std::pair<LoadPtr, PresentationPtr>& begun) {
             read(begun.first);
@@ -76,8 +74,7 @@ void Loader::read(const LoadPtr& load)
 {
     job_.start(
         [load](const Job& job) {
-            auto document =
-                std::make_shared<const Document>(readTrace(load->request.path, load->options, job), load->analysis);
+            DocumentPtr document = openDocument(load->source, job);
             const bool previews = !load->request.keepView && document->trace().size() >= eventsForSecondPreview;
             return previews ? presentPreview(std::move(document), job) : present(std::move(document), job);
         },

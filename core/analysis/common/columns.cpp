@@ -42,7 +42,7 @@ ColumnOptions& ColumnOptions::needs(const Trace& trace, std::initializer_list<st
 ColumnOptions& ColumnOptions::nullUnless(bool isKnown, std::string_view record)
 {
     if (!isKnown) {
-        column_.get = [](Row) { return Value(); };
+        column_.get = ColumnReader(column_.get.type());
         column_.isEstimate = false;
     }
     return partlyKnownUnless(isKnown, record);
@@ -64,7 +64,7 @@ ColumnOptions& ColumnOptions::estimateIf(bool isEstimate, std::string_view why)
     return *this;
 }
 
-ColumnOptions addColumn(Table& table, std::string name, std::string title, Unit unit, std::function<Value(Row)> get)
+ColumnOptions addColumn(Table& table, std::string name, std::string title, Unit unit, ColumnReader get)
 {
     return ColumnOptions(table.columns.emplace_back(
         Column{.name = std::move(name), .title = std::move(title), .unit = unit, .get = std::move(get)}));

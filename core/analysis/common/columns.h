@@ -31,7 +31,7 @@ private:
     Column& column_;
 };
 
-ColumnOptions addColumn(Table& table, std::string name, std::string title, Unit unit, std::function<Value(Row)> get);
+ColumnOptions addColumn(Table& table, std::string name, std::string title, Unit unit, ColumnReader get);
 
 template <typename Record, typename Get>
 ColumnOptions addColumn(RecordTable<Record>& records, std::string name, std::string title, Unit unit, Get get)

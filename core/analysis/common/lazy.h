@@ -1,32 +1,26 @@
 #pragma once
 
-#include <atomic>
+#include "core/base/job.h"
+
 #include <memory>
-#include <mutex>
 #include <optional>
 
 namespace tracelane {
 
-// A part of a result that only some columns need, made by the first thread that asks.
+// A part of a result that only some columns need, made by the first thread that asks. The job's stop ends a wait.
 template <typename T>
 class Lazy {
 public:
     template <typename Make>
-    const T& get(Make make) const
+    const T& get(Make make, const Job& job = {}) const
     {
-        if (!state_->ready.load(std::memory_order_acquire)) {
-            const std::scoped_lock lock(state_->mutex);
-            if (!state_->value)
-                state_->value.emplace(make());
-            state_->ready.store(true, std::memory_order_release);
-        }
+        state_->once.run(job, [&] { state_->value.emplace(make()); });
         return *state_->value;
     }
 
 private:
     struct State {
-        std::atomic<bool> ready = false;
-        std::mutex mutex;
+        Once once;
         std::optional<T> value;
     };
 

@@ -16,7 +16,8 @@ RowSet eventsMatching(const Table& events, const std::string& filter, const Job&
     if (filter.empty())
         return {};
     const BoundFilter bound = Filter::parse(filter).bind(events, UnknownNames::MatchNothing);
-    if (std::ranges::all_of(bound.candidateTypes(), [](const EventType* type) { return type->count == 0; }))
+    if (std::ranges::all_of(bound.candidateTypes(*events.eventsOf),
+                            [](const EventType* type) { return type->count == 0; }))
         return {};
     return bound.select(RowSet::all(events.rowCount), job);
 }
@@ -24,7 +25,7 @@ RowSet eventsMatching(const Table& events, const std::string& filter, const Job&
 EventKey::EventKey(const Table& events, std::span<const std::string> names) : trace_(events.eventsOf)
 {
     for (const std::string& name : names)
-        columns_.push_back(events.findColumn(name).value_or(Column{.name = name, .get = [](Row) { return Value(); }}));
+        columns_.push_back(events.findColumn(name).value_or(Column{.name = name}));
 }
 
 EventKey::EventKey(const Table& events, const std::string& nameOrEmpty)

@@ -128,7 +128,7 @@ std::vector<const EventType*> typesMatchable(const Table& events, const std::str
 {
     try {
         if (!filter.empty())
-            return Filter::parse(filter).bind(events, UnknownNames::MatchNothing).candidateTypes();
+            return Filter::parse(filter).bind(events, UnknownNames::MatchNothing).candidateTypes(*events.eventsOf);
         return {};
     } catch (const FilterError&) {
         return {};
