@@ -11,6 +11,24 @@ namespace tracelane {
 #include "core/analysis/analyses.def"
 #undef TRACELANE_ANALYSIS
 
+namespace {
+
+// A row with events of its own says whether a loss touched it. A sum over many rows cannot know what it lacks.
+void markLosses(Table& table)
+{
+    if (table.events && table.findColumn("suspect"))
+        return;
+    for (Column& column : table.columns) {
+        if (column.role == ColumnRole::Measure) {
+            column.isEstimate = true;
+            column.hint += column.hint.empty() ? "" : " ";
+            column.hint += "Records were lost, so it is of what was kept.";
+        }
+    }
+}
+
+}  // namespace
+
 const Offers& offers()
 {
     static const Offers all = [] {
@@ -69,6 +87,8 @@ TablePtr Context::named(Table made, const TableSpec& spec)
         if (extra.table == spec.name)
             extra.add(*this, made);
     }
+    if (trace.lostCount() > 0 || !trace.losses().empty())
+        markLosses(made);
     return std::make_shared<const Table>(std::move(made));
 }
 

@@ -148,6 +148,8 @@ Table makeBioTable(Context& context)
     const BioRoutes& routes = stages.routes;
     const EventOfRow start = [&rows](Row row) { return rows[row].start; };
     const std::string forEnds = notRecorded(trace, {Bios::completeEvent, "block:block_rq_complete"});
+    const std::string standIns =
+        fmt::format("These are only the bios that file systems tell of. Record {}.", Bios::queueEvent);
     std::vector<TextField> flags;
     for (const EventType& type : trace.types())
         flags.emplace_back(&type, "rwbs");
@@ -173,7 +175,8 @@ Table makeBioTable(Context& context)
               [&rows](Row row) { return rows[row].sectors > 0 ? Value(rows[row].sector << bioSectorShift) : Value(); });
     addColumn(table, "size_bytes", "Size", Unit::Size,
               [&rows](Row row) { return rows[row].sectors > 0 ? Value(rows[row].bytes()) : Value(); });
-    addColumn(table, "start_ns", "Start", Unit::Time, [&](Row row) { return trace.time(rows[row].start); });
+    addColumn(table, "start_ns", "Start", Unit::Time, [&](Row row) { return trace.time(rows[row].start); })
+        .estimateIf(stages.bios.fromFileSystems, standIns);
     addColumn(table, "complete_ns", "Completed", Unit::Time,
               [&](Row row) { return timeOf(trace, routes.completionOf(row)); })
         .partlyKnownUnless(forEnds.empty(), forEnds)
@@ -181,7 +184,8 @@ Table makeBioTable(Context& context)
     addColumn(table, "latency_ns", "Latency", Unit::Duration,
               [&](Row row) { return timeBetween(trace, rows[row].start, routes.completionOf(row)); })
         .help("From its arrival at this device to its completion, with any flushes that it needed")
-        .partlyKnownUnless(forEnds.empty(), forEnds);
+        .partlyKnownUnless(forEnds.empty(), forEnds)
+        .estimateIf(stages.bios.fromFileSystems, standIns);
     addThreadColumns(table, trace, start);
     addColumn(table, "name", "Operation", Unit::Text, [&rows](Row row) { return nameOf(rows[row].kind); });
     addColumn(table, "from_dev", "Came from", Unit::Device,
