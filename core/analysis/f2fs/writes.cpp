@@ -149,7 +149,9 @@ Table totalWrites(Context& context, const RowSet& picked)
 
     Table table{.rowCount = 1};
     const auto add = [&](const char* name, const char* title, Unit unit, const Value& value) {
-        addColumn(table, name, title, unit, [value](Row) { return value; }).measure().needs(context.trace, {"f2fs:f2fs_write_end"});
+        addColumn(table, name, title, unit, [value](Row) { return value; })
+            .measure()
+            .needs(context.trace, {"f2fs:f2fs_write_end"});
     };
     add("total_write_count", "Writes", Unit::Count, groups.empty() ? Value() : Value(picked.size()));
     add("distinct_processes", "Processes", Unit::Count, distinctCount(groups, &WriteGroup::pid));

@@ -175,8 +175,9 @@ Table makeBioTable(Context& context)
               [&rows](Row row) { return rows[row].sectors > 0 ? Value(rows[row].sector << bioSectorShift) : Value(); });
     addColumn(table, "size_bytes", "Size", Unit::Size,
               [&rows](Row row) { return rows[row].sectors > 0 ? Value(rows[row].bytes()) : Value(); });
-    addColumn(table, "start_ns", "Start", Unit::Time, [&](Row row) { return trace.time(rows[row].start); })
-        .estimateIf(stages.bios.fromFileSystems, standIns);
+    addColumn(table, "start_ns", "Start", Unit::Time, [&](Row row) {
+        return trace.time(rows[row].start);
+    }).estimateIf(stages.bios.fromFileSystems, standIns);
     addColumn(table, "complete_ns", "Completed", Unit::Time,
               [&](Row row) { return timeOf(trace, routes.completionOf(row)); })
         .partlyKnownUnless(forEnds.empty(), forEnds)

@@ -109,7 +109,8 @@ TEST_P(Stack, EachFileHasItsBytesAndItsApp)
         EXPECT_THAT(cells(document, "io-by-file", "top_process,path", which),
                     ElementsAre(use.app + "," + (isNamed ? file[0].substr(file[0].rfind('/')) : "")));
     }
-    EXPECT_THAT(cells(document, "io-by-process", "block_write_bytes", "process_name == Camera"), ElementsAre("4194304"));
+    EXPECT_THAT(cells(document, "io-by-process", "block_write_bytes", "process_name == Camera"),
+                ElementsAre("4194304"));
 }
 
 TEST_P(Stack, EveryFsyncOfTheAppsLogIsThere)
