@@ -2,12 +2,12 @@ tracelane_layer(base LIBRARIES TBB::tbb)
 target_link_libraries(tracelane_base PUBLIC fmt::fmt Threads::Threads)
 target_include_directories(tracelane_base SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})
 
-tracelane_layer(io USES base LIBRARIES ZLIB::ZLIB PkgConfig::zstd)
+tracelane_layer(io USES base LIBRARIES ZLIB::ZLIB PkgConfig::zstd PkgConfig::archive)
 
 tracelane_layer(tracepoint USES io)
 tracelane_layer(trace USES tracepoint)
 
-tracelane_layer(readers USES trace)
+tracelane_layer(readers USES trace LIBRARIES nlohmann_json::nlohmann_json)
 target_include_directories(tracelane_readers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
 tracelane_embed(tracelane_readers ${CMAKE_CURRENT_SOURCE_DIR}/readers/common/wordings.txt
     ${CMAKE_CURRENT_SOURCE_DIR}/readers/perfetto/ftrace_fields.txt)

@@ -4,7 +4,8 @@ include(GoogleTest)
 add_library(tracelane_test_support STATIC)
 tracelane_sources(tracelane_test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
 target_link_libraries(tracelane_test_support
-    PUBLIC tracelane_document GTest::gmock nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zstd)
+    PUBLIC tracelane_document GTest::gmock nlohmann_json::nlohmann_json ZLIB::ZLIB PkgConfig::zstd
+    PkgConfig::archive)
 target_compile_definitions(tracelane_test_support PRIVATE
     TRACELANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TRACELANE_BINARY_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 

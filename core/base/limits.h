@@ -15,6 +15,7 @@ inline constexpr std::uint32_t formatBytes = 1U << 20;
 inline constexpr std::uint32_t lineBytes = 1U << 20;
 inline constexpr int expressionDepth = 200;
 inline constexpr int wrapperDepth = 4;
+inline constexpr std::uint32_t archiveMembers = 100'000;
 
 // Unpacked data may be this many times its packed size, or unpackedFloorBytes if that is more.
 inline constexpr std::uint64_t unpackRatio = 500;

@@ -18,6 +18,14 @@ std::uint64_t unpackLimit(std::uint64_t packedBytes)
     return std::clamp(packedBytes * limits::unpackRatio, limits::unpackedFloorBytes, limits::fileBytes);
 }
 
+Error unpacksToTooMuch(std::string inputName)
+{
+    return {std::move(inputName),
+            fmt::format("it unpacks to over {} times its size, which is past the limit for decompression",
+                        limits::unpackRatio),
+            "If it really is a recording, unpack it yourself and open the result"};
+}
+
 struct Decompressor::State {
     // What one call of the library did.
     struct Step {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/bytes.h"
+#include "core/base/error.h"
 
 #include <functional>
 #include <memory>
@@ -12,6 +13,7 @@ enum class Codec { Zlib, Gzip, Zstd };
 
 // The most that packedBytes of input may unpack to.
 [[nodiscard]] std::uint64_t unpackLimit(std::uint64_t packedBytes);
+[[nodiscard]] Error unpacksToTooMuch(std::string inputName);
 
 // One compressed stream, fed in pieces. Gzip members and zstd frames may follow each other; zlib stops at its end.
 class Decompressor {

@@ -26,6 +26,18 @@ using File = std::unique_ptr<std::FILE, FileCloser>;
 // Lets other threads go before this one and those that it starts, where the system can tell threads apart.
 void lowerThreadPriority();
 
+// While it lives, the C library takes this thread's text for UTF-8, whatever the user's locale.
+class Utf8Locale {
+public:
+    Utf8Locale();
+    Utf8Locale(const Utf8Locale&) = delete;
+    Utf8Locale& operator=(const Utf8Locale&) = delete;
+    ~Utf8Locale();
+
+private:
+    [[maybe_unused]] void* earlier_ = nullptr;
+};
+
 // Stops standard input or output from translating line ends.
 void setBinary(std::FILE* file);
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <clocale>
 #include <csignal>
 #include <cstdlib>
 #include <sys/mman.h>
@@ -141,6 +142,17 @@ void lowerThreadPriority()
     static const int usual = getpriority(PRIO_PROCESS, static_cast<id_t>(getpid()));
     setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), usual + lessUrgent);
 #endif
+}
+
+Utf8Locale::Utf8Locale()
+{
+    static auto* const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    earlier_ = uselocale(utf8);
+}
+
+Utf8Locale::~Utf8Locale()
+{
+    uselocale(static_cast<locale_t>(earlier_));
 }
 
 void setBinary(std::FILE* /*file*/) {}

@@ -103,6 +103,10 @@ void lowerThreadPriority()
     SetThreadPriority(GetCurrentThread(), THREAD_PRIORITY_BELOW_NORMAL);
 }
 
+// Names are wide characters here, which no locale touches.
+Utf8Locale::Utf8Locale() = default;
+Utf8Locale::~Utf8Locale() = default;
+
 void setBinary(std::FILE* file)
 {
     _setmode(_fileno(file), _O_BINARY);

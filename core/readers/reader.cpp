@@ -2,6 +2,13 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/archive.h"
+#include "core/io/decompress.h"
+#include "core/readers/archive_members.h"
+#include "core/readers/blktrace/blktrace_readers.h"
+#include "core/readers/chrome/chrome_reader.h"
+#include "core/readers/common/scan.h"
+#include "core/readers/file_sets.h"
 #include "core/readers/perf/perf_reader.h"
 #include "core/readers/perfetto/perfetto_reader.h"
 #include "core/readers/text/text_reader.h"
@@ -12,6 +19,7 @@
 #include <algorithm>
 #include <array>
 #include <fmt/format.h>
+#include <set>
 
 namespace tracelane {
 namespace {
@@ -20,7 +28,11 @@ namespace {
 const std::array readers{
     &perfReader,
     &traceDatReader,
+    &blktraceReader,
     &perfettoReader,
+    &chromeReader,
+    &blkparseReader,
+    &blkTracerReader,
     &textReader,
 };
 
@@ -36,31 +48,51 @@ const std::array readers{
                     "Open the perf.data that it was made from");
     if (file.substr(0, 4096).find("PERFILE2") != Bytes::npos)
         throw Error(name, "it is a perf.data with other text in front of it", "Copy it again, with `adb pull`");
-    if (file.starts_with("PK\x03\x04") || file.substr(std::min<std::size_t>(file.size(), 257)).starts_with("ustar"))
-        throw Error(name, "it is a zip or tar archive", "Unpack it and open the recording inside");
+    if (file.starts_with("7z\xbc\xaf") || file.starts_with("Rar!"))
+        throw Error(name, "it is a 7z or rar archive", "Unpack it and open the recording inside");
     throw Error(name, "it is not a recording of any kind that Tracelane knows",
-                "Open a perf.data, a trace.dat, ftrace text or a Perfetto trace");
+                "Open a perf.data, a trace.dat, ftrace text, blktrace's files or a Perfetto or Chrome trace");
 }
 
-TracePtr readStorages(const std::string& name, StoragePtr storage, std::vector<StoragePtr> parts,
-                      const ReadOptions& options, const Job& job)
+const Reader* readerOf(Bytes file)
 {
-    Problems wrapperProblems;
-    const ReaderInput input{name, unwrap(name, std::move(storage), wrapperProblems, job), std::move(parts), options,
-                            job};
+    const auto* reader = std::ranges::find_if(readers, [&](const Reader* known) { return known->recognises(file); });
+    return reader == readers.end() ? nullptr : *reader;
+}
+
+// The text reader takes any page, to say what it lacks. An archive's other pages are no recordings.
+bool isRecording(Bytes start)
+{
+    const bool isPage = scan::trimmed(start).starts_with('<') && (scan::contains(start, "<html") || scan::contains(start, "<HTML"));
+    return readerOf(start) && (!isPage || scan::contains(start, "System Trace") || scan::contains(start, "trace-data") ||
+                               scan::contains(start, "trace-viewer"));
+}
+
+TracePtr readFiles(const std::string& name, RecordingFiles files, const ReadOptions& options, const Job& job)
+{
+    if (const std::string missing = missingFromFileSet(files.names); !missing.empty()) {
+        files.problems.push_back({"missing_parts", Severity::Warning, 1,
+                                  fmt::format("There is no {}, so that CPU's events are missing unless it was offline. "
+                                              "Copy all of blktrace's files into one folder.",
+                                              printable(missing))});
+    }
+    std::vector<StoragePtr> parts(files.contents.begin() + 1, files.contents.end());
+    const ReaderInput input{name, files.contents.front(), std::move(parts), options, job};
     const Bytes file = input.storage->bytes();
     refuseMangled(name, file);
-    const auto* reader = std::ranges::find_if(readers, [&](const Reader* known) { return known->recognises(file); });
-    if (reader == readers.end())
+    const Reader* reader = readerOf(file);
+    if (!reader)
         refuseUnknown(name, file);
 
     TraceBuilder builder(name);
-    for (Problem& problem : wrapperProblems)
+    for (Problem& problem : files.problems)
         builder.addProblem(std::move(problem));
     try {
-        StoragePtr payloads = (*reader)->read(input, builder);
+        StoragePtr payloads = reader->read(input, builder);
         if (input.storage->changed() || std::ranges::any_of(input.parts, &Storage::changed))
             throw changedWhileReading(name);
+        if (!files.member.empty())
+            builder.info.details.emplace_back("Archive member", files.member);
         builder.info.isPreview = options.previewBytes != 0;
         if (!options.kallsyms.empty())
             builder.symbols.functions = options.kallsyms;
@@ -72,45 +104,81 @@ TracePtr readStorages(const std::string& name, StoragePtr storage, std::vector<S
     }
 }
 
-// `perf record --threads` writes a folder: "data", and "data.N" for each ring buffer.
-std::vector<StoragePtr> openParts(const std::filesystem::path& folder, const Job& job)
+void unwrapFiles(const std::string& name, RecordingFiles& files, std::uint64_t maxBytes, const Job& job)
 {
-    std::map<std::pair<std::size_t, std::string>, std::filesystem::path> byNumber;
-    std::error_code unreadable;
-    for (const auto& entry : std::filesystem::directory_iterator(folder, unreadable)) {
-        const std::string file = pathText(entry.path().filename());
-        if (file.starts_with("data.") && file.size() > 5 &&
-            file.find_first_not_of("0123456789", 5) == std::string::npos)
-            byNumber[{file.size(), file}] = entry.path();
+    const bool isPerfFolder = !files.names.empty() && files.names.front() == "data";
+    for (StoragePtr& content : std::span(files.contents).first(isPerfFolder ? 1 : files.contents.size())) {
+        content = unwrap(name, std::move(content), files.problems, job, maxBytes);
+        maxBytes -= std::min<std::uint64_t>(maxBytes, content->bytes().size());
     }
-    std::vector<StoragePtr> parts;
-    parts.reserve(byNumber.size());
-    for (const auto& [number, path] : byNumber)
-        parts.push_back(openFile(path, job));
-    return parts;
+    // blktrace leaves an empty file for a CPU with no I/O.
+    if (!isPerfFolder)
+        std::ranges::stable_partition(files.contents, [](const StoragePtr& one) { return !one->bytes().empty(); });
+}
+
+TracePtr readInput(const std::string& name, RecordingFiles files, const ReadOptions& options, const Job& job)
+{
+    std::uint64_t packedBytes = 0;
+    for (const StoragePtr& content : files.contents)
+        packedBytes += content->bytes().size();
+    const std::uint64_t maxBytes = unpackLimit(packedBytes);
+    unwrapFiles(name, files, maxBytes, job);
+
+    const std::string archiveName = name.substr(0, name.size() - (files.member.empty() ? 0 : files.member.size() + memberSeparator.size()));
+    if (const StoragePtr archive = files.contents.front(); isArchive(archive->bytes())) {
+        const Problems outer = std::move(files.problems);
+        files = unpackRecording({archiveName, archive, maxBytes, isRecording}, files.member, job);
+        if (archive->changed())
+            throw changedWhileReading(archiveName);
+        if (files.problems.empty())
+            files.problems = outer;
+        unwrapFiles(name, files, maxBytes, job);
+    } else if (!files.member.empty()) {
+        throw Error(archiveName, "it is no zip or tar archive, so it has no members", "Open it by its own name");
+    }
+    return readFiles(name, std::move(files), options, job);
+}
+
+// A file, with those beside it that belong to it, or the recording that a folder is.
+RecordingFiles openFiles(const std::filesystem::path& path, const Job& job)
+{
+    std::error_code unreadable;
+    const bool isFolder = path != "-" && std::filesystem::is_directory(path, unreadable);
+    const std::string picked = isFolder ? "" : pathText(path.filename());
+    if (!isFolder && !(mayLeadFileSet(picked) && std::filesystem::exists(path, unreadable)))
+        return {.contents = {openFile(path, job)}};
+
+    const std::filesystem::path folder = isFolder ? path : path.parent_path();
+    std::set<std::string> names{picked};
+    for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
+        if (!entry.is_directory(unreadable))
+            names.insert(pathText(entry.path().filename()));
+    }
+    RecordingFiles files{.names = fileSetOf(std::vector(names.begin(), names.end()), picked)};
+    if (files.names.empty()) {
+        throw Error(pathText(path), "it is a folder, and not one that blktrace or `perf record --threads` made",
+                    "Open a file in it");
+    }
+    for (const std::string& name : files.names)
+        files.contents.push_back(openFile(folder / pathFromText(name), job));
+    return files;
 }
 
 }  // namespace
 
 TracePtr readTrace(const std::filesystem::path& path, const ReadOptions& options, const Job& job)
 {
-    const std::string name = path == "-" ? "standard input" : pathText(path);
-    std::error_code missing;
-    const bool isFolder = path != "-" && std::filesystem::is_directory(path, missing);
-    if (isFolder && !std::filesystem::exists(path / "data", missing))
-        throw Error(name, "it is a folder, and not one that `perf record --threads` made", "Open a file in it");
-    const std::filesystem::path file = isFolder ? path / "data" : path;
-    StoragePtr storage = openFile(file, job);
-    auto parts = file.filename() == "data" ? openParts(std::filesystem::absolute(file).parent_path(), job)
-                                           : std::vector<StoragePtr>();
-    TracePtr trace = readStorages(name, std::move(storage), std::move(parts), options, job);
+    const auto [file, member] = splitMemberPath(path);
+    RecordingFiles files = openFiles(file, job);
+    files.member = member;
+    TracePtr trace = readInput(path == "-" ? "standard input" : pathText(path), std::move(files), options, job);
     releaseFreedMemory();
     return trace;
 }
 
 TracePtr readTrace(const std::string& name, StoragePtr storage, const ReadOptions& options, const Job& job)
 {
-    return readStorages(name, std::move(storage), {}, options, job);
+    return readInput(name, {.contents = {std::move(storage)}}, options, job);
 }
 
 TracePtr readPreview(const std::filesystem::path& path, std::uint64_t bytes, ReadOptions options, const Job& job)
@@ -119,9 +187,11 @@ TracePtr readPreview(const std::filesystem::path& path, std::uint64_t bytes, Rea
     std::error_code notRegular;
     if (const auto size = std::filesystem::file_size(path, notRegular); notRegular || size / worthwhileRatio < bytes)
         return nullptr;
+    if (mayLeadFileSet(pathText(path.filename())))
+        return nullptr;
     try {
         StoragePtr storage = openFile(path, job);
-        if (isWrapped(storage->bytes()))
+        if (isWrapped(storage->bytes()) || isArchive(storage->bytes()))
             return nullptr;
         options.previewBytes = bytes;
         TracePtr preview = readTrace(pathText(path), std::move(storage), options, job);

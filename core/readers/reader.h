@@ -14,11 +14,11 @@ struct ReadOptions {
     std::uint64_t previewBytes = 0;
 };
 
-// What a reader is given: the file with any gzip, zstd or UTF-16 wrapper taken off.
+// What a reader is given: the file with any archive, compression or UTF-16 taken off.
 struct ReaderInput {
     std::string name;  // For messages.
     StoragePtr storage;
-    std::vector<StoragePtr> parts;  // The data.N files of a recording that is a folder.
+    std::vector<StoragePtr> parts;  // The other files of a recording that has several.
     const ReadOptions& options;
     const Job& job;
 };
@@ -30,7 +30,8 @@ struct Reader {
     StoragePtr (*read)(const ReaderInput& input, TraceBuilder& builder);
 };
 
-// Reads a recording of any format, picked by content. The path may be "-". Throws Error or Cancelled.
+// Reads a recording of any format, picked by content. The path may be "-", a folder or ARCHIVE::MEMBER.
+// Throws Error, which may be MemberNeeded, or Cancelled.
 [[nodiscard]] TracePtr readTrace(const std::filesystem::path& path, const ReadOptions& options = {},
                                  const Job& job = {});
 [[nodiscard]] TracePtr readTrace(const std::string& name, StoragePtr storage, const ReadOptions& options = {},

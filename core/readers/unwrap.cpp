@@ -3,14 +3,18 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/io/archive.h"
 #include "core/io/decompress.h"
 
 #include <algorithm>
 #include <array>
 #include <fmt/format.h>
+#include <utility>
 
 namespace tracelane {
 namespace {
+
+using PlainSink = std::function<void(Bytes)>;
 
 constexpr std::size_t unwrapPieceBytes = std::size_t{256} << 10;
 constexpr std::string_view pullRemedy = "Copy it from the phone again with `adb pull`";
@@ -47,7 +51,7 @@ bool startsAsPerfetto(Bytes file)
 bool startsAsBinaryRecording(Bytes file)
 {
     using namespace std::string_view_literals;
-    constexpr std::array magics{"PERFILE2"sv, "2ELIFREP"sv, "\x17\x08\x44tracing"sv, "\x1f"sv, "\0\0\0\0\0\0\0\0"sv};
+    constexpr std::array magics{"PERFILE2"sv, "2ELIFREP"sv, "\x17\x08\x44tracing"sv, "\x1f"sv, "\x07tae"sv, "\0\0\0\0\0\0\0\0"sv};
     return startsAsPerfetto(file) || std::ranges::any_of(magics, [&](Bytes magic) { return file.starts_with(magic); });
 }
 
@@ -74,15 +78,15 @@ bool hasOnlyCrLf(Bytes file)
     return lineFeeds >= 3;
 }
 
-void unpackInto(Spool& spool, Codec codec, const std::string& name, Bytes packed, const Job& job)
+void unpackInto(const PlainSink& sink, Codec codec, const std::string& name, Bytes packed, std::uint64_t maxBytes, const Job& job)
 {
-    Decompressor decompressor(codec, name, unpackLimit(packed.size()));
+    Decompressor decompressor(codec, name, maxBytes);
     std::size_t surplus = 0;
     for (std::size_t at = 0; at < packed.size(); at += unwrapPieceBytes) {
         job.report("Unpacking", static_cast<double>(at) / static_cast<double>(packed.size()));
         const Bytes piece = packed.substr(at, unwrapPieceBytes);
         const Bytes rest =
-            piece.substr(piece.size() - decompressor.feed(piece, [&](Bytes plain) { spool.append(plain); }));
+            piece.substr(piece.size() - decompressor.feed(piece, sink));
         surplus += rest.find_first_not_of('\0') == Bytes::npos ? 0 : rest.size();
     }
     if (!decompressor.ended())
@@ -92,7 +96,7 @@ void unpackInto(Spool& spool, Codec codec, const std::string& name, Bytes packed
             fmt::format("the compressed data is followed by {} of something else", counted(surplus, "byte")));
 }
 
-void convertInto(Spool& spool, ByteOrder order, const std::string& name, Bytes text, const Job& job)
+void convertInto(const PlainSink& sink, ByteOrder order, const std::string& name, Bytes text, const Job& job)
 {
     const std::size_t total = text.size();
     text.remove_prefix(2);
@@ -104,8 +108,19 @@ void convertInto(Spool& spool, ByteOrder order, const std::string& name, Bytes t
         const bool endsInsidePair = (loadUnchecked<std::uint16_t>(text.data() + size - 2, order) & 0xfc00) == 0xd800;
         if (endsInsidePair && size > 2)
             size -= 2;
-        spool.append(utf16ToUtf8(text.substr(0, size), order));
+        sink(utf16ToUtf8(text.substr(0, size), order));
         text.remove_prefix(size);
+    }
+}
+
+void unwrapOnce(const PlainSink& sink, const std::string& name, Bytes file, std::uint64_t maxBytes, const Job& job)
+{
+    if (const auto codec = codecOf(file)) {
+        unpackInto(sink, *codec, name, file, maxBytes, job);
+    } else if (const auto order = utf16OrderOf(file)) {
+        convertInto(sink, *order, name, file, job);
+    } else if (ArchiveReader stream(file, name, maxBytes, job); stream.next()) {
+        stream.read(sink);
     }
 }
 
@@ -113,11 +128,12 @@ void convertInto(Spool& spool, ByteOrder order, const std::string& name, Bytes t
 
 bool isWrapped(Bytes file)
 {
-    return codecOf(file) || utf16OrderOf(file);
+    return codecOf(file) || isPackedStream(file) || utf16OrderOf(file);
 }
 
-StoragePtr unwrap(const std::string& name, StoragePtr storage, Problems& problems, const Job& job)
+StoragePtr unwrap(const std::string& name, StoragePtr storage, Problems& problems, const Job& job, std::optional<std::uint64_t> maxBytes)
 {
+    const std::uint64_t limit = maxBytes.value_or(unpackLimit(storage->bytes().size()));
     for (int depth = 0; isWrapped(storage->bytes()); ++depth) {
         if (depth == limits::wrapperDepth) {
             throw Error(name,
@@ -128,10 +144,7 @@ StoragePtr unwrap(const std::string& name, StoragePtr storage, Problems& problem
         refuseMangled(name, file);
         Spool spool(name);
         try {
-            if (const auto codec = codecOf(file))
-                unpackInto(spool, *codec, name, file, job);
-            else
-                convertInto(spool, *utf16OrderOf(file), name, file, job);
+            unwrapOnce([&](Bytes plain) { spool.append(plain); }, name, file, limit, job);
         } catch (const Malformed& malformed) {
             if (spool.size() == 0)
                 throw Error(name, malformed.what(), "Copy the file again");
@@ -146,11 +159,25 @@ StoragePtr unwrap(const std::string& name, StoragePtr storage, Problems& problem
     return storage;
 }
 
+std::string unwrapStart(Bytes start, const Job& job)
+{
+    constexpr std::size_t enoughBytes = std::size_t{1} << 20;
+    std::string plain(start);
+    for (int depth = 0; depth < limits::wrapperDepth && isWrapped(plain); ++depth) {
+        const std::string packed = std::exchange(plain, {});
+        try {
+            unwrapOnce([&](Bytes more) { plain += more; }, "", packed, enoughBytes, {job.stop});
+        } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): it ends at the cut, or with enough.
+        }
+    }
+    return plain;
+}
+
 void refuseMangled(const std::string& name, Bytes file)
 {
     if (file.starts_with("\xef\xbb\xbf") && startsAsBinaryRecording(file.substr(3)))
         refuseReencoded(name, "UTF-8");
-    if ((startsAsBinaryRecording(file) || codecOf(file)) && hasOnlyCrLf(file)) {
+    if ((startsAsBinaryRecording(file) || codecOf(file) || isPackedStream(file) || file.starts_with("PK\x03\x04")) && hasOnlyCrLf(file)) {
         throw Error(name,
                     "it is a binary recording with a carriage return added before every line feed, as `adb shell cat` "
                     "does",

@@ -12,6 +12,8 @@ std::vector<Loss> placeLosses(std::vector<Loss> losses, const Trace& trace)
 {
     if (losses.empty() || trace.size() == 0)
         return losses;
+    for (Loss& loss : losses)
+        loss.range.end = loss.range.end == latestTime ? trace.range().end : loss.range.end;
     std::ranges::sort(losses, {}, [](const Loss& loss) { return std::tie(loss.range.end, loss.cpu, loss.count); });
 
     std::vector<TimeNs> previousOnCpu(std::size_t{noCpu} + 1, trace.range().start);

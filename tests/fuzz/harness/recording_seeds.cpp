@@ -3,6 +3,7 @@
 #include "core/readers/reader.h"
 #include "core/view/event_table.h"
 #include "tests/fuzz/harness/seeds.h"
+#include "tests/support/archive_file.h"
 #include "tests/support/files.h"
 #include "tests/support/perfetto_file.h"
 #include "tests/support/tracedat_file.h"
@@ -193,6 +194,43 @@ Seeds perfettoSeeds()
     Seeds seeds{proto::sampleTrace()};
     addCorpusStarts(seeds, "perfetto", 8192);
     return seeds;
+}
+
+Seeds blktraceSeeds()
+{
+    const std::string sda = readFile(sourcePath("tests/data/stack.blktrace/sda.blktrace.1"));
+    return {sda.substr(0, 2000), sda.substr(0, 64) + sda.substr(sda.size() - 3000)};
+}
+
+Seeds blkparseSeeds()
+{
+    const std::string text = readMaybeGzipped(sourcePath("tests/data/stack.blkparse.txt.gz"));
+    return {text.substr(0, 1500), text.substr(text.rfind('\n', text.find(" X ")), 1500), text.substr(text.size() - 1800),
+            "8,0 0 1.000000000 7 D R 36 (12 00 ..) [smartd]\n8,0 0 1.000000900 0 C R (12 00 ..) [65531]\n",
+            "# tracer: blk\n app-7 [000] .... 1.000020: 8,0 /a D R 800 + 8 [app]\n"
+            " app-7 [000] .... 1.000320: 8,0 C R 800 + 8 [0]\n app-7 [000] .... 1.000400: 8,0 m N note\n"};
+}
+
+Seeds archiveSeeds()
+{
+    const std::string text = textSeeds().front();
+    const ArchiveMembers folder{{"run/sda.blktrace.0", blktraceSeeds().front()}, {"run/sda.blktrace.1", ""}};
+    const std::string zip = archived("zip", {{"README", "hello"}, {"a/trace.txt.gz", gzipped(text)}});
+    return {zip,
+            archived("ustar", folder),
+            archived("pax", {{"inner.zip", zip}}, "gzip"),
+            packedWith("xz", text),
+            packedWith("bzip2", text),
+            packedWith("lz4", text)};
+}
+
+Seeds chromeSeeds()
+{
+    return {R"({"systemTraceEvents":"# tracer: nop\n a-7 [000] .... 1.000000: block_plug: [a]\n","traceEvents":[
+{"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"io"}},{"ph":"X","pid":1,"tid":2,"ts":1.5,"dur":3,"name":"a"},
+{"ph":"C","pid":1,"ts":2,"name":"depth","args":{"value":3}}]})",
+            R"([{"ph":"B","pid":"p","tid":"t","ts":1,"name":"a","cat":"c"},{"ph":"b","pid":1,"ts":2,"id":"0x1","name":"b"},
+{"ph":"e","pid":1,"ts":3,"id":"0x1"},{"ph":"i","pid":1,"ts":3,"name":"i"},{"ph":"E","pid":"p","tid":"t","ts":4},)"};
 }
 
 Seeds formatSeeds()

@@ -17,6 +17,10 @@ using Seeds = std::vector<std::string>;
 [[nodiscard]] Seeds traceDatSeeds();
 [[nodiscard]] Seeds textSeeds();
 [[nodiscard]] Seeds perfettoSeeds();
+[[nodiscard]] Seeds blktraceSeeds();
+[[nodiscard]] Seeds blkparseSeeds();
+[[nodiscard]] Seeds archiveSeeds();
+[[nodiscard]] Seeds chromeSeeds();
 
 // A format file up to its print fmt's text.
 inline constexpr std::string_view everyKindOfField = R"(name: event
