@@ -43,7 +43,8 @@ public:
             const auto [folder, name] = folderAndName(path);
             const auto wanted = std::ranges::find(files.names, name);
             if (folder == place.folder && wanted != files.names.end())
-                files.contents[static_cast<std::size_t>(wanted - files.names.begin())] = content(reader, "", UINT64_MAX);
+                files.contents[static_cast<std::size_t>(wanted - files.names.begin())] =
+                    content(reader, "", UINT64_MAX);
         });
         if (std::ranges::any_of(files.contents, [](const StoragePtr& one) { return !one; }))
             throw changedWhileReading(archive_.name);

@@ -26,14 +26,8 @@ namespace {
 
 // In the order in which they are asked.
 const std::array readers{
-    &perfReader,
-    &traceDatReader,
-    &blktraceReader,
-    &perfettoReader,
-    &chromeReader,
-    &blkparseReader,
-    &blkTracerReader,
-    &textReader,
+    &perfReader,   &traceDatReader, &blktraceReader,  &perfettoReader,
+    &chromeReader, &blkparseReader, &blkTracerReader, &textReader,
 };
 
 [[noreturn]] void refuseUnknown(const std::string& name, Bytes file)
@@ -63,9 +57,10 @@ const Reader* readerOf(Bytes file)
 // The text reader takes any page, to say what it lacks. An archive's other pages are no recordings.
 bool isRecording(Bytes start)
 {
-    const bool isPage = scan::trimmed(start).starts_with('<') && (scan::contains(start, "<html") || scan::contains(start, "<HTML"));
-    return readerOf(start) && (!isPage || scan::contains(start, "System Trace") || scan::contains(start, "trace-data") ||
-                               scan::contains(start, "trace-viewer"));
+    const bool isPage =
+        scan::trimmed(start).starts_with('<') && (scan::contains(start, "<html") || scan::contains(start, "<HTML"));
+    return readerOf(start) && (!isPage || scan::contains(start, "System Trace") ||
+                               scan::contains(start, "trace-data") || scan::contains(start, "trace-viewer"));
 }
 
 TracePtr readFiles(const std::string& name, RecordingFiles files, const ReadOptions& options, const Job& job)
@@ -124,7 +119,8 @@ TracePtr readInput(const std::string& name, RecordingFiles files, const ReadOpti
     const std::uint64_t maxBytes = unpackLimit(packedBytes);
     unwrapFiles(name, files, maxBytes, job);
 
-    const std::string archiveName = name.substr(0, name.size() - (files.member.empty() ? 0 : files.member.size() + memberSeparator.size()));
+    const std::string archiveName =
+        name.substr(0, name.size() - (files.member.empty() ? 0 : files.member.size() + memberSeparator.size()));
     if (const StoragePtr archive = files.contents.front(); isArchive(archive->bytes())) {
         const Problems outer = std::move(files.problems);
         files = unpackRecording({archiveName, archive, maxBytes, isRecording}, files.member, job);

@@ -51,7 +51,8 @@ bool startsAsPerfetto(Bytes file)
 bool startsAsBinaryRecording(Bytes file)
 {
     using namespace std::string_view_literals;
-    constexpr std::array magics{"PERFILE2"sv, "2ELIFREP"sv, "\x17\x08\x44tracing"sv, "\x1f"sv, "\x07tae"sv, "\0\0\0\0\0\0\0\0"sv};
+    constexpr std::array magics{"PERFILE2"sv, "2ELIFREP"sv, "\x17\x08\x44tracing"sv,
+                                "\x1f"sv,     "\x07tae"sv,  "\0\0\0\0\0\0\0\0"sv};
     return startsAsPerfetto(file) || std::ranges::any_of(magics, [&](Bytes magic) { return file.starts_with(magic); });
 }
 
@@ -78,15 +79,15 @@ bool hasOnlyCrLf(Bytes file)
     return lineFeeds >= 3;
 }
 
-void unpackInto(const PlainSink& sink, Codec codec, const std::string& name, Bytes packed, std::uint64_t maxBytes, const Job& job)
+void unpackInto(const PlainSink& sink, Codec codec, const std::string& name, Bytes packed, std::uint64_t maxBytes,
+                const Job& job)
 {
     Decompressor decompressor(codec, name, maxBytes);
     std::size_t surplus = 0;
     for (std::size_t at = 0; at < packed.size(); at += unwrapPieceBytes) {
         job.report("Unpacking", static_cast<double>(at) / static_cast<double>(packed.size()));
         const Bytes piece = packed.substr(at, unwrapPieceBytes);
-        const Bytes rest =
-            piece.substr(piece.size() - decompressor.feed(piece, sink));
+        const Bytes rest = piece.substr(piece.size() - decompressor.feed(piece, sink));
         surplus += rest.find_first_not_of('\0') == Bytes::npos ? 0 : rest.size();
     }
     if (!decompressor.ended())
@@ -131,7 +132,8 @@ bool isWrapped(Bytes file)
     return codecOf(file) || isPackedStream(file) || utf16OrderOf(file);
 }
 
-StoragePtr unwrap(const std::string& name, StoragePtr storage, Problems& problems, const Job& job, std::optional<std::uint64_t> maxBytes)
+StoragePtr unwrap(const std::string& name, StoragePtr storage, Problems& problems, const Job& job,
+                  std::optional<std::uint64_t> maxBytes)
 {
     const std::uint64_t limit = maxBytes.value_or(unpackLimit(storage->bytes().size()));
     for (int depth = 0; isWrapped(storage->bytes()); ++depth) {
@@ -177,7 +179,8 @@ void refuseMangled(const std::string& name, Bytes file)
 {
     if (file.starts_with("\xef\xbb\xbf") && startsAsBinaryRecording(file.substr(3)))
         refuseReencoded(name, "UTF-8");
-    if ((startsAsBinaryRecording(file) || codecOf(file) || isPackedStream(file) || file.starts_with("PK\x03\x04")) && hasOnlyCrLf(file)) {
+    if ((startsAsBinaryRecording(file) || codecOf(file) || isPackedStream(file) || file.starts_with("PK\x03\x04")) &&
+        hasOnlyCrLf(file)) {
         throw Error(name,
                     "it is a binary recording with a carriage return added before every line feed, as `adb shell cat` "
                     "does",

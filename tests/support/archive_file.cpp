@@ -25,7 +25,8 @@ std::string archived(const char* format, const ArchiveMembers& members, const ch
     };
     check(archive_write_open(writer.get(), &bytes, nullptr, append, nullptr));
     for (const auto& [name, content] : members) {
-        const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(), archive_entry_free);
+        const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
+                                                                                  archive_entry_free);
         archive_entry_set_pathname(entry.get(), name.c_str());
         archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
         archive_entry_set_size(entry.get(), static_cast<la_int64_t>(content.size()));

@@ -45,8 +45,8 @@ struct Action {
     bool isPassthrough = false;  // A command for the device itself, which has no sector.
     std::uint32_t fromDev = 0;   // Of a remap, as is toDev. That may be a partition of `dev`.
     std::uint32_t toDev = 0;
-    std::uint64_t number = 0;    // The sector that a remap came from or that a split is at, or an unplug's requests.
-    Bytes rwbs;                  // As blkparse spells it.
+    std::uint64_t number = 0;  // The sector that a remap came from or that a split is at, or an unplug's requests.
+    Bytes rwbs;                // As blkparse spells it.
     Bytes comm;
     Bytes text;  // A message, or a passthrough command in hex.
 };

@@ -82,7 +82,8 @@ private:
         const bool hasMore = cursor.advance();
         damagedBytes_ += cursor.damagedBytes() - damagedBefore;
         isCut_ = isCut_ || cursor.isCut();
-        if ((cursor.damagedBytes() != damagedBefore && (isFirst || !hasMore)) || (!hasMore && cursor.isCut() && files_.size() > 1)) {
+        if ((cursor.damagedBytes() != damagedBefore && (isFirst || !hasMore)) ||
+            (!hasMore && cursor.isCut() && files_.size() > 1)) {
             const bool isCpuKnown = hasMore || !isFirst;
             builder_.addLoss(isCpuKnown ? toCpuId(cursor.action().cpu) : noCpu,
                              hasMore ? cursor.action().time : latestTime, std::nullopt);

@@ -47,7 +47,8 @@ bool hasLineOf(Bytes file, Parse parse)
 bool isBlkparseSummary(Bytes line)
 {
     line = scan::trimmed(line);
-    return line.empty() || line.front() == '#' || (!scan::isDigit(line.front()) && !scan::contains(line, Bytes("\0", 1)));
+    return line.empty() || line.front() == '#' ||
+           (!scan::isDigit(line.front()) && !scan::contains(line, Bytes("\0", 1)));
 }
 
 StoragePtr readBlkparse(const ReaderInput& input, TraceBuilder& builder)

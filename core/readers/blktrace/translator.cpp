@@ -115,10 +115,10 @@ EventFormat formatOfWording(Bytes name, Bytes wording, std::size_t id)
             arguments += fmt::format(", REC->{}", field);
         wording.remove_prefix(open + field.size() + 2);
     }
-    return parseEventFormat(
-        "block",
-        fmt::format("name: {}\nID: {}\nformat:\n{}\nprint fmt: \"{}{}\"{}\n", name, id, fields, format, wording, arguments),
-        {});
+    return parseEventFormat("block",
+                            fmt::format("name: {}\nID: {}\nformat:\n{}\nprint fmt: \"{}{}\"{}\n", name, id, fields,
+                                        format, wording, arguments),
+                            {});
 }
 
 // blktrace goes by the direction and the size, and the tracepoints by the operation.

@@ -27,7 +27,8 @@ std::string textOf(const json& value)
 // From microseconds. A whole number stays exact, even if it counts from 1970.
 std::optional<TimeNs> timeOf(const json& value)
 {
-    if (!value.is_number() || !(value.get<double>() >= 0 && value.get<double>() < static_cast<double>(latestTime) / 1e3))
+    if (!value.is_number() ||
+        !(value.get<double>() >= 0 && value.get<double>() < static_cast<double>(latestTime) / 1e3))
         return std::nullopt;
     const double whole = std::floor(value.get<double>());
     return static_cast<TimeNs>(whole) * 1000 + std::llround((value.get<double>() - whole) * 1000);

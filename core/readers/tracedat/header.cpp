@@ -6,6 +6,7 @@
 #include "core/readers/common/scan.h"
 #include "core/trace/oddities.h"
 
+#include <array>
 #include <cstdlib>
 #include <deque>
 #include <fmt/format.h>
@@ -45,6 +46,14 @@ constexpr std::pair<Option, void (TracingData::*)(ByteReader&)> tracingBlocks[] 
     {Option::SavedNames, &TracingData::readSavedNames},
 };
 
+std::string_view contentOf(Option section)
+{
+    return section == Option::Kallsyms        ? "kernel symbols"
+           : section == Option::SavedNames    ? "thread names"
+           : section == Option::PrintkFormats ? "printk formats"
+                                              : "event formats";
+}
+
 constexpr std::size_t tagBytes = 10;
 
 // "[local] global counter"
@@ -52,18 +61,6 @@ std::string activeClock(Bytes clocks)
 {
     scan::takeUntil(clocks, '[');
     return std::string(scan::takeUntil(clocks, ']').substr(0, 32));
-}
-
-std::uint64_t lostInStatistics(Bytes text)
-{
-    std::uint64_t lost = 0;
-    while (!text.empty()) {
-        Bytes line = scan::takeLine(text);
-        if (scan::takePrefix(line, "overrun: ") || scan::takePrefix(line, "commit overrun: ") ||
-            scan::takePrefix(line, "dropped events: "))
-            lost = saturatingSum(lost, scan::takeNumber<std::uint64_t>(line).value_or(0));
-    }
-    return lost;
 }
 
 class HeaderReader {
@@ -182,9 +179,15 @@ private:
 
         for (const auto& [option, readBlock] : tracingBlocks) {
             if (const auto offset = sections_.find(option); offset != sections_.end()) {
-                const std::string section = readSection(offset->second, option);
-                ByteReader block(section, file_.order());
-                (header_.tracing.*readBlock)(block);
+                try {
+                    const std::string section = readSection(offset->second, option);
+                    ByteReader block(section, file_.order());
+                    (header_.tracing.*readBlock)(block);
+                } catch (const Malformed&) {
+                    if (option == Option::Headers)
+                        throw;
+                    header_.damagedSections.emplace_back(contentOf(option));
+                }
             }
         }
     }
@@ -224,7 +227,7 @@ private:
             throw Malformed("its sections unpack to more than the limit for decompression");
         unpackBudget_ -= plainSize;
         const Bytes bytes = body.take(packedSize);
-        return isCompressed ? decompress(*header_.codec, bytes, name_, plainSize) : std::string(bytes);
+        return isCompressed ? unpackIntact(*header_.codec, bytes, name_, plainSize) : std::string(bytes);
     }
 
     void readBufferOption(ByteReader option)
@@ -237,6 +240,27 @@ private:
         for (std::uint32_t left = option.u32(); left > 0; --left)
             addExtent(buffer, {option.u32(), option.u64(), option.u64()});
         header_.buffers.push_back(std::move(buffer));
+    }
+
+    // The text of per_cpu/cpuN/stats under "CPU: N". Those of an instance follow "Buffer: NAME".
+    void takeStatistics(Bytes text)
+    {
+        CpuStatistics unowned;
+        for (CpuStatistics* cpu = &unowned; !text.empty();) {
+            Bytes line = scan::takeLine(text);
+            const Bytes key = scan::takeUntil(line, ':');
+            const std::uint64_t number = scan::toNumber(scan::trimmed(line)).value_or(0);
+            if (key == "Buffer")
+                statisticsBuffer_ = scan::trimmed(line);
+            else if (key == "CPU" && number < limits::cpus)
+                cpu = &header_.statistics[{statisticsBuffer_, static_cast<std::uint32_t>(number)}];
+            else if (key == "overrun")
+                cpu->overwritten = number;
+            else if (key == "commit overrun" || key == "dropped events")
+                cpu->dropped = saturatingSum(cpu->dropped, number);
+            else if (key == "read events")
+                cpu->read = number;
+        }
     }
 
     void takeOption(Option id, Bytes bytes)
@@ -261,7 +285,7 @@ private:
             header_.hasGuestTimeShift = true;
             break;
         case Option::CpuStatistics:
-            header_.lostByStatistics = saturatingSum(header_.lostByStatistics, lostInStatistics(bytes));
+            takeStatistics(upToNul(bytes));
             break;
         case Option::Buffer:
             bufferOptions_.push_back(data);
@@ -292,6 +316,7 @@ private:
     const std::string& name_;
     std::uint64_t unpackBudget_;
     Header header_;
+    std::string statisticsBuffer_;
     bool hasClockText_ = false;
     std::size_t extentCount_ = 0;
     std::map<Option, std::uint64_t> sections_;
@@ -300,6 +325,18 @@ private:
 };
 
 }  // namespace
+
+std::string unpackIntact(Codec codec, Bytes packed, const std::string& name, std::uint64_t plainSize)
+{
+    // trace-cmd writes zstd without checksums, but no compressor leaves so many zeros in a row.
+    static constexpr std::array<char, 256> zeros{};
+    constexpr std::size_t step = zeros.size();
+    for (std::size_t at = 0; at + step <= packed.size(); at += step) {
+        if (packed.substr(at, step) == Bytes(zeros.data(), step))
+            throw Malformed("compressed data has a hole of zeros");
+    }
+    return decompress(codec, packed, name, plainSize);
+}
 
 Header readHeader(Bytes file, const std::string& name)
 {

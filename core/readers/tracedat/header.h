@@ -3,6 +3,8 @@
 #include "core/io/decompress.h"
 #include "core/tracepoint/tracing_data.h"
 
+#include <map>
+
 namespace tracelane::tracedat {
 
 inline constexpr Bytes magic = "\x17\x08\x44tracing";
@@ -21,6 +23,13 @@ struct Buffer {
     std::uint32_t pageSize = 0;
     bool isCompressed = false;
     std::vector<CpuExtent> cpus;
+};
+
+// What the kernel counted for one CPU of one buffer.
+struct CpuStatistics {
+    std::uint64_t overwritten = 0;  // Its oldest events.
+    std::uint64_t dropped = 0;      // New ones, when it was full and could not overwrite.
+    std::optional<std::uint64_t> read;
 };
 
 // From the ring buffer's clock to the times that trace-cmd shows.
@@ -49,10 +58,14 @@ struct Header {
     std::optional<std::uint32_t> cpuCount;
     std::string uname;
     std::string recorderVersion;
-    std::uint64_t lostByStatistics = 0;
+    std::map<std::pair<std::string, std::uint32_t>, CpuStatistics> statistics;  // By buffer and CPU.
+    std::vector<std::string> damagedSections;
     std::uint64_t latencyBuffers = 0;   // They hold a latency tracer's report instead of pages.
     std::optional<std::string> damage;  // Why a part is missing.
 };
+
+// As decompress(), and Malformed too if a sector of it was zeroed.
+[[nodiscard]] std::string unpackIntact(Codec codec, Bytes packed, const std::string& name, std::uint64_t plainSize);
 
 // Throws Malformed if no buffer can be found, and Error for a version or compression that is not known.
 [[nodiscard]] Header readHeader(Bytes file, const std::string& name);

@@ -19,6 +19,7 @@ public:
         const std::uint64_t commit = readLong();
         isWhole = (commit & sizeMask) <= reader.remaining();
         records_ = reader.take(isWhole ? commit & sizeMask : reader.remaining());
+        isZeroed = stamp == 0 && commit == 0;
         followsLoss = (commit & missedFlag) != 0;
         if (followsLoss && (commit & countStoredFlag) != 0 && reader.remaining() >= abi.longSize)
             lostCount = readLong();
@@ -68,6 +69,7 @@ public:
 
     std::uint64_t stamp = 0;
     bool isWhole = true;
+    bool isZeroed = false;
     bool followsLoss = false;
     std::optional<std::uint64_t> lostCount;
 

@@ -12,48 +12,72 @@ constexpr std::uint64_t stretchBytes = std::uint64_t{2} << 20;
 
 class StretchCutter {
 public:
-    StretchCutter(Bytes file, ByteOrder order) : file_(file), order_(order) {}
-
-    void addPages(const CpuExtent& extent, std::uint32_t pageSize, std::uint64_t wanted)
+    StretchCutter(Bytes file, const Header& header)
+        : file_(file), order_(header.tracing.abi.order), codec_(header.codec)
     {
+    }
+
+    void addPages(const Stretch& blank, const CpuExtent& extent, std::uint64_t wanted)
+    {
+        const std::uint32_t pageSize = blank.pageSize;
         const Bytes data = file_.substr(std::min<std::uint64_t>(extent.offset, file_.size()), extent.size);
         result.isCut = result.isCut || data.size() < extent.size;
         const std::uint64_t step = (std::min(stretchBytes, wanted) / pageSize + 1) * pageSize;
         for (std::uint64_t at = 0; at < std::min<std::uint64_t>(data.size(), wanted); at += step)
-            result.all.push_back({extent.cpu, pageSize, data.substr(at, step)});
+            result.all.push_back({blank.buffer, blank.cpu, pageSize, data.substr(at, step)});
         count(data.size(), data.size());
     }
 
-    // Goes by the count of chunks, since trace-cmd's releases disagree on whether the extent's size includes it.
-    void addChunks(const CpuExtent& extent, std::uint32_t pageSize, std::uint64_t wanted)
+    // A count of chunks comes first. trace-cmd's releases disagree on whether the extent's size includes it.
+    void addChunks(const Stretch& blank, const CpuExtent& extent, std::uint64_t wanted)
     {
-        std::uint64_t packed = 0;
-        std::uint64_t plain = 0;
-        try {
-            ByteReader reader = ByteReader(file_, order_).at(extent.offset);
-            std::uint64_t inStretch = stretchBytes;
-            for (std::uint32_t left = reader.u32(); left > 0 && packed < wanted; --left) {
-                const std::uint32_t packedSize = reader.u32();
-                const std::uint32_t plainSize = reader.u32();
-                const Bytes bytes = reader.take(packedSize);
-                if (inStretch >= stretchBytes) {
-                    result.all.push_back({extent.cpu, pageSize});
-                    inStretch = 0;
-                }
-                result.all.back().chunks.push_back({bytes, plainSize});
-                inStretch += plainSize;
-                plain += plainSize;
-                packed += 2 * sizeof(std::uint32_t) + packedSize;
+        constexpr std::size_t countBytes = sizeof(std::uint32_t);
+        const Bytes from = file_.substr(std::min<std::uint64_t>(extent.offset, file_.size()));
+        const bool isCut = from.size() < extent.size;
+        const Bytes data = from.substr(std::min(countBytes, from.size()), extent.size);
+        result.isCut = result.isCut || isCut;
+        count(std::min<std::uint64_t>(from.size(), extent.size), 0);
+
+        std::uint64_t inStretch = stretchBytes;
+        for (std::size_t at = 0; at + chunkHeaderBytes < data.size() && at < wanted;) {
+            const std::optional<PackedChunk> chunk = chunkAt(data.substr(at), blank.pageSize);
+            if (chunk) {
+                at += chunkHeaderBytes + chunk->bytes.size();
+            } else {
+                while (at < data.size() && !chunkAt(data.substr(at), blank.pageSize))
+                    ++at;
+                if (at == data.size() && isCut)
+                    break;
             }
-        } catch (const Malformed&) {
-            result.isCut = true;
+            if (inStretch >= stretchBytes) {
+                result.all.push_back(blank);
+                inStretch = 0;
+            }
+            const PackedChunk& added = result.all.back().chunks.emplace_back(chunk.value_or(PackedChunk()));
+            inStretch += std::max(added.plainSize, blank.pageSize);
+            count(0, std::max(added.plainSize, blank.pageSize));
         }
-        count(packed, plain);
     }
 
     Stretches result;
 
 private:
+    static constexpr std::size_t chunkHeaderBytes = 2 * sizeof(std::uint32_t);
+
+    // The chunk that these bytes start with, if its sizes make sense and its data starts as its codec's does.
+    [[nodiscard]] std::optional<PackedChunk> chunkAt(Bytes bytes, std::uint32_t pageSize) const
+    {
+        const Bytes body = bytes.substr(std::min(chunkHeaderBytes, bytes.size()));
+        if (!body.starts_with(codec_ == Codec::Zstd ? "\x28\xb5\x2f\xfd" : "\x78"))
+            return std::nullopt;
+        ByteReader header(bytes, order_);
+        const std::uint32_t packedSize = header.u32();
+        const std::uint32_t plainSize = header.u32();
+        if (packedSize == 0 || packedSize > body.size() || plainSize == 0 || plainSize % pageSize != 0)
+            return std::nullopt;
+        return PackedChunk{body.substr(0, packedSize), plainSize};
+    }
+
     // Extents that overlap would let a small file stand for any number of events.
     void count(std::uint64_t inFile, std::uint64_t plain)
     {
@@ -67,6 +91,7 @@ private:
 
     Bytes file_;
     ByteOrder order_;
+    std::optional<Codec> codec_;
     std::uint64_t fileTotal_ = 0;
     std::uint64_t plainTotal_ = 0;
 };
@@ -75,17 +100,18 @@ private:
 
 Stretches cutIntoStretches(Bytes file, const Header& header, std::uint64_t previewBytes)
 {
-    StretchCutter cutter(file, header.tracing.abi.order);
-    for (const Buffer& buffer : header.buffers) {
+    StretchCutter cutter(file, header);
+    for (std::size_t index = 0; index < header.buffers.size(); ++index) {
+        const Buffer& buffer = header.buffers[index];
         if (buffer.pageSize <= RingPage::headerSize(header.tracing.abi) && !buffer.cpus.empty())
             throw Malformed(fmt::format("its page size of {} bytes is impossible", buffer.pageSize));
         for (const CpuExtent& extent : buffer.cpus) {
             const std::uint64_t wanted =
                 previewBytes == 0 ? UINT64_MAX : extent.size / (file.size() / previewBytes + 1);
             if (buffer.isCompressed)
-                cutter.addChunks(extent, buffer.pageSize, wanted);
+                cutter.addChunks({index, extent.cpu, buffer.pageSize}, extent, wanted);
             else
-                cutter.addPages(extent, buffer.pageSize, wanted);
+                cutter.addPages({index, extent.cpu, buffer.pageSize}, extent, wanted);
         }
     }
     return std::move(cutter.result);

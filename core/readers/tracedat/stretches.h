@@ -5,12 +5,13 @@
 namespace tracelane::tracedat {
 
 struct PackedChunk {
-    Bytes bytes;
+    Bytes bytes;  // Empty for chunks that were lost.
     std::uint32_t plainSize = 0;
 };
 
 // Consecutive pages of one CPU: one worker's task.
 struct Stretch {
+    std::size_t buffer = 0;  // Into Header::buffers.
     std::uint32_t cpu = 0;
     std::uint32_t pageSize = 0;
     Bytes pages;  // In the file, if they are not in chunks.

@@ -5,6 +5,7 @@
 #include "core/readers/common/problems.h"
 #include "core/readers/common/scan.h"
 #include "core/readers/common/task_names.h"
+#include "core/readers/tracedat/losses.h"
 #include "core/readers/tracedat/ring_page.h"
 #include "core/readers/tracedat/stretches.h"
 
@@ -86,35 +87,42 @@ public:
             spool_.emplace(input_.name);
 
         const Stretches stretches = cutIntoStretches(file_, header_, input_.options.previewBytes);
+        std::vector<StretchTally> tallies(stretches.all.size());
         parallelFor(stretches.all.size(), input_.job, [&](std::size_t index) {
             input_.job.report("Reading", static_cast<double>(index) / static_cast<double>(stretches.all.size()));
-            readStretch(stretches.all[index], index);
+            tallies[index] = readStretch(stretches.all[index], index);
         });
         if (stretches.isCut)
             header_.damage = "it is cut short";
         report();
+        if (input_.options.previewBytes == 0)
+            reportLosses(header_, stretches, tallies, builder_);
+        reportSkipped();
         describe();
         return spool_ ? spool_->finish() : input_.storage;
     }
 
 private:
+    // Zeroed pages stand in for a chunk that is lost.
     std::string unpack(const Stretch& stretch)
     {
         std::string pages;
         for (const PackedChunk& chunk : stretch.chunks) {
             try {
-                const std::string plain = decompress(*header_.codec, chunk.bytes, input_.name, chunk.plainSize);
+                if (chunk.bytes.empty())
+                    throw Malformed("a chunk is missing");
+                const std::string plain = unpackIntact(*header_.codec, chunk.bytes, input_.name, chunk.plainSize);
                 if (plain.size() % stretch.pageSize != 0)
                     throw Malformed("a chunk ends inside a page");
                 pages += plain;
             } catch (const Malformed&) {
-                damagedPages_ += std::max(1U, chunk.plainSize / stretch.pageSize);
+                pages.append(std::max(chunk.plainSize, stretch.pageSize), '\0');
             }
         }
         return pages;
     }
 
-    void readStretch(const Stretch& stretch, std::uint64_t sequence)
+    StretchTally readStretch(const Stretch& stretch, std::uint64_t sequence)
     {
         // Every event starts with its type, flags, preemption count and tid.
         constexpr std::size_t commonBytes = 8;
@@ -128,6 +136,7 @@ private:
         const Abi abi = header_.tracing.abi;
         const TimeConversion toTime = header_.time;
         const CpuId cpu = toCpuId(stretch.cpu);
+        const auto instance = static_cast<InstanceId>(stretch.buffer);
 
         ThreadCache threads(builder_.threads());
         TaskNames names(builder_.threads(), &header_.tracing.savedNames);
@@ -146,33 +155,51 @@ private:
             event.payloadSize = static_cast<std::uint16_t>(payload.size());
             event.type = type.id;
             event.cpu = cpu;
+            event.instance = instance;
             event.thread = threads.intern({}, loadUnchecked<std::int32_t>(payload.data() + tidOffset, abi.order));
             withoutFormat += type.hasFormat ? 0 : 1;
             if (!type.naming.empty())
                 names.observe(type.naming, payload, event.time);
         };
 
+        StretchTally tally;
         for (std::size_t at = 0; at + RingPage::headerSize(abi) <= pages.size(); at += stretch.pageSize) {
             const Bytes bytes = pages.substr(at, stretch.pageSize);
             const RingPage page(bytes, abi);
             const std::size_t first = events.size();
             // A whole page that claims more than it can hold is junk; a cut one has events up to the cut.
             const bool isCut = !page.isWhole && bytes.size() < stretch.pageSize;
-            if (!page.isWhole && !isCut) {
-                ++damagedPages_;
-                continue;
-            }
-            if (!page.forEachEvent(addEvent) && !isCut)
-                ++damagedPages_;
-            if (page.followsLoss) {
+            const bool isJunk = page.isZeroed || (!page.isWhole && !isCut);
+            const bool isDamaged = isJunk || (!page.forEachEvent(addEvent) && !isCut);
+            if (isDamaged && first < events.size() && endsInZeros(events.back(), pages, base))
+                events.pop_back();
+            if (first < events.size() && !tally.holes.empty() && !tally.holes.back())
+                tally.holes.back() = events[first].time;
+            if (isDamaged && (tally.holes.empty() || tally.holes.back()))
+                tally.holes.emplace_back();
+            tally.unreadablePages += isDamaged ? 1 : 0;
+            if (page.followsLoss && !isJunk) {
                 builder_.addLoss(cpu,
                                  first < events.size() ? events[first].time : static_cast<TimeNs>(toTime(page.stamp)),
                                  page.lostCount);
-                placedLoss_ += page.lostCount.value_or(0);
+                tally.hasFlaggedLoss = true;
+                tally.flaggedCount += page.lostCount.value_or(0);
             }
         }
+        tally.events = events.size();
+        if (!events.empty())
+            tally.firstTime = events.front().time;
         eventsWithoutFormat_ += withoutFormat;
         builder_.addEvents(sequence, events);
+        return tally;
+    }
+
+    // Whether zeros follow the event, which may then have begun inside it.
+    static bool endsInZeros(const EventRecord& event, Bytes pages, std::uint64_t base)
+    {
+        constexpr std::size_t tested = 16;
+        const Bytes around = pages.substr(event.payloadOffset - base + event.payloadSize - 1, tested);
+        return around.find_first_not_of('\0') == Bytes::npos;
     }
 
     void report()
@@ -185,12 +212,15 @@ private:
             throw Malformed(*header_.damage + ", and it holds no whole event");
         if (header_.damage && input_.options.previewBytes == 0)
             reportIncomplete(builder_, *header_.damage);
-        if (header_.lostByStatistics > placedLoss_)
-            builder_.addUnplacedLoss(header_.lostByStatistics - placedLoss_);
-        builder_.lossRemedy = "Record with a larger buffer: `trace-cmd record -b 65536`";
+    }
 
-        reportCounted(builder_, "damaged", damagedPages_, "damaged page",
-                      "Skipped all or part of {}. Copy the file again.");
+    void reportSkipped()
+    {
+        if (!header_.damagedSections.empty()) {
+            builder_.addProblem({"damaged_header", Severity::Warning, header_.damagedSections.size(),
+                                 fmt::format("Its {} are damaged, and were left out. Copy the file again.",
+                                             fmt::join(header_.damagedSections, " and "))});
+        }
         reportCounted(builder_, "damaged_samples", misfitEvents_, "event",
                       "Skipped {} of impossible size. Copy the file again.");
         reportCounted(builder_, problem_kind::noFormats, eventsWithoutFormat_, "event",
@@ -222,7 +252,7 @@ private:
                  fmt::format("The events of {} are shown together: {}. {}", counted(used.size(), "buffer"),
                              fmt::join(used, ", "),
                              clocks.size() > 1 ? "Their clocks differ, so times compare only within one buffer."
-                                               : "An event that several of them recorded counts once for each.")});
+                                               : "An event that several of them recorded counts once.")});
         }
         if (header_.time.multiplier == 0 && (clocks.contains("counter") || clocks.contains("uptime") ||
                                              clocks.contains("x86-tsc") || clocks.contains("ppc-tb")))
@@ -258,10 +288,8 @@ private:
     Header header_;
     TypesById types_;
     std::optional<Spool> spool_;  // Holds every page if any are compressed.
-    std::atomic<std::uint64_t> damagedPages_ = 0;
     std::atomic<std::uint64_t> misfitEvents_ = 0;
     std::atomic<std::uint64_t> eventsWithoutFormat_ = 0;
-    std::atomic<std::uint64_t> placedLoss_ = 0;
 };
 
 }  // namespace

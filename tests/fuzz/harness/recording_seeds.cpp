@@ -205,7 +205,8 @@ Seeds blktraceSeeds()
 Seeds blkparseSeeds()
 {
     const std::string text = readMaybeGzipped(sourcePath("tests/data/stack.blkparse.txt.gz"));
-    return {text.substr(0, 1500), text.substr(text.rfind('\n', text.find(" X ")), 1500), text.substr(text.size() - 1800),
+    return {text.substr(0, 1500), text.substr(text.rfind('\n', text.find(" X ")), 1500),
+            text.substr(text.size() - 1800),
             "8,0 0 1.000000000 7 D R 36 (12 00 ..) [smartd]\n8,0 0 1.000000900 0 C R (12 00 ..) [65531]\n",
             "# tracer: blk\n app-7 [000] .... 1.000020: 8,0 /a D R 800 + 8 [app]\n"
             " app-7 [000] .... 1.000320: 8,0 C R 800 + 8 [0]\n app-7 [000] .... 1.000400: 8,0 m N note\n"};
@@ -226,10 +227,11 @@ Seeds archiveSeeds()
 
 Seeds chromeSeeds()
 {
-    return {R"({"systemTraceEvents":"# tracer: nop\n a-7 [000] .... 1.000000: block_plug: [a]\n","traceEvents":[
+    return {
+        R"({"systemTraceEvents":"# tracer: nop\n a-7 [000] .... 1.000000: block_plug: [a]\n","traceEvents":[
 {"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"io"}},{"ph":"X","pid":1,"tid":2,"ts":1.5,"dur":3,"name":"a"},
 {"ph":"C","pid":1,"ts":2,"name":"depth","args":{"value":3}}]})",
-            R"([{"ph":"B","pid":"p","tid":"t","ts":1,"name":"a","cat":"c"},{"ph":"b","pid":1,"ts":2,"id":"0x1","name":"b"},
+        R"([{"ph":"B","pid":"p","tid":"t","ts":1,"name":"a","cat":"c"},{"ph":"b","pid":1,"ts":2,"id":"0x1","name":"b"},
 {"ph":"e","pid":1,"ts":3,"id":"0x1"},{"ph":"i","pid":1,"ts":3,"name":"i"},{"ph":"E","pid":"p","tid":"t","ts":4},)"};
 }
 

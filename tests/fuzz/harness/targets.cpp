@@ -114,7 +114,9 @@ std::span<const FuzzTarget> fuzzTargets()
         {"text", fuzzRecording, textSeeds},           {"perfetto", fuzzRecording, perfettoSeeds},
         {"format", fuzzFormat, formatSeeds},          {"print", fuzzPrintFormat, printFormatSeeds},
         {"filter", fuzzFilter, filterSeeds},          {"rules", fuzzRules, ruleSeeds},
-        {"workspace", fuzzWorkspace, workspaceSeeds}, {"blktrace", fuzzRecording, blktraceSeeds}, {"blkparse", fuzzRecording, blkparseSeeds}, {"archive", fuzzRecording, archiveSeeds}, {"chrome", fuzzRecording, chromeSeeds},
+        {"workspace", fuzzWorkspace, workspaceSeeds}, {"blktrace", fuzzRecording, blktraceSeeds},
+        {"blkparse", fuzzRecording, blkparseSeeds},   {"archive", fuzzRecording, archiveSeeds},
+        {"chrome", fuzzRecording, chromeSeeds},
     };
     return targets;
 }

@@ -20,7 +20,8 @@ listing::Lines blockLines(const Trace& trace)
 {
     listing::Lines lines;
     for (EventIndex event = 0; event < trace.size(); ++event)
-        trace.appendText(lines.emplace_back(fmt::format("{} {} ", trace.thread(event).tid, trace.type(event).format.name)), event);
+        trace.appendText(
+            lines.emplace_back(fmt::format("{} {} ", trace.thread(event).tid, trace.type(event).format.name)), event);
     return lines;
 }
 
@@ -58,7 +59,8 @@ TEST(Blktrace, GivesTheEventsThatPerfRecordedBesideIt)
             const Bytes payload = trace.payload(event);
             const std::int64_t dev = *type->format.field("dev")->integer(payload);
             if (dev == 8 << 20 || dev == 259 << 20) {
-                keys.emplace(trace.thread(event).tid, dev, std::max<std::int64_t>(0, *type->format.field("sector")->integer(payload)),
+                keys.emplace(trace.thread(event).tid, dev,
+                             std::max<std::int64_t>(0, *type->format.field("sector")->integer(payload)),
                              *type->format.field("rwbs")->text(payload));
             }
         });
@@ -112,14 +114,13 @@ TEST(Blkparse, TellsBiosFromRequestsAndReadsEveryWording)
                                             "  8,0 0 10 0.000000011 0 C R (12 00 ..) [0]\r\n"
                                             "  8,0 0 11 0.000000012 0 C R 16 + oops\r\n");
     EXPECT_THAT(blockLines(*trace),
-                testing::ElementsAre("7 block_bio_queue 254,0 W 8 + 8 [a] b]", "7 block_getrq 8,0 W 16 + 8 [a] b]",
-                                     "7 block_getrq 8,0 W 24 + 8 [a] b]", "7 block_bio_backmerge 8,0 W 32 + 8 [a] b]",
-                                     "7 block_rq_merge 8,0 W 8192 () 24 + 16 [a] b]",
-                                     "7 block_rq_issue 8,0 W 12288 () 16 + 24 [a] b]",
-                                     "0 blktrace_message 8,0 cfq7 dispatched", "0 block_rq_complete 8,0 W () 16 + 24 [-5]",
-                                     "0 block_bio_complete 254,0 W 8 + 8 [0]",
-                                     "9 block_rq_issue 8,0 N 36 (12 00 ..) 0 + 0 [smartd]",
-                                     "0 block_rq_complete 8,0 N (12 00 ..) 0 + 0 [0]"));
+                testing::ElementsAre(
+                    "7 block_bio_queue 254,0 W 8 + 8 [a] b]", "7 block_getrq 8,0 W 16 + 8 [a] b]",
+                    "7 block_getrq 8,0 W 24 + 8 [a] b]", "7 block_bio_backmerge 8,0 W 32 + 8 [a] b]",
+                    "7 block_rq_merge 8,0 W 8192 () 24 + 16 [a] b]", "7 block_rq_issue 8,0 W 12288 () 16 + 24 [a] b]",
+                    "0 blktrace_message 8,0 cfq7 dispatched", "0 block_rq_complete 8,0 W () 16 + 24 [-5]",
+                    "0 block_bio_complete 254,0 W 8 + 8 [0]", "9 block_rq_issue 8,0 N 36 (12 00 ..) 0 + 0 [smartd]",
+                    "0 block_rq_complete 8,0 N (12 00 ..) 0 + 0 [0]"));
     EXPECT_THAT(listing::problems(*trace), testing::ElementsAre("unparsed_lines 1", "lost_events 2"));
 }
 

@@ -15,7 +15,8 @@ using ChromeCells = std::vector<std::vector<Value>>;
 
 TEST(ChromeReader, JoinsTheKernelsTextWithSlices)
 {
-    const Document document(listing::traceOf(R"({"traceEvents": [
+    const Document document(
+        listing::traceOf(R"({"traceEvents": [
         {"ph":"X","pid":1,"tid":2,"ts":12,"dur":1.5,"name":"inner"},
         {"ph":"E","pid":1,"tid":2,"ts":20},
         {"ph":"B","pid":1,"tid":2,"ts":12,"name":"outer"},
@@ -25,7 +26,7 @@ TEST(ChromeReader, JoinsTheKernelsTextWithSlices)
         {"ph":"s","pid":1,"tid":2,"ts":13,"id":1},
         {"ph":"M","pid":1,"tid":2,"name":"thread_name","args":{"name":"io"}}],
       "systemTraceEvents": "# tracer: nop\n app-700 [000] .... 0.000100: block_rq_issue: 8,0 R 4096 () 8 + 8 [app]\n)"
-                                             R"( <idle>-0 [000] .... 0.000400: block_rq_complete: 8,0 R () 8 + 8 [0]\n"})"));
+                         R"( <idle>-0 [000] .... 0.000400: block_rq_complete: 8,0 R () 8 + 8 [0]\n"})"));
     EXPECT_EQ(cellsOf(*document.table("markers"), {"name", "start_ns", "duration_ns", "comm"}),
               (ChromeCells{{"outer", 12'000, 8000, "io"},
                            {"inner", 12'000, 1500, "io"},
@@ -61,9 +62,12 @@ TEST(ChromeReader, KeepsWholeEventsOfACutFile)
     const TracePtr cut = listing::traceOf(R"({"traceEvents":[)" + event + event.substr(0, 12));
     EXPECT_EQ(cut->size(), 1U);
     EXPECT_THAT(listing::problems(*cut), testing::ElementsAre("truncated 1"));
-    EXPECT_THAT(errorOf([] { return listing::traceOf(R"({"systemTraceEvents": "# tra)"); }), testing::HasSubstr("cut short"));
-    EXPECT_THAT(errorOf([] { return listing::traceOf(R"({"traceEvents":)" + std::string(500, '[')); }), testing::HasSubstr("nested"));
-    EXPECT_THAT(errorOf([] { return listing::traceOf(R"({"name": "other"})"); }), testing::HasSubstr("not a recording"));
+    EXPECT_THAT(errorOf([] { return listing::traceOf(R"({"systemTraceEvents": "# tra)"); }),
+                testing::HasSubstr("cut short"));
+    EXPECT_THAT(errorOf([] { return listing::traceOf(R"({"traceEvents":)" + std::string(500, '[')); }),
+                testing::HasSubstr("nested"));
+    EXPECT_THAT(errorOf([] { return listing::traceOf(R"({"name": "other"})"); }),
+                testing::HasSubstr("not a recording"));
 }
 
 }  // namespace

@@ -49,11 +49,11 @@ TEST(Archive, SeveralAreListedAndEachOpensByItsName)
 {
     const std::filesystem::path blktrace = sourcePath("tests/data/stack.blktrace");
     const TemporaryFolder folder;
-    const std::string path =
-        folder.write("all.tar", archived("ustar", {{"./a.txt", plugLines(1)},
-                                                   {"io/sda.blktrace.0", readFile(blktrace / "sda.blktrace.0")},
-                                                   {"in.zip", archived("zip", {{"b", plugLines(2)}, {"c", plugLines(3)}})},
-                                                   {"io/sda.blktrace.1", readFile(blktrace / "sda.blktrace.1")}}));
+    const std::string path = folder.write(
+        "all.tar", archived("ustar", {{"./a.txt", plugLines(1)},
+                                      {"io/sda.blktrace.0", readFile(blktrace / "sda.blktrace.0")},
+                                      {"in.zip", archived("zip", {{"b", plugLines(2)}, {"c", plugLines(3)}})},
+                                      {"io/sda.blktrace.1", readFile(blktrace / "sda.blktrace.1")}}));
     EXPECT_THAT(membersOf(path), testing::UnorderedElementsAre("a.txt", "io", "in.zip::b", "in.zip::c"));
     EXPECT_THAT(membersOf(path + "::in.zip"), testing::ElementsAre("in.zip::b", "in.zip::c"));
     EXPECT_EQ(membersOf(path + "::absent").size(), 4U);

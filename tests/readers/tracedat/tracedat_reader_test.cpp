@@ -115,11 +115,81 @@ TEST(TraceDat, KeepsWhatIsWholeAndSaysWhatIsNot)
     file.tick(1, 3);
     file.tick(1, 4);
     const std::string bytes = file.bytes();
-    EXPECT_THAT(problems(*traceOf(bytes)), ElementsAre("damaged 1", "no_formats 1"));
+    EXPECT_THAT(problems(*traceOf(bytes)), ElementsAre("damaged 1", "no_formats 1", "lost_events 1"));
 
     const TracePtr cut = traceOf(bytes.substr(0, bytes.size() - 4096 + 16 + 2 * 24 + 10));
     EXPECT_THAT(events(*cut), ElementsAre(HasSubstr("value=1"), HasSubstr("unknown:id_555"), HasSubstr("value=3")));
-    EXPECT_THAT(problems(*cut), ElementsAre("truncated 1", "damaged 1", "no_formats 1"));
+    EXPECT_THAT(problems(*cut), ElementsAre("truncated 1", "damaged 1", "no_formats 1", "lost_events 1"));
+}
+
+TEST(TraceDat, OverrunsWithoutAFlagAreLossesAtTheEndsOfTheirCpu)
+{
+    TraceDatFile file;
+    file.option(2, "CPU: 0\noverrun: 0\ndropped events: 4\nread events: 1\n");
+    file.option(2, "CPU: 1\noverrun: 30\ndropped events: 0\nread events: 2\n");
+    file.page(0, 1000);
+    file.tick(0, 1);
+    file.page(1, 5000);
+    file.tick(0, 2);
+    file.tick(100, 3);
+    const TracePtr trace = traceOf(file.bytes());
+    EXPECT_THAT(losses(*trace), ElementsAre("1 1000-5000 30", "0 1000-5100 ?"));
+    EXPECT_EQ(trace->lostCount(), 34U);
+}
+
+TEST(TraceDat, ReadsOnPastAZeroedPageAndCountsWhatItHeld)
+{
+    for (const int version : {6, 7}) {
+        TraceDatFile file({.version = version});
+        file.option(2, "CPU: 0\noverrun: 0\nread events: 6\n");
+        for (std::uint32_t page = 1; page <= 3; ++page) {
+            file.page(0, page * 1000);
+            file.tick(0, page, "payload");
+            file.tick(1, page);
+        }
+        std::string bytes = file.bytes();
+        bytes.replace(bytes.find("payload") / 4096 * 4096 + 4096, 4096, 4096, '\0');
+        const TracePtr trace = traceOf(bytes);
+        EXPECT_THAT(losses(*trace), ElementsAre("0 1001-3000 2"));
+        EXPECT_THAT(problems(*trace), ElementsAre("damaged 1", "lost_events 2"));
+    }
+}
+
+TEST(TraceDat, AHoleInARecordingLosesOnlyWhatIsCountedAndChangesNothingElse)
+{
+    REQUIRE_CORPUS();
+    const std::vector<std::pair<std::string, std::vector<std::size_t>>> holesFromEnd{
+        {"bench-6.12.v7.dat", {106'307, 90'000, 40'000}}, {"bench-6.12.v6.dat.gz", {4096, 300'000}}};
+    for (const auto& [name, distances] : holesFromEnd) {
+        const std::string whole = readMaybeGzipped(corpusPath("traces/lab") / name);
+        Lines all = events(*traceOf(whole));
+        std::ranges::sort(all);
+        for (const std::size_t distance : distances) {
+            SCOPED_TRACE(fmt::format("{} {}", name, distance));
+            const TracePtr trace =
+                traceOf(std::string(whole).replace((whole.size() - distance) / 512 * 512, 4096, 4096, '\0'));
+            EXPECT_EQ(trace->size() + trace->lostCount(), all.size());
+            EXPECT_GT(trace->size(), all.size() * 8 / 10);
+            EXPECT_FALSE(trace->losses().empty());
+            Lines kept = events(*trace);
+            std::ranges::sort(kept);
+            EXPECT_TRUE(std::ranges::includes(all, kept));
+        }
+    }
+}
+
+TEST(TraceDat, AnEventOfTwoBuffersCountsOnce)
+{
+    TraceDatFile file;
+    file.page(0, 1000);
+    file.tick(0, 1);
+    file.tick(50, 1);
+    file.page(0, 1002, "second");
+    file.tick(0, 1);
+    file.tick(50, 1);
+    file.tick(50, 2);
+    EXPECT_THAT(events(*traceOf(file.bytes())),
+                ElementsAre(HasSubstr("1000 0"), HasSubstr("1050 0"), HasSubstr("value=2")));
 }
 
 TEST(TraceDat, ACutFileNeverPassesForWhole)
