@@ -1,0 +1,105 @@
+#include "core/analysis/stalls/cause.h"
+
+#include <algorithm>
+
+namespace tracelane {
+
+const std::array<CauseInfo, stallCauseCount>& stallCauses()
+{
+    using enum StallCause;
+    static constexpr std::array<CauseInfo, stallCauseCount> all{{
+        {Device, "device", "Device", palette::ioWait,
+         "Read or write less at a time, or do it ahead on another thread."},
+        {Queue, "queue", "Queue", 5, "Give the bulk I/O a lower priority or smaller requests, or run it later."},
+        {Mapper, "mapper", "Mapped device", 6,
+         "Check the mapped device's workers for CPU time and priority. Inline encryption needs none."},
+        {Resume, "resume", "Resume", 7, "Longer idle times before clock gating, hibern8 and suspend trade power for it."},
+        {Recovery, "recovery", "Recovery", palette::alarm,
+         "Find the failed command in the findings, and check the firmware, link and power supply."},
+        {Checkpoint, "checkpoint", "Checkpoint", 8,
+         "Sync less often, and not directories, hard links or renamed files, which need a checkpoint."},
+        {Gc, "gc", "Garbage collection", 9, "Free some space, and let garbage be collected while the device is idle."},
+        {Journal, "journal", "Journal", 10,
+         "Have bulk writers sync as they go, so that no commit waits for much data, or use fdatasync."},
+        {Lock, "lock", "Lock", palette::blocked, "Split the holder's long operation, or let the two use separate files."},
+        {DirtyLimit, "dirty_limit", "Dirty limit", 11,
+         "Write no faster than the device can, or start writeback earlier (vm.dirty_background_bytes)."},
+        {Cpu, "cpu", "CPU", palette::runnable,
+         "Raise the thread's priority, or move it or its rival to another CPU."},
+        {Unknown, "unknown", "Unknown", palette::neutral, "Record again with tracelane-cli record --preset stalls."},
+    }};
+    return all;
+}
+
+const CauseInfo& infoOf(StallCause cause)
+{
+    return stallCauses().at(static_cast<std::size_t>(cause));
+}
+
+void CauseSlices::add(TimeRange range, TimeRange within, const Blame& blame)
+{
+    if (const TimeRange part = commonPart(range, within); part.duration() > 0)
+        slices_.push_back({part, blame});
+}
+
+void CauseSlices::dropUnless(Mark mark, const std::function<bool(const Blame&)>& keep)
+{
+    const auto dropped = std::ranges::remove_if(since(mark), [&](const CauseSlice& of) { return !keep(of.blame); });
+    slices_.resize(slices_.size() - dropped.size());
+}
+
+void CauseSlices::fillGaps(Mark mark, TimeRange range, const Blame& blame)
+{
+    sortSince(mark);
+    TimeNs covered = range.start;
+    for (const Mark end = slices_.size(); mark < end; ++mark) {
+        const TimeRange slice = slices_[mark].range;
+        add({covered, slice.start}, range, blame);
+        covered = std::max(covered, slice.end);
+    }
+    add({covered, range.end}, range, blame);
+}
+
+void CauseSlices::paintOver(Mark mark, TimeRange range, const Blame& blame)
+{
+    if (range.duration() <= 0)
+        return;
+    const std::span<CauseSlice> added = since(mark);
+    const std::vector<CauseSlice> earlier(added.begin(), added.end());
+    slices_.resize(mark);
+    for (const CauseSlice& slice : earlier) {
+        add({slice.range.start, range.start}, slice.range, slice.blame);
+        add({range.end, slice.range.end}, slice.range, slice.blame);
+    }
+    slices_.push_back({range, blame});
+}
+
+std::vector<CauseSlice> CauseSlices::takeInOrder()
+{
+    sortSince(0);
+    return std::exchange(slices_, {});
+}
+
+void CauseSlices::sortSince(Mark mark)
+{
+    std::ranges::sort(since(mark), {}, [](const CauseSlice& slice) { return slice.range.start; });
+}
+
+void ThreadTally::add(const Thread* thread, std::int64_t amount)
+{
+    if (thread)
+        amounts_[thread] += amount;
+}
+
+const Thread* ThreadTally::leader(std::int64_t atLeast) const
+{
+    std::map<ProcessId, std::int64_t> byProcess;
+    for (const auto& [thread, amount] : amounts_)
+        byProcess[thread->process] += amount;
+    const auto leading = std::ranges::max_element(amounts_, {}, [&](const auto& entry) {
+        return std::pair(byProcess[entry.first->process], entry.second);
+    });
+    return leading != amounts_.end() && byProcess[leading->first->process] >= atLeast ? leading->first : nullptr;
+}
+
+}  // namespace tracelane
