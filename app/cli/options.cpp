@@ -61,6 +61,8 @@ void Inputs::addAnalysis(Parameters& parameters)
     parameters.back().take = [this](const std::string& text) { ruleFiles_.push_back(pathFromText(text)); };
     parameters.push_back({"--burst-gap", "DURATION", "The idle time that ends a burst (default: 50ms)"});
     parameters.back().take = [this](const std::string& text) { source_.analysis.burstGap = parseDuration(text); };
+    parameters.push_back({"--stall-min", "DURATION", "The shortest wait that is a stall (default: 10ms)"});
+    parameters.back().take = [this](const std::string& text) { source_.analysis.stallMin = parseDuration(text); };
 }
 
 std::vector<std::filesystem::path> Inputs::with(std::vector<std::filesystem::path> recordings) const

@@ -13,7 +13,7 @@ namespace tracelane::cli {
 class Inputs {
 public:
     void addReading(Parameters& parameters);   // --formats, --kallsyms and --jobs.
-    void addAnalysis(Parameters& parameters);  // --rules and --burst-gap.
+    void addAnalysis(Parameters& parameters);  // --rules, --burst-gap and --stall-min.
 
     // These recordings and every file that an option named: what the output must never replace.
     [[nodiscard]] std::vector<std::filesystem::path> with(std::vector<std::filesystem::path> recordings) const;

@@ -22,6 +22,7 @@ struct RuleSource {
 struct AnalysisOptions {
     TimeNs burstGap = 50'000'000;
     std::vector<RuleSource> rules;
+    TimeNs stallMin = 10'000'000;
 };
 
 class Results;

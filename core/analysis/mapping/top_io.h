@@ -30,6 +30,7 @@ public:
     [[nodiscard]] const std::vector<std::uint32_t>& devs() const { return devs_; }  // Of requests, by unit.
     [[nodiscard]] std::optional<std::uint32_t> unitOf(std::uint32_t dev) const;
 
+    [[nodiscard]] std::string_view tableOf(Row row) const { return sourceOf(row).table; }
     [[nodiscard]] Item itemOf(Context& context, Row row) const;
     [[nodiscard]] Row rowOf(Item item) const;  // noRow for an item of another table.
 

@@ -13,7 +13,8 @@ const std::array<CauseInfo, stallCauseCount>& stallCauses()
         {Queue, "queue", "Queue", 5, "Give the bulk I/O a lower priority or smaller requests, or run it later."},
         {Mapper, "mapper", "Mapped device", 6,
          "Check the mapped device's workers for CPU time and priority. Inline encryption needs none."},
-        {Resume, "resume", "Resume", 7, "Longer idle times before clock gating, hibern8 and suspend trade power for it."},
+        {Resume, "resume", "Resume", 7,
+         "Longer idle times before clock gating, hibern8 and suspend trade power for it."},
         {Recovery, "recovery", "Recovery", palette::alarm,
          "Find the failed command in the findings, and check the firmware, link and power supply."},
         {Checkpoint, "checkpoint", "Checkpoint", 8,
@@ -21,11 +22,11 @@ const std::array<CauseInfo, stallCauseCount>& stallCauses()
         {Gc, "gc", "Garbage collection", 9, "Free some space, and let garbage be collected while the device is idle."},
         {Journal, "journal", "Journal", 10,
          "Have bulk writers sync as they go, so that no commit waits for much data, or use fdatasync."},
-        {Lock, "lock", "Lock", palette::blocked, "Split the holder's long operation, or let the two use separate files."},
+        {Lock, "lock", "Lock", palette::blocked,
+         "Split the holder's long operation, or let the two use separate files."},
         {DirtyLimit, "dirty_limit", "Dirty limit", 11,
          "Write no faster than the device can, or start writeback earlier (vm.dirty_background_bytes)."},
-        {Cpu, "cpu", "CPU", palette::runnable,
-         "Raise the thread's priority, or move it or its rival to another CPU."},
+        {Cpu, "cpu", "CPU", palette::runnable, "Raise the thread's priority, or move it or its rival to another CPU."},
         {Unknown, "unknown", "Unknown", palette::neutral, "Record again with tracelane-cli record --preset stalls."},
     }};
     return all;
@@ -96,9 +97,8 @@ const Thread* ThreadTally::leader(std::int64_t atLeast) const
     std::map<ProcessId, std::int64_t> byProcess;
     for (const auto& [thread, amount] : amounts_)
         byProcess[thread->process] += amount;
-    const auto leading = std::ranges::max_element(amounts_, {}, [&](const auto& entry) {
-        return std::pair(byProcess[entry.first->process], entry.second);
-    });
+    const auto leading = std::ranges::max_element(
+        amounts_, {}, [&](const auto& entry) { return std::pair(byProcess[entry.first->process], entry.second); });
     return leading != amounts_.end() && byProcess[leading->first->process] >= atLeast ? leading->first : nullptr;
 }
 

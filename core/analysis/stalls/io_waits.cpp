@@ -170,10 +170,9 @@ void IoWaits::addQueueing(const Thread& waiter, Row io, TimeRange queued, TimeRa
         const bool isOwn = (submitter && submitter->life == waiter.life) || (owner && owner->life == waiter.life);
         const TimeRange served{step == 1 && other.isSent() ? trace_.time(other.start) : part.start,
                                trace_.time(other.end)};
-        slices_.add(served, part,
-                    {.cause = isOwn ? StallCause::Device : StallCause::Queue,
-                     .culprit = isOwn ? nullptr : owner,
-                     .io = io});
+        slices_.add(
+            served, part,
+            {.cause = isOwn ? StallCause::Device : StallCause::Queue, .culprit = isOwn ? nullptr : owner, .io = io});
         part.start = served.end;
     }
 }

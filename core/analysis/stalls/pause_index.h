@@ -31,7 +31,7 @@ private:
     [[nodiscard]] std::span<const Row> overlapping(std::span<const Row> rows, TimeRange range) const;
 
     const Pauses& pauses_;
-    std::map<LifeId, std::vector<Row>> byWorker_;       // Each list is by end.
+    std::map<LifeId, std::vector<Row>> byWorker_;        // Each list is by end.
     std::map<std::uint32_t, std::vector<Row>> commits_;  // Checkpoints too.
     std::vector<Row> resumes_;
     std::vector<Row> recoveries_;

@@ -29,13 +29,13 @@ std::optional<CallKind> kindOfCall(std::string_view name)
     if (isAmong({"fsync", "fdatasync", "pread64", "pwrite64", "preadv", "pwritev", "sync_file_range",
                  "arm_sync_file_range", "fallocate", "ftruncate", "ftruncate64", "readahead", "fadvise64", "msync"}))
         return CallKind::OnFile;
-    if (isAmong({"sync",     "syncfs",     "open",      "openat",     "openat2",   "creat",      "stat",
-                 "stat64",   "lstat",      "lstat64",   "newfstatat", "fstatat64", "statx",      "newstat",
-                 "newlstat", "access",     "faccessat", "faccessat2", "getdents",  "getdents64", "readlink",
-                 "readlinkat", "unlink",   "unlinkat",  "rename",     "renameat",  "renameat2",  "mkdir",
-                 "mkdirat",  "rmdir",      "link",      "linkat",     "symlink",   "symlinkat",  "truncate",
-                 "fchmod",   "fchmodat",   "fchown",    "fchownat",   "utimensat", "getxattr",   "lgetxattr",
-                 "fgetxattr", "setxattr",  "lsetxattr", "fsetxattr",  "statfs",    "copy_file_range"}))
+    if (isAmong({"sync",       "syncfs",   "open",      "openat",     "openat2",   "creat",          "stat",
+                 "stat64",     "lstat",    "lstat64",   "newfstatat", "fstatat64", "statx",          "newstat",
+                 "newlstat",   "access",   "faccessat", "faccessat2", "getdents",  "getdents64",     "readlink",
+                 "readlinkat", "unlink",   "unlinkat",  "rename",     "renameat",  "renameat2",      "mkdir",
+                 "mkdirat",    "rmdir",    "link",      "linkat",     "symlink",   "symlinkat",      "truncate",
+                 "fchmod",     "fchmodat", "fchown",    "fchownat",   "utimensat", "getxattr",       "lgetxattr",
+                 "fgetxattr",  "setxattr", "lsetxattr", "fsetxattr",  "statfs",    "copy_file_range"}))
         return CallKind::OnFiles;
     if (isAmong({"read", "write", "readv", "writev", "preadv2", "pwritev2", "sendfile", "sendfile64", "splice"}))
         return CallKind::OnStream;
@@ -112,7 +112,8 @@ private:
     // What lies inside a call tells which file that is on.
     void keepOutermost()
     {
-        std::ranges::sort(calls_, {}, [](const CallCandidate& call) { return std::pair(call.thread->life, call.begin); });
+        std::ranges::sort(calls_, {},
+                          [](const CallCandidate& call) { return std::pair(call.thread->life, call.begin); });
         std::vector<CallCandidate> kept;
         for (const CallCandidate& call : calls_) {
             if (kept.empty() || kept.back().thread->life != call.thread->life || kept.back().end < call.begin) {
@@ -181,7 +182,8 @@ private:
         }
         if (idle * 2 > range.duration())
             return false;
-        if (call.kind == CallKind::OnFiles || call.file || (call.kind == CallKind::OnStream && blocked * 2 > range.duration()))
+        if (call.kind == CallKind::OnFiles || call.file ||
+            (call.kind == CallKind::OnStream && blocked * 2 > range.duration()))
             return true;
         const std::span<const SubmittedIo> own = context_.get<ThreadIo>().returnedBy(call.thread->life, call.end);
         return !own.empty() && own.back().entered > call.begin;
@@ -210,7 +212,8 @@ private:
             if (kinds_.isKernel(thread) || isInCall(thread.life, span, calls) || gaps.during(states_.range(row)))
                 continue;
             if (const WaitSite site = sites_.of(row); !site.has(FunctionRole::KernelThread))
-                found_.push_back({&thread, span.begin, endOfSleep(row), operationOf(row, site), {}, noEvent, noRow, row});
+                found_.push_back(
+                    {&thread, span.begin, endOfSleep(row), operationOf(row, site), {}, noEvent, noRow, row});
         }
     }
 
@@ -245,7 +248,8 @@ private:
                 continue;
             if (isOfType(trace_, event, fault_))
                 return true;
-            if (trace_.time(begin) - trace_.time(event) > longestFault || trace_.type(event).name.find("sys_e") != std::string::npos)
+            if (trace_.time(begin) - trace_.time(event) > longestFault ||
+                trace_.type(event).name.find("sys_e") != std::string::npos)
                 break;
         }
         return false;

@@ -86,7 +86,8 @@ std::vector<StallGroup> groupStalls(const Stalls& stalls, const RowSet& picked)
     picked.forEach([&](Row row) {
         const Stall& stall = stalls.rows[row];
         const std::optional<Bytes> name(processNameOf(*stall.thread));
-        StallGroup& group = byKey.try_emplace({name, stall.blame.cause}, StallGroup{name, stall.blame.cause}).first->second;
+        StallGroup& group =
+            byKey.try_emplace({name, stall.blame.cause}, StallGroup{name, stall.blame.cause}).first->second;
         if (stall.isSuspect) {
             ++group.suspect;
             return;

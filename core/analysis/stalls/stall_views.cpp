@@ -83,6 +83,18 @@ Row typicalIo(Context& context, const Stall& stall)
     return !own.empty() && context.trace.time(own.back().returned) > pause.range.start ? own.back().io : noRow;
 }
 
+// The lanes of a request's disk. Without requests, those of the command's host.
+std::vector<std::string> deviceLaneIds(Context& context, Row row)
+{
+    const auto& top = context.get<TopIo>();
+    const DeviceLog& source = *context.get<DeviceLogs>().find(top.tableOf(row));
+    const std::uint16_t device = source.log.deviceOf(top[row]);
+    const std::string prefix =
+        fmt::format("{}/{}", source.table.substr(0, source.table.find('-')),
+                    top.areRequests() ? source.log.devices[device].name : std::to_string(device));
+    return {fmt::format("{}/{}s", prefix, source.log.noun), prefix + "/depth"};
+}
+
 }  // namespace
 
 std::vector<Lane> makeStallLanes(Context& context)
@@ -155,7 +167,7 @@ std::optional<Explanation> explainStall(Context& context, Item item)
         show(states.threadOf(link.from), "waited for");
 
     if (const Row io = typicalIo(context, *stall); io != noRow)
-        explanation.laneIds = laneIdsOf(context, context.get<TopIo>().itemOf(context, io));
+        explanation.laneIds = deviceLaneIds(context, io);
     return explanation;
 }
 

@@ -160,8 +160,9 @@ std::string StallWording::reasonInFileSystem(const Blame& blame) const
         return fmt::format("{} had to collect garbage first", name);
     if (blame.cause == StallCause::Checkpoint)
         return fmt::format("{} had to write a checkpoint", name);
-    return blame.culprit ? fmt::format("a journal commit had to wait for the data of {}", describeThread(*blame.culprit))
-                         : "a journal commit had to finish";
+    return blame.culprit
+               ? fmt::format("a journal commit had to wait for the data of {}", describeThread(*blame.culprit))
+               : "a journal commit had to finish";
 }
 
 std::string StallWording::whatIsKnown(const Stall& stall) const
@@ -170,7 +171,8 @@ std::string StallWording::whatIsKnown(const Stall& stall) const
         return ". Records were lost meanwhile, so the cause is unknown. Record with larger buffers.";
     std::string text;
     if (const Row row = stall.blame.state; row != noRow && isAsleep(states_.rows[row].state)) {
-        if (const std::string function = sites_.of(row).function; !function.empty() && place(stall) != " in " + function)
+        if (const std::string function = sites_.of(row).function;
+            !function.empty() && place(stall) != " in " + function)
             text += ", blocked in " + function;
         if (const Thread* waker = states_.wakerOf(row); waker && states_.rows[row].wakingContext == CpuContext::Task)
             text += fmt::format(", until {} woke it", describeThread(*waker));

@@ -35,8 +35,8 @@ void judgeStall(Stall& stall, std::span<const CauseSlice> slices)
     const Thread* culprit = mainCulprit(slices, cause, stall.timeOf(cause));
     const bool isRunning = cause == StallCause::Cpu && !culprit && running * 2 > stall.timeOf(cause);
     const auto typical = std::ranges::max_element(slices, {}, [&](const CauseSlice& slice) {
-        return std::tuple(slice.blame.cause == cause, slice.blame.culprit == culprit, slice.blame.isRunning == isRunning,
-                          slice.range.duration());
+        return std::tuple(slice.blame.cause == cause, slice.blame.culprit == culprit,
+                          slice.blame.isRunning == isRunning, slice.range.duration());
     });
     stall.blame = typical == slices.end() ? Blame() : typical->blame;
     stall.blame.culprit = culprit;
@@ -59,7 +59,8 @@ public:
             return false;
         const WaitSite site = sites_.of(stall.sleep);
         const StallCause cause = stall.blame.cause;
-        const bool isStorageCause = cause != StallCause::Unknown && cause != StallCause::Cpu && cause != StallCause::Lock;
+        const bool isStorageCause =
+            cause != StallCause::Unknown && cause != StallCause::Cpu && cause != StallCause::Lock;
         stall.isAboutFiles = isStorageCause || stall.timeOf(StallCause::Device) > 0 || site.isIoWait == true ||
                              site.has(FunctionRole::Storage) || site.has(FunctionRole::Page);
         if (stall.isAboutFiles || cause == StallCause::Lock)

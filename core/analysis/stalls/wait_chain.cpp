@@ -79,8 +79,8 @@ std::vector<CauseSlice> WaitChain::split(const SlowOperation& operation)
             blame.state = rows.back();
         if (blame.through && blame.through->life == life)
             blame.through = nullptr;
-        const bool isOwnData = blame.cause == StallCause::Journal && blame.culprit &&
-                               blame.culprit->process == operation.thread->process;
+        const bool isOwnData =
+            blame.cause == StallCause::Journal && blame.culprit && blame.culprit->process == operation.thread->process;
         if (isOwnData || (blame.culprit && blame.culprit->life == life))
             blame.culprit = nullptr;
     }
@@ -147,7 +147,8 @@ void WaitChain::explainRunnable(Row row, TimeRange part)
     const CauseSlices::Mark mark = slices_.mark();
     if (!span.isOpen) {
         const bool wasPreempted = states_.wakingOf(row) == noEvent;
-        const bool wasMoved = wasPreempted && states_.events.nextName(trace_.payload(span.begin)).starts_with("migration/");
+        const bool wasMoved =
+            wasPreempted && states_.events.nextName(trace_.payload(span.begin)).starts_with("migration/");
         const SortedRows& turns = states_.running[trace_.cpu(wasPreempted && !wasMoved ? span.begin : span.end)];
         const auto places = std::views::iota(std::size_t{0}, turns.size());
         const auto first = std::ranges::partition_point(
@@ -175,8 +176,8 @@ void WaitChain::explainSleep(Row row, TimeRange part, int depth)
 
     sleep.isOnLock = site.has(FunctionRole::Lock) ||
                      (isLast(contention_) && (contentionFlags_(trace_.payload(last)).value_or(0) & spinning) == 0);
-    sleep.isAboutFiles = isInCall_ || site.isIoWait == true || site.has(FunctionRole::Storage) ||
-                         site.has(FunctionRole::Page);
+    sleep.isAboutFiles =
+        isInCall_ || site.isIoWait == true || site.has(FunctionRole::Storage) || site.has(FunctionRole::Page);
     const Thread* waker = states_.wakerOf(row);
     const bool isByWorker = waker && kinds_.of(*waker) == ThreadKind::Worker;
     // Without the kernel's flags, a waker may only be the thread that a completion interrupted.
@@ -308,7 +309,8 @@ WaitChain::Stint WaitChain::walkWaker(Row woken, TimeRange part, int depth)
     return stint;
 }
 
-// The last event that tells what the thread was doing, or noEvent. On its way to sleep it may start I/O and wake others.
+// The last event that tells what the thread was doing, or noEvent. On its way to sleep it may start I/O and wake
+// others.
 EventIndex WaitChain::lastOwnEventBefore(Row sleep) const
 {
     if (!contention_ && !throttling_)
@@ -354,7 +356,8 @@ const Thread* WaitChain::ownerOfCommittedData(const Thread& worker, TimeRange ra
     stepsLeft_ = steps;
     isInCall_ = isInCall;
 
-    for (const SubmittedIo& own : threadIo_.returnedBy(worker.life, trace_.firstAtOrAfter(range.end)) | std::views::reverse) {
+    for (const SubmittedIo& own :
+         threadIo_.returnedBy(worker.life, trace_.firstAtOrAfter(range.end)) | std::views::reverse) {
         if (trace_.time(own.returned) < range.start)
             break;
         awaited.insert(own.io);
