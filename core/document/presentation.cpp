@@ -1,6 +1,8 @@
 #include "core/document/presentation.h"
 
 #include "core/view/indexed_lane.h"
+#include <algorithm>
+#include <set>
 
 namespace tracelane {
 namespace {
@@ -25,14 +27,22 @@ TimeRange mainRangeOf(const Trace& trace)
     return {times[first], times[last]};
 }
 
-// An analysis's lane for one CPU goes beside that CPU's events.
-void gatherCpuLanes(std::vector<Lane>& lanes)
+// An analysis's lane for one CPU goes beside that CPU's events. The CPUs come first, or after the storage if that is
+// active: right after the last group that shows operations.
+void arrangeLanes(std::vector<Lane>& lanes)
 {
+    std::set<std::string> storageGroups;
     for (Lane& lane : lanes) {
         if (lane.cpu)
             lane.group = cpuGroup;
+        else if (lane.table && lane.table->operation)
+            storageGroups.insert(lane.group);
     }
     std::ranges::stable_sort(lanes, {}, [](const Lane& lane) { return lane.cpu ? int{*lane.cpu} : noCpu + 1; });
+    const auto others = std::ranges::find_if(lanes, [](const Lane& lane) { return !lane.cpu; });
+    const auto isStorage = [&](const Lane& lane) { return storageGroups.contains(lane.group); };
+    const auto afterStorage = std::find_if(lanes.rbegin(), std::make_reverse_iterator(others), isStorage).base();
+    std::rotate(lanes.begin(), others, afterStorage);
 }
 
 std::shared_ptr<Presentation> beginPresentation(DocumentPtr document)
@@ -44,13 +54,10 @@ std::shared_ptr<Presentation> beginPresentation(DocumentPtr document)
     return presentation;
 }
 
-void finishPresentation(Presentation& presentation, std::vector<Lane> lanes, const Job& job)
+void finishPresentation(Presentation& presentation, std::vector<Lane> lanes)
 {
-    presentation.lanes.resize(lanes.size());
-    parallelFor(lanes.size(), job, [&](std::size_t at) {
-        job.report("Drawing lanes", static_cast<double>(at) / static_cast<double>(lanes.size()));
-        presentation.lanes[at] = std::make_shared<const IndexedLane>(std::move(lanes[at]), job);
-    });
+    for (Lane& lane : lanes)
+        presentation.lanes.push_back(std::make_shared<const IndexedLane>(std::move(lane)));
     presentation.problems = presentation.document->problems();
     presentation.document->trace().checkUnchanged();
 }
@@ -86,8 +93,8 @@ PresentationPtr present(DocumentPtr document, const Job& job)
             presentation->tables.emplace(specs[at].name, tables[at]);
     }
     std::ranges::move(analysed, std::back_inserter(lanes));
-    gatherCpuLanes(lanes);
-    finishPresentation(*presentation, std::move(lanes), job);
+    arrangeLanes(lanes);
+    finishPresentation(*presentation, std::move(lanes));
     presentation->isComplete = true;
     return presentation;
 }
@@ -96,7 +103,7 @@ PresentationPtr presentPreview(DocumentPtr document, const Job& job)
 {
     const std::shared_ptr<Presentation> presentation = beginPresentation(std::move(document));
     const Job quiet{.stop = job.stop};
-    finishPresentation(*presentation, makeCpuLanes(presentation->document->events(), quiet), quiet);
+    finishPresentation(*presentation, makeCpuLanes(presentation->document->events(), quiet));
     return presentation;
 }
 

@@ -10,7 +10,7 @@ class IndexedLane;
 // All that the window draws for a document, made ready off the UI thread.
 struct Presentation {
     DocumentPtr document;
-    std::vector<std::shared_ptr<const IndexedLane>> lanes;  // CPUs first, then the analyses'.
+    std::vector<std::shared_ptr<const IndexedLane>> lanes;  // Each is summarised when it is first shown.
     std::vector<Task> processes;                            // Their lanes are made when they are shown.
     TimeRange mainRange;  // The trace without any few events that lie far from the rest: the first view.
     std::vector<MarkSet> marks;
@@ -21,7 +21,7 @@ struct Presentation {
 
 using PresentationPtr = std::shared_ptr<const Presentation>;
 
-// Runs every analysis and summarises every lane, on all cores.
+// Runs every analysis, on all cores.
 [[nodiscard]] PresentationPtr present(DocumentPtr document, const Job& job = {});
 [[nodiscard]] PresentationPtr presentPreview(DocumentPtr document, const Job& job = {});
 

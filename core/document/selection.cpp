@@ -13,6 +13,7 @@ using LaneIdSet = std::set<std::string, std::less<>>;
 // A chart's value is selected wherever its interval is touched; any other item by its start.
 void collectLaneRows(const IndexedLane& lane, TimeRange range, RowCollector& rows, const Job& job)
 {
+    lane.summarise(job);
     for (std::size_t which = 0; which < lane.seriesCount(); ++which) {
         const auto [first, last] = lane.series(which).startingIn(range);
         forEachItem(lane.series(which).items(), first, last, job, [&](const LaneItem& item) { rows.add(item.row); });
@@ -52,7 +53,7 @@ RowSet eventsOfThreads(const Trace& trace, const std::vector<ThreadId>& threads,
     return events.take();
 }
 
-RowSet eventsInArea(const Presentation& presentation, const Selection::Area& area, const Job& job)
+RowSet eventsInArea(const Presentation& presentation, const Selection& selection, const Selection::Area& area, const Job& job)
 {
     const Trace& trace = presentation.document->trace();
     RowSet inRange = presentation.document->events()->rowsStartingIn(area.range, job);
@@ -61,7 +62,9 @@ RowSet eventsInArea(const Presentation& presentation, const Selection::Area& are
 
     const LaneIdSet ids(area.laneIds.begin(), area.laneIds.end());
     std::map<const Table*, RowCollector> rowsByTable;
-    for (const IndexedLanePtr& lane : presentation.lanes) {
+    std::vector<IndexedLanePtr> lanes = presentation.lanes;
+    lanes.insert(lanes.end(), selection.madeLanes.begin(), selection.madeLanes.end());
+    for (const IndexedLanePtr& lane : lanes) {
         const Table* table = lane->lane().table.get();
         if (table && ids.contains(lane->lane().id))
             collectLaneRows(*lane, area.range, rowsByTable.try_emplace(table, table->rowCount).first->second, job);
@@ -99,7 +102,7 @@ RowSet selectedRows(const Presentation& presentation, const Selection& selection
     }
     for (const Selection::Area& area : selection.areas) {
         const RowSet more =
-            table.eventsOf ? eventsInArea(presentation, area, job) : table.rowsStartingIn(area.range, job);
+            table.eventsOf ? eventsInArea(presentation, selection, area, job) : table.rowsStartingIn(area.range, job);
         rows = rows.empty() ? more : rows | more;
     }
     return rows;

@@ -14,6 +14,7 @@ struct Selection {
     std::vector<Area> areas;
     TablePtr table;  // Of `rows`; null if there are none.
     RowSet rows;
+    std::vector<std::shared_ptr<const IndexedLane>> madeLanes;  // Any that the areas name and the presentation lacks.
 
     [[nodiscard]] bool empty() const { return areas.empty() && rows.empty(); }
 };

@@ -22,6 +22,14 @@ struct LaneLayout {
     bool operator==(const LaneLayout&) const = default;
 };
 
+// A lane that the user made from a column.
+struct ColumnLane {
+    std::string table;
+    std::string column;
+
+    bool operator==(const ColumnLane&) const = default;
+};
+
 struct Bookmark {
     TimeRange range;  // An instant if both ends are equal.
     std::string name;
@@ -41,12 +49,13 @@ struct TableLayout {
 
 struct ViewState {
     std::optional<TimeRange> view;
-    TimeDisplay timeDisplay = TimeDisplay::FromStart;
+    TimeDisplay timeDisplay = TimeDisplay::TraceClock;  // The clock of the filter and the command line.
     std::string filter;
     bool hideUnmatched = false;  // Else lanes dim what the filter does not match.
     std::set<std::string> hiddenTypes;
     std::string colorBy;  // A column of the event table; empty for the event's type.
     LaneLayout lanes;
+    std::vector<ColumnLane> columnLanes;
     std::map<std::string, TableLayout> tables;
     std::string currentTable;
     std::vector<Bookmark> bookmarks;

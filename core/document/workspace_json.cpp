@@ -57,6 +57,12 @@ void storedMembers(LaneLayout& lanes, auto visit)
     visit("shown_series", lanes.shownSeries);
 }
 
+void storedMembers(ColumnLane& lane, auto visit)
+{
+    visit("table", lane.table);
+    visit("column", lane.column);
+}
+
 void storedMembers(Workspace& workspace, auto visit)
 {
     visit("trace", workspace.relativePath);
@@ -72,6 +78,7 @@ void storedMembers(Workspace& workspace, auto visit)
     visit("hidden_types", state.hiddenTypes);
     visit("color_by", state.colorBy);
     visit("lanes", state.lanes);
+    visit("column_lanes", state.columnLanes);
     visit("tables", state.tables);
     visit("current_table", state.currentTable);
     visit("bookmarks", state.bookmarks);
@@ -223,6 +230,7 @@ Workspace parseWorkspace(const std::string& fileName, std::string_view text)
                         "Update Tracelane");
         }
         Workspace workspace;
+        workspace.state.timeDisplay = TimeDisplay::FromStart;  // What a file means by leaving it out.
         readStored(json, "the workspace", workspace);
         checkStoredExpressions(workspace.state);
         return workspace;

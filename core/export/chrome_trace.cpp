@@ -185,7 +185,7 @@ void exportChromeTrace(std::span<const LaneExport> lanes, TimeRange range, Outpu
         }
         for (const Series& series : lane.series) {
             const ItemStretch items = itemsStartingIn(series, range);
-            if (items.first == items.last)
+            if (items.first == items.last || lane.kind == LaneKind::HeatMap)  // The format has nothing like one.
                 continue;
             if (lane.kind == LaneKind::Rate)
                 writeRate(track, items, output);

@@ -6,13 +6,14 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include "core/query/load_stretches.h"
 
 namespace tracelane {
 namespace {
 
 using PlotPoints = std::vector<std::pair<double, double>>;
 
-// x is what rowsInPlotRange compares. Only LatencyByDepth has a y.
+// x is what rowsInPlotRange compares. Only the plots of latency by something have a y.
 struct PlotSample {
     double x = 0;
     double y = 0;
@@ -29,6 +30,10 @@ std::optional<PlotSample> plotSample(const Operation& operation, PlotKind kind)
     if (!operation.latency)
         return std::nullopt;
     const auto latency = static_cast<double>(std::max<TimeNs>(*operation.latency, 1));  // A log axis has no 0.
+    if (kind == PlotKind::LatencyBySize) {
+        const auto bytes = static_cast<double>(operation.bytes.value_or(0));
+        return bytes == 0 ? std::nullopt : std::optional(PlotSample{bytes, latency});
+    }
     if (kind != PlotKind::LatencyByDepth)
         return PlotSample{latency};
     return operation.depth ? std::optional(PlotSample{static_cast<double>(*operation.depth), latency}) : std::nullopt;
@@ -76,14 +81,15 @@ PlotPoints tailPoints(std::vector<PlotSample>& samples)
     return points;
 }
 
-// Evenly spaced ranks of each depth's latencies, the first and last among them. Past 256 depths, neighbours share.
-PlotPoints depthPoints(const std::vector<PlotSample>& samples)
+// Evenly spaced ranks of each x's latencies, the first and last among them. Neighbours share past 256 depths, and
+// sizes within a quarter of a doubling.
+PlotPoints thinnedPoints(const std::vector<PlotSample>& samples, PlotKind kind)
 {
     constexpr std::size_t budget = 512;
     const double bandWidth = std::max(1.0, std::ceil(std::max_element(samples.begin(), samples.end())->x * 2 / budget));
     std::map<double, std::vector<PlotSample>> bands;
     for (const PlotSample& sample : samples)
-        bands[std::floor(sample.x / bandWidth)].push_back(sample);
+        bands[std::floor(kind == PlotKind::LatencyBySize ? 4 * std::log2(sample.x) : sample.x / bandWidth)].push_back(sample);
 
     PlotPoints points;
     for (auto& [band, members] : bands) {
@@ -97,12 +103,44 @@ PlotPoints depthPoints(const std::vector<PlotSample>& samples)
     return points;
 }
 
+std::vector<PlotSeries> loadSeries(const Table& table, const RowSet& rows, const Job& job)
+{
+    constexpr std::size_t mostPoints = 1000;  // A recording of many short bursts has a stretch for each.
+    const std::vector<LoadStretch> stretches = loadStretches(table, rows, job);
+    std::vector<PlotSeries> series(table.categories.size());
+    for (std::size_t at = 0; at < stretches.size(); at += stretches.size() / mostPoints + 1) {
+        const LoadStretch& stretch = stretches[at];
+        PlotSeries& own = series[stretch.category];
+        own.category = table.categories[stretch.category];
+        own.samples += stretch.count;
+        own.points.emplace_back(stretch.meanDepth, stretch.perSecond());
+    }
+    std::erase_if(series, [](const PlotSeries& one) { return one.samples == 0; });
+    return series;
+}
+
+// The operations of the stretches whose mean depth lies in [from, to].
+std::function<bool(Row)> ranAtDepth(const Table& table, const RowSet& rows, double from, double to, const Job& job)
+{
+    return [&table, from, to, stretches = loadStretches(table, rows, job)](Row row) {
+        const std::optional<TimeRange> flight = flightOf(table, row);
+        if (!flight)
+            return false;
+        const auto own = std::ranges::partition_point(
+            stretches, [&](const LoadStretch& stretch) { return stretch.range.end <= flight->start; });
+        return own != stretches.end() && own->range.start <= flight->start && from <= own->meanDepth &&
+               own->meanDepth <= to;
+    };
+}
+
 }  // namespace
 
 std::vector<PlotSeries> plotOperations(const Table& table, const RowSet& rows, PlotKind kind, const Job& job)
 {
     if (!table.operation)
         return {};
+    if (kind == PlotKind::IopsByDepth)
+        return loadSeries(table, rows, job);
 
     std::vector<std::vector<PlotSample>> samples(table.categories.size());
     const RowChunks chunks(rows);
@@ -126,7 +164,7 @@ std::vector<PlotSeries> plotOperations(const Table& table, const RowSet& rows, P
             return;
         series[category] = {table.categories[category], own.size(),
                             kind == PlotKind::LatencyTail      ? tailPoints(own)
-                            : kind == PlotKind::LatencyByDepth ? depthPoints(own)
+                            : kind == PlotKind::LatencyByDepth || kind == PlotKind::LatencyBySize ? thinnedPoints(own, kind)
                                                                : histogramPoints(own, kind)};
     });
     std::erase_if(series, [](const PlotSeries& one) { return one.samples == 0; });
@@ -138,13 +176,16 @@ RowSet rowsInPlotRange(const Table& table, const RowSet& rows, PlotKind kind, do
     if (!table.operation)
         return {};
 
+    std::function<bool(Row)> isInRange = [&](Row row) {
+        const auto sample = plotSample(table.operation(row), kind);
+        return sample && from <= sample->x && sample->x <= to;
+    };
+    if (kind == PlotKind::IopsByDepth)
+        isInRange = ranAtDepth(table, rows, from, to, job);
     const RowChunks chunks(rows);
     MatchCollector found(rows);
     parallelFor(chunks.size(), job, [&](std::size_t chunk) {
-        chunks.forEach(chunk, [&](Row row) {
-            const auto sample = plotSample(table.operation(row), kind);
-            found.addIf(row, sample && from <= sample->x && sample->x <= to);
-        });
+        chunks.forEach(chunk, [&](Row row) { found.addIf(row, isInRange(row)); });
     });
     return found.finish();
 }

@@ -9,6 +9,10 @@ enum class PlotKind {
     LatencyTail,       // x: latency; y: the fraction of operations that took at least that long.
     Sizes,             // x: bytes, as a power-of-two bin's lower edge; y: count.
     LatencyByDepth,    // x: queue depth; y: latency. Thinned, keeping each depth's extremes.
+    LatencyBySize,     // x: bytes; y: latency. Thinned likewise.
+    // A point for each stretch of consecutive operations, in the series of its commonest category. x: how many were in
+    // flight, as a mean over time; y: how many started a second.
+    IopsByDepth,
 };
 
 struct PlotSeries {

@@ -1,7 +1,6 @@
 #include "core/view/event_lanes.h"
 
 #include "core/view/display.h"
-#include "core/view/indexed_lane.h"
 #include "core/view/sorted_rows.h"
 
 #include <fmt/format.h>
@@ -130,7 +129,7 @@ std::vector<std::uint16_t> colorsOfTypes(const Trace& trace)
     std::ranges::stable_sort(byCount, std::greater(), [&](std::size_t id) { return trace.types()[id].count; });
     std::vector<std::uint16_t> colors(byCount.size());
     for (std::size_t rank = 0; rank < byCount.size(); ++rank)
-        colors[byCount[rank]] = static_cast<std::uint16_t>(rank % neutralInk);
+        colors[byCount[rank]] = static_cast<std::uint16_t>(rank % plainInkCount);
     return colors;
 }
 
@@ -198,57 +197,6 @@ Lane makeTaskLane(const TablePtr& events, const Task& task, const Job& job)
     lane.id = task.id;
     lane.title = task.title;
     lane.group = threadGroup;
-    return lane;
-}
-
-// The commonest values are judged from an even sample of each type, so that a field of a rare type is not missed.
-ValueColors::ValueColors(const Table& events, Column column, const Job& job) : column_(std::move(column))
-{
-    constexpr std::uint64_t samplesPerType = 20'000;
-    const Trace& trace = *events.eventsOf;
-    std::vector<std::uint64_t> toSkip(trace.types().size());
-    std::map<Value, std::uint64_t> counts;
-    for (EventIndex event = 0; event < trace.size(); ++event) {
-        if (std::uint64_t& skip = toSkip[trace.typeId(event)]; skip > 0) {
-            --skip;
-            continue;
-        }
-        job.checkStop();
-        const std::uint64_t stride = (trace.type(event).count / samplesPerType) | 1U;
-        toSkip[trace.typeId(event)] = stride - 1;
-        if (Value value = column_.get(event); !value.isNull())
-            counts[std::move(value)] += stride;
-    }
-    std::vector<std::pair<Value, std::uint64_t>> ranked(counts.begin(), counts.end());
-    std::ranges::stable_sort(ranked, [](const auto& left, const auto& right) { return left.second > right.second; });
-    ranked.resize(std::min<std::size_t>(ranked.size(), neutralInk));
-    std::map<Value, std::uint16_t> colors;
-    for (const auto& entry : ranked)
-        colors.emplace(entry.first, static_cast<std::uint16_t>(colors.size()));
-    for (const auto& [value, color] : colors) {
-        values_.push_back(value);
-        categories_.push_back({display(value, column_.unit, column_.symbols.get()), color});
-    }
-    categories_.push_back({"other", palette::neutral});
-}
-
-Lane ValueColors::recolor(Lane lane, const Job& job) const
-{
-    const LaneItems all = lane.series.front().items;
-    auto chosen = std::make_shared<BigVector<std::uint8_t>>();
-    chosen->reserve(all.size());
-    forEachItem(all, 0, all.size(), job, [&](const LaneItem& item) {
-        const Value value = column_.get(item.row);
-        const auto found = std::lower_bound(values_.begin(), values_.end(), value);
-        const bool isListed = found != values_.end() && *found == value;
-        chosen->push_back(static_cast<std::uint8_t>((isListed ? found : values_.end()) - values_.begin()));
-    });
-    lane.series.front().items = LaneItems(all.size(), [all, chosen](std::size_t at) {
-        LaneItem item = all[at];
-        item.category = (*chosen)[at];
-        return item;
-    });
-    lane.categories = categories_;
     return lane;
 }
 

@@ -30,18 +30,4 @@ struct Task {
 
 [[nodiscard]] Lane makeTaskLane(const TablePtr& events, const Task& task, const Job& job = {});
 
-// Colours events by their value in a column: a colour each for the commonest values, and grey for the rest.
-class ValueColors {
-public:
-    ValueColors(const Table& events, Column column, const Job& job = {});
-
-    [[nodiscard]] const std::vector<Category>& categories() const { return categories_; }
-    [[nodiscard]] Lane recolor(Lane lane, const Job& job = {}) const;
-
-private:
-    Column column_;
-    std::vector<Value> values_;  // Sorted. Value n has category n.
-    std::vector<Category> categories_;
-};
-
 }  // namespace tracelane

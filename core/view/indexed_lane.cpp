@@ -2,18 +2,37 @@
 
 namespace tracelane {
 
-IndexedLane::IndexedLane(Lane described, const Job& job) : lane_(std::move(described))
+IndexedLane::IndexedLane(Lane described) : lane_(std::move(described))
 {
+    constexpr std::size_t samples = 512;
     if (lane_.series.empty())
         lane_.series.emplace_back();
-    for (const Series& each : lane_.series)
-        series_.emplace_back(lane_, each.items, job);
+    for (std::size_t at = 0; lane_.kind == LaneKind::Spans && at < items().size(); at += items().size() / samples + 1)
+        usualSlotCount_ = std::max(usualSlotCount_, items()[at].slot + 1);
 }
 
-int IndexedLane::slotCount() const
+void IndexedLane::summarise(const Job& job) const
 {
-    const auto root = series().root();
-    return root && root->reach ? root->reach->topSlot + 1 : 1;
+    summarising_.run(job, [&] {
+        series_.clear();
+        for (const Series& each : lane_.series)
+            series_.emplace_back(lane_, each.items, job);
+        if (lane_.kind == LaneKind::HeatMap)
+            heat_.emplace(series_.front(), job);
+        isSummarised_ = true;
+    });
+}
+
+const SeriesIndex& IndexedLane::series(std::size_t which) const
+{
+    summarise();
+    return series_[which];
+}
+
+const HeatIndex& IndexedLane::heat() const
+{
+    summarise();
+    return heat_.value();
 }
 
 bool IndexedLane::isFilterable() const
@@ -36,7 +55,7 @@ std::string IndexedLane::label(const LaneItem& item) const
 std::optional<LaneItem> IndexedLane::find(Row row) const
 {
     const std::optional<std::size_t> at = positionOf(row);
-    return at ? std::optional(series().items()[*at]) : std::nullopt;
+    return at ? std::optional(items()[*at]) : std::nullopt;
 }
 
 std::optional<std::size_t> IndexedLane::positionOf(Row row) const
@@ -46,9 +65,12 @@ std::optional<std::size_t> IndexedLane::positionOf(Row row) const
         return std::nullopt;
     const TimeRange span = lane_.table->span(row);
     for (const TimeNs time : {span.start, span.end}) {
-        const auto [first, last] = series().startingIn({time, time});
-        for (std::size_t at = first; at < std::min(last, first + mostTies); ++at) {
-            if (series().items()[at].row == row)
+        const std::size_t first = items().firstAtOrAfter(time, 0, items().size());
+        for (std::size_t at = first; at < std::min(items().size(), first + mostTies); ++at) {
+            const LaneItem item = items()[at];
+            if (item.start != time)
+                break;
+            if (item.row == row)
                 return at;
         }
     }

@@ -1,18 +1,29 @@
 #pragma once
 
+#include "core/view/heat_index.h"
 #include "core/view/series_index.h"
+
+#include <atomic>
 
 namespace tracelane {
 
-// A lane with the summaries that draw it at any zoom. Immutable.
+// A lane with the summaries that draw it at any zoom, which are made when first needed. Safe from any thread.
 class IndexedLane {
 public:
-    explicit IndexedLane(Lane described, const Job& job = {});
+    explicit IndexedLane(Lane described);
+
+    // series(), heat() and heldAt() do this themselves, but cannot be stopped. The UI thread calls them only after it.
+    void summarise(const Job& job = {}) const;
+    [[nodiscard]] bool isSummarised() const { return isSummarised_; }
 
     [[nodiscard]] const Lane& lane() const { return lane_; }
-    [[nodiscard]] const SeriesIndex& series(std::size_t which = 0) const { return series_[which]; }
-    [[nodiscard]] std::size_t seriesCount() const { return series_.size(); }
-    [[nodiscard]] int slotCount() const;
+    [[nodiscard]] const LaneItems& items() const { return lane_.series.front().items; }
+    [[nodiscard]] const SeriesIndex& series(std::size_t which = 0) const;
+    [[nodiscard]] std::size_t seriesCount() const { return lane_.series.size(); }
+    [[nodiscard]] const HeatIndex& heat() const;  // Of a HeatMap.
+
+    // How deep its spans are stacked, judged from a sample: enough to choose a height before it is summarised.
+    [[nodiscard]] int usualSlotCount() const { return usualSlotCount_; }
 
     // Whether items stand alone, so that a filter may leave some out. Part of a counter would be a false value.
     [[nodiscard]] bool isFilterable() const;
@@ -31,7 +42,11 @@ public:
 
 private:
     Lane lane_;
-    std::vector<SeriesIndex> series_;
+    int usualSlotCount_ = 1;
+    mutable Once summarising_;
+    mutable std::atomic<bool> isSummarised_ = false;
+    mutable std::vector<SeriesIndex> series_;
+    mutable std::optional<HeatIndex> heat_;
 };
 
 using IndexedLanePtr = std::shared_ptr<const IndexedLane>;

@@ -10,4 +10,16 @@ LaneItems::LaneItems(std::vector<LaneItem> items) : count_(items.size())
     };
 }
 
+std::size_t LaneItems::firstAtOrAfter(TimeNs time, std::size_t low, std::size_t high) const
+{
+    while (low < high) {
+        const std::size_t middle = (low + high) / 2;
+        if ((*this)[middle].start < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 }  // namespace tracelane

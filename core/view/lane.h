@@ -10,6 +10,7 @@ enum class LaneKind : std::uint8_t {
     Counter,  // One series. A value holds from its start until the next item's.
     Scatter,  // A point at (start, value).
     Rate,     // One series of amounts at their start, drawn as their sum per second: IOPS, throughput.
+    HeatMap,  // How many items there are at each time and value, on a logarithmic axis.
     Chart,  // Named series with a legend. A value holds over [start, end], or until the next item's if they are equal.
 };
 
@@ -47,6 +48,9 @@ public:
         read_(index, {&item, 1});
         return item;
     }
+
+    // The first of [low, high) that starts at a time or later; `high` if there is none.
+    [[nodiscard]] std::size_t firstAtOrAfter(TimeNs time, std::size_t low, std::size_t high) const;
 
 private:
     std::size_t count_ = 0;

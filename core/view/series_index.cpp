@@ -183,6 +183,12 @@ std::optional<SeriesIndex::Node> SeriesIndex::root() const
     return levels_.empty() ? std::nullopt : std::optional(node(levels_.size() - 1, 0));
 }
 
+int SeriesIndex::slotCount() const
+{
+    const auto all = root();
+    return all && all->reach ? all->reach->topSlot + 1 : 1;
+}
+
 std::size_t SeriesIndex::firstAtOrAfter(TimeNs time) const
 {
     if (levels_.empty())
@@ -190,16 +196,8 @@ std::size_t SeriesIndex::firstAtOrAfter(TimeNs time) const
     const BigVector<Starts>& leaves = levels_[0].starts;
     const auto leaf = std::ranges::partition_point(leaves, [time](const Starts& starts) { return starts.last < time; });
     const std::size_t perLeaf = levels_[0].itemsPerNode;
-    std::size_t low = std::min(size(), static_cast<std::size_t>(leaf - leaves.begin()) * perLeaf);
-    std::size_t high = std::min(size(), low + perLeaf);
-    while (low < high) {
-        const std::size_t middle = (low + high) / 2;
-        if (items_[middle].start < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const std::size_t first = std::min(size(), static_cast<std::size_t>(leaf - leaves.begin()) * perLeaf);
+    return items_.firstAtOrAfter(time, first, std::min(size(), first + perLeaf));
 }
 
 std::pair<std::size_t, std::size_t> SeriesIndex::startingIn(TimeRange range) const

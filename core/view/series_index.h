@@ -4,21 +4,9 @@
 
 #include <array>
 #include <limits>
+#include "core/view/ink.h"
 
 namespace tracelane {
-
-// A palette index after wrapping: one of the colours that can be on screen.
-using Ink = std::uint8_t;
-inline constexpr Ink neutralInk = 14;
-inline constexpr Ink alarmInk = 15;
-inline constexpr std::size_t inkCount = 16;
-
-[[nodiscard]] constexpr Ink inkOf(std::uint16_t color)
-{
-    if (color == palette::neutral)
-        return neutralInk;
-    return color == palette::alarm ? alarmInk : static_cast<Ink>(color % neutralInk);
-}
 
 // Exact figures for a run of items.
 struct Totals {
@@ -58,7 +46,7 @@ public:
         std::uint16_t topSlot;
     };
 
-    // Of Counter, Scatter, Rate and Chart.
+    // Of every kind but Instants and Spans.
     struct Values {
         double min;
         double max;
@@ -86,6 +74,7 @@ public:
     [[nodiscard]] const LaneItems& items() const { return items_; }
     [[nodiscard]] std::size_t size() const { return items_.size(); }
     [[nodiscard]] std::optional<Node> root() const;
+    [[nodiscard]] int slotCount() const;
     [[nodiscard]] Ink ink(const LaneItem& item) const
     {
         return item.category < inks_.size() ? inks_[item.category] : 0;

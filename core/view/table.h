@@ -41,13 +41,14 @@ struct Category {
     std::uint16_t color = 0;  // An index into the theme's palette, which wraps around.
 };
 
-// Palette indexes with a meaning, so that a read has one colour everywhere.
+// Palette indexes with a meaning, so that a read has one colour everywhere. No smaller index has any of these colours,
+// so whatever else needs telling apart counts from 0.
 namespace palette {
-inline constexpr std::uint16_t read = 0;
-inline constexpr std::uint16_t write = 1;
-inline constexpr std::uint16_t flush = 2;
-inline constexpr std::uint16_t discard = 3;
-inline constexpr std::uint16_t other = 4;
+inline constexpr std::uint16_t other = 4;  // Any of the rest.
+inline constexpr std::uint16_t read = UINT16_MAX - 10;
+inline constexpr std::uint16_t write = UINT16_MAX - 9;
+inline constexpr std::uint16_t flush = UINT16_MAX - 8;
+inline constexpr std::uint16_t discard = UINT16_MAX - 7;
 inline constexpr std::uint16_t running = UINT16_MAX - 6;  // The states of a thread.
 inline constexpr std::uint16_t runnable = UINT16_MAX - 5;
 inline constexpr std::uint16_t sleeping = UINT16_MAX - 4;

@@ -4,6 +4,7 @@
 #include "tests/support/steady_recording.h"
 
 #include <gmock/gmock.h>
+#include "core/view/column_lanes.h"
 
 namespace tracelane {
 namespace {

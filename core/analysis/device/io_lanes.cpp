@@ -98,6 +98,18 @@ public:
         return lane;
     }
 
+    [[nodiscard]] Lane latencyDots() const { return extra(latency(), latency().help); }
+
+    [[nodiscard]] Lane heatMap() const
+    {
+        Lane lane = latency();
+        lane.id += "-map";
+        lane.title = "Latency map";
+        lane.help = fmt::format("How many {}s started at each time and took that long at the device", log_.noun);
+        lane.kind = LaneKind::HeatMap;
+        return lane;
+    }
+
     [[nodiscard]] Lane throughput() const
     {
         const auto get = [&log = log_, &rows = rows_](std::size_t at) {
@@ -165,7 +177,7 @@ void addIoLanes(std::vector<Lane>& lanes, const IoLog& log, std::size_t device, 
 {
     const IoLaneMaker maker(log, device, table, style, job);
     for (const Lane& lane :
-         {maker.spans(), maker.depth(), maker.latency(), maker.throughput(), maker.iops(), maker.address()}) {
+         {maker.spans(), maker.depth(), maker.heatMap(), maker.latencyDots(), maker.throughput(), maker.iops(), maker.address()}) {
         if (lane.series.front().items.size() > 0)
             lanes.push_back(lane);
     }

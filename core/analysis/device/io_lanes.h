@@ -7,8 +7,8 @@ namespace tracelane {
 
 struct IoLaneStyle {
     std::string id;          // "ufs/0"
-    std::string group;       // For the spans, depth and latency.
-    std::string extraGroup;  // For throughput, IOPS and addresses.
+    std::string group;       // For the spans, depth and the latency map.
+    std::string extraGroup;  // For single latencies, throughput, IOPS and addresses.
     std::string spansTitle;  // "Commands"
     bool collapsed = false;
     bool extraCollapsed = true;

@@ -151,7 +151,7 @@ Figure laneFigure(const Lane& lane, const TimeBins& bins, const Job& job)
     Figure figure{.id = lane.id,
                   .title = fmt::format("{}: {}", lane.group, lane.title),
                   .y = {lane.unit, lane.logAxis},
-                  .isDots = lane.kind == LaneKind::Scatter};
+                  .isDots = lane.kind == LaneKind::Scatter || lane.kind == LaneKind::HeatMap};
     if (figure.isDots) {
         figure.note = fmt::format("lowest and highest in each {}", bins.text());
         figure.curves = scatterCurves(lane, bins, job);

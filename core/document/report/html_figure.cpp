@@ -4,6 +4,7 @@
 #include <array>
 #include <fmt/format.h>
 #include <set>
+#include "core/view/ink.h"
 
 namespace tracelane {
 namespace {
@@ -14,14 +15,9 @@ constexpr double plotRight = 536;
 constexpr double plotTop = 8;
 constexpr double plotBottom = 186;
 
-std::string_view svgColor(std::uint16_t color)
+std::string svgColor(std::uint16_t color)
 {
-    // Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-    static constexpr std::array<std::string_view, 8> colors{"#0072b2", "#e69f00", "#009e73", "#cc79a7",
-                                                            "#56b4e9", "#d55e00", "#b3a600", "#7a5cc4"};
-    if (color == palette::neutral || color == palette::alarm)
-        return color == palette::neutral ? "#8a8f98" : "#d1242f";
-    return colors[color % colors.size()];
+    return fmt::format("#{:06x}", inkRgb(inkOf(color), Theme::Light));
 }
 
 double svgX(const Figure& figure, double x)
