@@ -55,9 +55,12 @@ std::vector<std::pair<double, std::string>> PlotAxis::ticks(int most) const
     const auto [low, high] = range();
     const double least = (high - low) / std::max(most, 1);
     const double step = scale_ == Scale::Linear ? roundStep(least) : std::max(1.0, std::ceil(least));
+    // Sizes are counted from 4 KiB, the commonest, so that it has a label.
+    const double anchor = scale_ == Scale::Log2 ? 12 : std::ceil(low);
+    const double first = anchor + std::ceil((low - anchor) / step) * step;
     std::vector<std::pair<double, std::string>> result;
-    for (int index = 0; std::ceil(low) + index * step <= high; ++index) {
-        const double at = std::ceil(low) + index * step;
+    for (int index = 0; first + index * step <= high; ++index) {
+        const double at = first + index * step;
         std::string label = unit_ == Unit::Percent ? QString::number(value(at) * 100).toStdString() + "%"
                                                    : display(std::llround(std::min(value(at), 4e18)), unit_);
         // A tick's value is round, so its decimals say nothing.

@@ -12,6 +12,8 @@
 #include <QLineSeries>
 #include <QRubberBand>
 #include <QScatterSeries>
+#include <QAreaSeries>
+#include <map>
 
 namespace tracelane::ui {
 namespace {
@@ -35,23 +37,22 @@ PlotLook lookOf(PlotKind kind)
         return {"latencyTail", PlotView::tr("Tail: share at least this slow"), latency, {Scale::Log, Unit::Percent}};
     case PlotKind::Sizes:
         return {"sizes", PlotView::tr("Count by size"), {Scale::Log2, Unit::Size}, count};
+    case PlotKind::LatencyBySize:
+        return {"latencyBySize", PlotView::tr("Latency by size"), {Scale::Log2, Unit::Size}, latency};
+    case PlotKind::IopsByDepth:
+        return {"iopsByDepth", PlotView::tr("IOPS by mean queue depth"), count, count};
     default:
         return {"latencyByDepth", PlotView::tr("Latency by queue depth"), count, latency};
     }
 }
 
-// Histograms become steps, and sizes a bar for each series side by side.
-QList<QPointF> outlineOf(PlotKind kind, const PlotSeries& series, const PlotLook& look, double barOffset,
-                         double barWidth)
+// A histogram becomes steps.
+QList<QPointF> outlineOf(PlotKind kind, const PlotSeries& series, const PlotLook& look)
 {
     QList<QPointF> points;
     for (const auto& [x, y] : series.points) {
         const QPointF point(look.x.position(x), look.y.position(y));
-        if (kind == PlotKind::Sizes) {
-            const double left = point.x() + barOffset;
-            points << QPointF(left, 0) << QPointF(left, point.y()) << QPointF(left + barWidth, point.y())
-                   << QPointF(left + barWidth, 0);
-        } else if (kind == PlotKind::LatencyHistogram) {
+        if (kind == PlotKind::LatencyHistogram) {
             points << QPointF(point.x(), points.isEmpty() ? 0 : points.last().y()) << point;
         } else if (y > 0 || kind != PlotKind::LatencyTail) {
             points << point;
@@ -75,14 +76,46 @@ QCategoryAxis* makeAxis(const PlotAxis& scale, int mostLabels)
     return axis;
 }
 
-QXYSeries* makeSeries(bool asPoints, const QColor& color)
+// Each series stands on those before it, so that a size has one bar, right above its label.
+std::vector<PlotSeries> stacked(std::vector<PlotSeries> all)
 {
-    if (!asPoints) {
+    std::map<double, double> heights;
+    for (PlotSeries& series : all) {
+        std::erase_if(series.points, [](const auto& point) { return point.second == 0; });
+        for (auto& [size, count] : series.points)
+            count = heights[size] += count;
+    }
+    return all;
+}
+
+QAbstractSeries* makeBars(const QList<QPointF>& tops, const QColor& color)
+{
+    constexpr double halfWidth = 0.36;
+    auto* area = new QAreaSeries;
+    auto* outline = new QLineSeries(area);
+    for (const QPointF& top : tops) {
+        const double left = top.x() - halfWidth;
+        const double right = top.x() + halfWidth;
+        outline->append({{left, 0}, {left, top.y()}, {right, top.y()}, {right, 0}});
+    }
+    area->setUpperSeries(outline);
+    area->setBrush(color);
+    area->setPen(QPen(Qt::transparent));
+    return area;
+}
+
+QAbstractSeries* makeSeries(PlotKind kind, const QList<QPointF>& points, const QColor& color)
+{
+    if (kind == PlotKind::Sizes)
+        return makeBars(points, color);
+    if ((kind == PlotKind::LatencyHistogram || kind == PlotKind::LatencyTail) && points.size() > 1) {
         auto* line = new QLineSeries;
+        line->replace(points);
         line->setPen(QPen(color, 1.5));
         return line;
     }
     auto* scatter = new QScatterSeries;
+    scatter->replace(points);
     scatter->setMarkerSize(4);
     scatter->setBrush(color);
     scatter->setPen(QPen(color, 0));
@@ -121,9 +154,10 @@ QWidget* PlotView::canvas() const
     return view_->viewport();
 }
 
-void PlotView::setSeries(std::vector<PlotSeries> series)
+void PlotView::setSeries(std::vector<PlotSeries> series, std::vector<Category> legend)
 {
-    series_ = std::move(series);
+    series_ = kind_ == PlotKind::Sizes ? stacked(std::move(series)) : std::move(series);
+    legend_ = std::move(legend);
     clearPick();
     draw();
 }
@@ -154,14 +188,12 @@ void PlotView::draw()
     QCategoryAxis* left = makeAxis(look.y, (height() - 50) / 22);
     chart_->addAxis(bottom, Qt::AlignBottom);
     chart_->addAxis(left, Qt::AlignLeft);
-    const double barWidth = 0.8 / static_cast<double>(std::max<std::size_t>(series_.size(), 1));
-    double barOffset = -0.4;
-    for (const PlotSeries& series : series_) {
-        const QList<QPointF> points =
-            outlineOf(kind_, series, look, std::exchange(barOffset, barOffset + barWidth), barWidth);
-        QXYSeries* drawn =
-            makeSeries(kind_ == PlotKind::LatencyByDepth || points.size() == 1, categoryColor(series.category.color));
-        drawn->replace(points);
+    const std::vector<QColor> colors = distinctColors(legend_);
+    for (std::size_t step = 0; step < series_.size(); ++step) {
+        // Of stacked bars, the tallest go behind.
+        const PlotSeries& series = series_[kind_ == PlotKind::Sizes ? series_.size() - 1 - step : step];
+        const auto at = static_cast<std::size_t>(std::ranges::find(legend_, series.category.label, &Category::label) - legend_.begin());
+        QAbstractSeries* drawn = makeSeries(kind_, outlineOf(kind_, series, look), at < colors.size() ? colors[at] : categoryColor(series.category.color));
         chart_->addSeries(drawn);
         drawn->attachAxis(bottom);
         drawn->attachAxis(left);

@@ -19,7 +19,9 @@ public:
     explicit PlotView(PlotKind kind, QWidget* parent = nullptr);
 
     [[nodiscard]] PlotKind kind() const { return kind_; }
-    void setSeries(std::vector<PlotSeries> series);
+
+    // Plots with one legend give each of its categories the same shade.
+    void setSeries(std::vector<PlotSeries> series, std::vector<Category> legend = {});
     void clearPick();
 
     // Where an x value is in the widget that takes the drag.
@@ -42,6 +44,7 @@ private:
 
     PlotKind kind_;
     std::vector<PlotSeries> series_;
+    std::vector<Category> legend_;
     PlotAxis x_;
     QChart* chart_;
     QChartView* view_;

@@ -19,7 +19,7 @@ namespace tracelane::ui {
 namespace {
 
 constexpr std::array plotKinds = {PlotKind::LatencyHistogram, PlotKind::LatencyTail, PlotKind::Sizes,
-                                  PlotKind::LatencyByDepth};
+                                  PlotKind::LatencyBySize, PlotKind::LatencyByDepth, PlotKind::IopsByDepth};
 
 }  // namespace
 
@@ -55,16 +55,35 @@ PlotsPage::PlotsPage(Session& session, QWidget* parent)
 QWidget* PlotsPage::makePlots()
 {
     auto* row = new QWidget;
-    QBoxLayout* layout = stackVertically(row, {});
-    layout->setDirection(QBoxLayout::LeftToRight);
+    grid_ = new QGridLayout(row);
+    grid_->setContentsMargins(0, 0, 0, 0);
+    grid_->setSpacing(0);
     for (const PlotKind kind : plotKinds) {
         PlotView* plot = plots_.emplace_back(new PlotView(kind));
         plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        layout->addWidget(plot, 1);
+        grid_->addWidget(plot, 0, static_cast<int>(plots_.size()) - 1);
         connect(plot, &PlotView::rangePicked, this, [this, plot](double from, double to) { pick(*plot, from, to); });
         connect(plot, &PlotView::pickCleared, scope_, &SelectionScope::unpick);
     }
     return row;
+}
+
+// In one row, or in two where that makes them less narrow.
+void PlotsPage::arrangePlots()
+{
+    const auto shown = static_cast<int>(std::ranges::count_if(plots_, [](const PlotView* plot) { return !plot->isHidden(); }));
+    const int columns = shown > 3 && height() * shown > 2 * width() ? (shown + 1) / 2 : std::max(shown, 1);
+    for (int at = 0; PlotView* plot : plots_) {
+        if (!plot->isHidden()) {
+            grid_->addWidget(plot, at / columns, at % columns);
+            ++at;
+        }
+    }
+}
+
+void PlotsPage::resizeEvent(QResizeEvent* /*event*/)
+{
+    arrangePlots();
 }
 
 void PlotsPage::listSources()
@@ -117,8 +136,9 @@ void PlotsPage::present(Plotted plotted, bool isNarrowed)
                 categories_.push_back(series.category);
         }
         plots_[plot]->setVisible(!plotted.plots[plot].empty());
-        plots_[plot]->setSeries(std::move(plotted.plots[plot]));
+        plots_[plot]->setSeries(std::move(plotted.plots[plot]), categories_);
     }
+    arrangePlots();
     showLegend();
     const QString all = countText(list_.table->rowCount, list_.table->rowNoun);
     caption_->setText(tr("%1. Drag across a plot to select.")
@@ -132,9 +152,10 @@ void PlotsPage::present(Plotted plotted, bool isNarrowed)
 void PlotsPage::showLegend()
 {
     QStringList entries;
-    for (const Category& category : categories_)
+    const std::vector<QColor> colors = distinctColors(categories_);
+    for (std::size_t at = 0; at < colors.size(); ++at)
         entries << QStringLiteral("<span style='color:%1'>■</span>&nbsp;%2")
-                       .arg(categoryColor(category.color).name(), htmlText(category.label));
+                       .arg(colors[at].name(), htmlText(categories_[at].label));
     legend_->setText(entries.join(QStringLiteral("&nbsp;&nbsp; ")));
 }
 

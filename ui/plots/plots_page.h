@@ -5,6 +5,7 @@
 #include "ui/session/session.h"
 
 class QComboBox;
+class QGridLayout;
 class QLabel;
 
 namespace tracelane::ui {
@@ -13,7 +14,7 @@ class LatestJob;
 class Placeholder;
 class SelectionScope;
 
-// Latency and size plots of the operations in the selection.
+// Latency, size and load plots of the operations in the selection.
 class PlotsPage : public QWidget {
     Q_OBJECT
 
@@ -22,6 +23,7 @@ public:
 
 protected:
     void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Plotted {
@@ -30,6 +32,7 @@ private:
     };
 
     QWidget* makePlots();
+    void arrangePlots();
     void listSources();
     void refresh();
     void present(Plotted plotted, bool isNarrowed);
@@ -40,6 +43,7 @@ private:
     QComboBox* source_;
     QLabel* caption_;
     QLabel* legend_;
+    QGridLayout* grid_ = nullptr;
     std::vector<PlotView*> plots_;
     SelectionScope* scope_;
     LatestJob* job_;

@@ -38,7 +38,7 @@ DrawnRule drawRule(const Presentation& recording, const Rule& rule, const Job& j
                                                              .tables = {{"events", recording.document->events()}},
                                                              .isComplete = true});
     for (Lane& lane : preview.lanes)
-        drawn->lanes.push_back(std::make_shared<const IndexedLane>(std::move(lane), job));
+        drawn->lanes.push_back(std::make_shared<const IndexedLane>(std::move(lane)));
     recording.document->trace().checkUnchanged();
     QStringList outcome{qString(preview.summary) + '.'};
     for (const Problem& problem : preview.problems)

@@ -2,6 +2,7 @@
 
 #include "core/document/matches.h"
 #include "ui/session/latest_job.h"
+#include "ui/session/made_lanes.h"
 
 namespace tracelane::ui {
 namespace {
@@ -59,12 +60,14 @@ struct Session::Data {
     std::vector<TimeRange> back;
     std::vector<TimeRange> forward;
     std::optional<TimeRange> wantedView;  // Asked for, but perhaps beyond the part of the file that is read so far.
+    MadeLanes* madeLanes = nullptr;
     LatestJob matchJob;
     LatestJob linkJob;
 };
 
 Session::Session(QObject* parent) : QObject(parent), data_(std::make_unique<Data>())
 {
+    data_->madeLanes = new MadeLanes(*this);
     connect(&data_->matchJob, &LatestJob::failed, this, &Session::failed);
     connect(&data_->linkJob, &LatestJob::failed, this, &Session::failed);
 }
@@ -322,6 +325,11 @@ const std::optional<RowSet>& Session::shownEvents() const
 const Filter& Session::filter() const
 {
     return data_->filter;
+}
+
+MadeLanes& Session::madeLanes() const
+{
+    return *data_->madeLanes;
 }
 
 TimeFormat Session::timeFormat() const

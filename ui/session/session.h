@@ -8,6 +8,8 @@
 
 namespace tracelane::ui {
 
+class MadeLanes;
+
 // The state that every view of one recording shares. Views change it and follow its signals; none knows another.
 class Session : public QObject {
     Q_OBJECT
@@ -62,6 +64,8 @@ public:
     [[nodiscard]] std::optional<RowSet> matches(const Table& table) const;
     [[nodiscard]] const std::optional<RowSet>& shownEvents() const;  // By the check boxes alone.
     [[nodiscard]] const Filter& filter() const;
+
+    [[nodiscard]] MadeLanes& madeLanes() const;
 
     [[nodiscard]] TimeFormat timeFormat() const;
 

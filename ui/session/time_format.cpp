@@ -35,15 +35,13 @@ std::optional<TimeNs> scaledDecimal(const QString& whole, const QString& fractio
 
 }  // namespace
 
-TimeFormat::TimeFormat(TimeDisplay wanted, const Trace& trace)
+TimeFormat::TimeFormat(TimeDisplay wanted, const Trace& trace) : start_(trace.range().start)
 {
-    const std::optional<TimeNs> offset = trace.info().wallClockOffset;
-    if (wanted == TimeDisplay::FromStart) {
+    if (const std::optional<TimeNs> offset = trace.info().wallClockOffset)
+        wallOrigin_ = -std::clamp(*offset, -latestTime, latestTime);
+    if (wanted == TimeDisplay::FromStart || (wanted == TimeDisplay::WallClock && wallOrigin_)) {
         display_ = wanted;
-        origin_ = trace.range().start;
-    } else if (wanted == TimeDisplay::WallClock && offset) {
-        display_ = wanted;
-        origin_ = -std::clamp(*offset, -latestTime, latestTime);
+        origin_ = wanted == TimeDisplay::FromStart ? start_ : *wallOrigin_;
     }
 }
 
@@ -56,7 +54,7 @@ QString TimeFormat::text(TimeNs time, TimeNs step) const
     }
     const QString digits =
         QString::number(std::abs(shown) / nsPerSecond) + decimalsOf(std::abs(shown) % nsPerSecond, step);
-    return shown < 0 ? '-' + digits : digits;
+    return shown < 0 ? '-' + digits : display_ == TimeDisplay::FromStart ? '+' + digits : digits;
 }
 
 QString TimeFormat::date(TimeNs time) const
@@ -67,18 +65,44 @@ QString TimeFormat::date(TimeNs time) const
 std::optional<TimeNs> TimeFormat::parse(const QString& typed, TimeNs near) const
 {
     static const QRegularExpression clock(QStringLiteral(R"(^(\d\d?):(\d\d):(\d\d)(?:\.(\d*))?$)"));
-    static const QRegularExpression number(QStringLiteral(R"(^(?=\.?\d)(\d*)(?:\.(\d*))?\s*(ns|us|µs|ms|s|)$)"));
+    static const QRegularExpression number(QStringLiteral(R"(^\+?(?=\.?\d)(\d*)(?:\.(\d*))?\s*(ns|us|µs|ms|s|)$)"));
     std::optional<TimeNs> shown;
-    if (const auto ofDay = clock.match(typed.trimmed()); ofDay.hasMatch() && display_ == TimeDisplay::WallClock) {
+    TimeNs origin = typed.trimmed().startsWith('+') || display_ == TimeDisplay::FromStart ? start_ : 0;
+    if (const auto ofDay = clock.match(typed.trimmed()); ofDay.hasMatch() && wallOrigin_) {
+        origin = *wallOrigin_;
         const QTime time(ofDay.captured(1).toInt(), ofDay.captured(2).toInt(), ofDay.captured(3).toInt());
-        const QDateTime moment(wholeSecondOf(near - origin_).date(), time);
+        const QDateTime moment(wholeSecondOf(near - origin).date(), time);
         if (time.isValid())
             shown = scaledDecimal(QString::number(moment.toSecsSinceEpoch()), ofDay.captured(4), nsDigits);
     } else if (const auto plain = number.match(typed.trimmed()); plain.hasMatch()) {
         static const QMap<QString, int> digits{{"ns", 0}, {"us", 3}, {QStringLiteral("µs"), 3}, {"ms", 6}};
         shown = scaledDecimal(plain.captured(1), plain.captured(2), digits.value(plain.captured(3), nsDigits));
     }
-    return shown ? std::optional(std::clamp(*shown + origin_, -latestTime, latestTime)) : std::nullopt;
+    return shown ? std::optional(std::clamp(*shown + origin, -latestTime, latestTime)) : std::nullopt;
+}
+
+QString withTraceTimes(const QString& filter, const Presentation& presentation)
+{
+    // Quotes and comments are matched so as to be passed over.
+    static const QRegularExpression comparison(QStringLiteral(
+        R"re("(?:\\.|[^"\\])*+"|'(?:\\.|[^'\\])*+'|#.*|([\w.]++)\s*(?:[=!]=|[<>]=?)\s*(\+?\d[\d:.]*+(?: ?[nuµm]?s)?)(?!\w))re"));
+    static const QRegularExpression valid(QStringLiteral(R"(^(\d+|[\d.]+[nuµm]?s)$)"));
+    const Trace& trace = presentation.document->trace();
+    const TimeFormat format(TimeDisplay::TraceClock, trace);
+    QString rewritten;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch& found : comparison.globalMatch(filter)) {
+        const auto holdsTime = [name = found.captured(1).toStdString()](const auto& entry) {
+            const Column* column = entry.second->declaredColumn(name);
+            return column && column->unit == Unit::Time;
+        };
+        const std::optional<TimeNs> time = format.parse(found.captured(2), trace.range().start);
+        if (!time || valid.match(found.captured(2)).hasMatch() || std::ranges::none_of(presentation.tables, holdsTime))
+            continue;
+        rewritten += filter.mid(copied, found.capturedStart(2) - copied) + format.text(*time) + 's';
+        copied = found.capturedEnd(2);
+    }
+    return rewritten + filter.mid(copied);
 }
 
 }  // namespace tracelane::ui

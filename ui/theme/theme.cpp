@@ -1,7 +1,6 @@
 #include "ui/theme/theme.h"
 
 #include "core/view/event_lanes.h"
-#include "core/view/series_index.h"
 
 #include <QAbstractAxis>
 #include <QApplication>
@@ -10,17 +9,12 @@
 #include <QLegend>
 #include <QStyle>
 #include <QToolTip>
+#include <QPainter>
+#include <QProxyStyle>
+#include <QStyleOption>
 
 namespace tracelane::ui {
 namespace {
-
-// The first seven follow Okabe and Ito's palette for colour-blind readers. Grey and red come last: see Ink.
-constexpr std::array<QRgb, inkCount> lightInks{0x1f77c4, 0xe69f00, 0x009e73, 0xcc79a7, 0x62bdf0, 0xb8500a,
-                                               0xd9cb2e, 0x46308f, 0x8fd0b4, 0x882255, 0x7d8a26, 0xa99be8,
-                                               0x1d5c63, 0xc2a083, 0x9aa1ab, 0xdc2638};
-constexpr std::array<QRgb, inkCount> darkInks{0x3d8fdc, 0xeeaa22, 0x17b389, 0xd98ab6, 0x92d4fa, 0xc9621c,
-                                              0xeee35a, 0x7058d0, 0xa5e0c6, 0xab3f72, 0x8f9e35, 0xbdb1f2,
-                                              0x35838c, 0xcbab90, 0x767e8a, 0xff5263};
 
 struct Shades {
     QColor window, base, alternate, button, line, text, faintText, disabledText, accent, onAccent;
@@ -52,13 +46,35 @@ QPalette paletteOf(Theme theme)
     return colors;
 }
 
+// The platforms' own styles ignore parts of a palette. Fusion does not, but its frames vanish on a dark one.
+class FramedFusion : public QProxyStyle {
+public:
+    FramedFusion() : QProxyStyle(QStringLiteral("fusion")) {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                       const QWidget* widget) const override
+    {
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
+        if ((element != PE_IndicatorCheckBox && element != PE_IndicatorRadioButton) || currentTheme() != Theme::Dark)
+            return;
+        const Shades shades = shadesOf(Theme::Dark);
+        const QRectF frame = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
+        const double radius = element == PE_IndicatorCheckBox ? 1 : frame.width() / 2;
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(option->state.testFlag(State_Enabled) ? shades.faintText : shades.line);
+        painter->setBrush(Qt::NoBrush);
+        painter->drawRoundedRect(frame, radius, radius);
+        painter->restore();
+    }
+};
+
 }  // namespace
 
 void applyTheme(Theme theme)
 {
-    // The platforms' own styles ignore parts of a palette.
-    if (QApplication::style()->name() != QLatin1String("fusion"))
-        QApplication::setStyle(QStringLiteral("fusion"));
+    if (!dynamic_cast<FramedFusion*>(QApplication::style()))
+        QApplication::setStyle(new FramedFusion);
     // The style has the few icons that are needed, and searching a desktop's themes for each stalls the window.
     QIcon::setThemeSearchPaths({QStringLiteral(":/icons")});
     QApplication::setPalette(paletteOf(theme));
@@ -72,7 +88,26 @@ Theme currentTheme()
 
 QColor categoryColor(std::uint16_t index)
 {
-    return (currentTheme() == Theme::Dark ? darkInks : lightInks)[inkOf(index)];
+    return {inkRgb(inkOf(index), currentTheme())};
+}
+
+std::vector<QColor> distinctColors(std::span<const Category> categories)
+{
+    constexpr std::array<float, 5> towardWhite{0, 0.55F, -0.5F, 0.28F, -0.25F};
+    std::array<std::size_t, inkCount> uses{};
+    std::vector<QColor> colors;
+    for (const Category& category : categories) {
+        const float part = towardWhite[uses[inkOf(category.color)]++ % towardWhite.size()];
+        colors.push_back(blended(categoryColor(category.color), part < 0 ? Qt::black : Qt::white, std::abs(part)));
+    }
+    return colors;
+}
+
+QColor blended(const QColor& from, const QColor& to, float part)
+{
+    const auto mix = [part](float start, float end) { return start + (end - start) * part; };
+    return QColor::fromRgbF(mix(from.redF(), to.redF()), mix(from.greenF(), to.greenF()),
+                            mix(from.blueF(), to.blueF()));
 }
 
 QColor toneColor(Tone tone)

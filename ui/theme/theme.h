@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/trace/trace.h"
+#include "core/view/ink.h"
 
 #include <QColor>
 
@@ -9,13 +9,16 @@ class QChart;
 // A change of theme reaches widgets as QEvent::PaletteChange.
 namespace tracelane::ui {
 
-enum class Theme { Light, Dark };
-
 void applyTheme(Theme theme);
 [[nodiscard]] Theme currentTheme();
 
-// See Category::color. People with any common colour blindness can tell the first eight apart.
+// See Category::color.
 [[nodiscard]] QColor categoryColor(std::uint16_t index);
+
+// The same for several. Those that share a colour, as READ_10 and READ_16 do, get a shade of it each.
+[[nodiscard]] std::vector<QColor> distinctColors(std::span<const Category> categories);
+
+[[nodiscard]] QColor blended(const QColor& from, const QColor& to, float part);
 
 // For text and icons that judge: better or worse, a warning, a failure. Colour is never the only sign of it.
 enum class Tone { Good, Warning, Bad };

@@ -15,13 +15,14 @@
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenu>
+#include "ui/timeline/views/group_bar.h"
 
 namespace tracelane::ui {
 
 struct TimelinePanel::Parts {
     Parts(Session& session, TimelinePanel& panel)
-        : context(session, panel), model(session), store(session), overview(context), ruler(context),
-          view(context, model, store), legend(session, store), gestures(context, model, view),
+        : model(session), context(session, model, panel), store(session), overview(context), ruler(context),
+          view(context, model, store), groups(model, view), legend(session, store), gestures(context, model, view),
           keys(context, model, view), viewing(context, model, view), navigating(context, panel)
     {
     }
@@ -39,12 +40,13 @@ struct TimelinePanel::Parts {
         return all;
     }
 
-    TimelineContext context;
     LaneModel model;
+    TimelineContext context;
     LaneStore store;
     Overview overview;
     Ruler ruler;
     LaneView view;
+    GroupBar groups;
     ColorLegend legend;
     LaneGestures gestures;
     LaneKeys keys;
@@ -60,7 +62,7 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     Parts& parts = *parts_;
     setObjectName("timeline");
     setAccessibleName(tr("Timeline"));
-    stackVertically(this, {&parts.overview, &parts.ruler, &parts.view, &parts.legend});
+    stackVertically(this, {&parts.overview, &parts.ruler, &parts.view, &parts.legend, &parts.groups});
     for (QWidget* widget : std::initializer_list<QWidget*>{this, &parts.overview, &parts.ruler}) {
         widget->setFocusPolicy(Qt::ClickFocus);
         widget->setFocusProxy(&parts.view);
@@ -121,10 +123,16 @@ QList<std::pair<QString, QString>> TimelinePanel::gestures()
             {tr("Shift+click"), tr("Extend the range")},
             {tr("Ctrl+drag, Ctrl+click"), tr("Add a range or an item")},
             {tr("Click a burst on the ruler"), tr("Select it")},
+            {tr("Click a lane's title"), tr("Select the lane; with Ctrl or Shift, several")},
             {tr("Drag a lane's title or lower edge"), tr("Move or resize the lane")},
             {tr("Up, Down"), tr("Previous or next lane")},
             {tr("Left, Right"), tr("Previous or next item on the lane")},
             {tr("Space"), tr("Open or close the group")}};
+}
+
+void TimelinePanel::showLane(const std::string& id)
+{
+    parts_->view.showLane(id);
 }
 
 QImage TimelinePanel::picture()
@@ -133,7 +141,7 @@ QImage TimelinePanel::picture()
     const std::optional<int> pointer = context.pointer();
     context.setPointer(std::nullopt);
     context.hideCard();
-    const QImage image = grab(QRect(0, 0, parts_->view.viewport()->width(), height())).toImage();
+    const QImage image = grab(QRect(0, 0, parts_->view.viewport()->width(), parts_->groups.isVisible() ? parts_->groups.y() : height())).toImage();
     context.setPointer(pointer);
     return image;
 }

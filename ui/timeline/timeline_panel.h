@@ -26,6 +26,9 @@ public:
     // What the mouse does, for the sheet of shortcuts: gesture, effect.
     [[nodiscard]] static QList<std::pair<QString, QString>> gestures();
 
+    // Brings a lane, a thread or a group into view, even if it was hidden or closed.
+    void showLane(const std::string& id);
+
     [[nodiscard]] QImage picture();
 
 signals:

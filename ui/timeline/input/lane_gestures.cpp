@@ -15,6 +15,7 @@ LaneGestures::LaneGestures(TimelineContext& context, LaneModel& model, LaneView&
     view.viewport()->installEventFilter(this);
     view.installEventFilter(this);
     connect(&model, &LaneModel::modelAboutToBeReset, this, [this] {
+        lanesMoved_ = true;
         if (drag_ != Drag::Pan)
             stop(false);
     });
@@ -47,14 +48,17 @@ bool LaneGestures::eventFilter(QObject* watched, QEvent* event)
         release(point);
         return true;
     case QEvent::MouseButtonDblClick:
-        if (static_cast<QMouseEvent*>(event)->button() == Qt::LeftButton)
+        if (static_cast<QMouseEvent*>(event)->button() == Qt::LeftButton && !lanesMoved_)
             doubleClick(point);
         return true;
     case QEvent::ContextMenu:
         openMenu(static_cast<QContextMenuEvent*>(event)->pos());
         return true;
-    case QEvent::ToolTip:
-        return static_cast<QHelpEvent*>(event)->x() >= context_.left();  // Strips show theirs without delay.
+    case QEvent::ToolTip: {
+        // Strips and clipped titles show theirs without delay.
+        const QPoint where = static_cast<QHelpEvent*>(event)->pos();
+        return where.x() >= context_.left() || view_.clipsTitleOf(LaneModel::node(view_.indexAt(where)));
+    }
     case QEvent::Leave:
         context_.setPointer(std::nullopt);
         context_.hideCard();
@@ -93,6 +97,7 @@ void LaneGestures::press(const QMouseEvent& event)
         event.button() == Qt::BackButton ? context_.session().goBack() : context_.session().goForward();
     if (view_.rows().size() == 0)
         return;
+    lanesMoved_ = false;
     drag_ = dragFor(event);
     pressed_ = last_ = event.pos();
     pressedTime_ = context_.timeAt(pressed_.x() - context_.left());
@@ -187,8 +192,7 @@ void LaneGestures::click(QPoint point)
     Session& session = context_.session();
     const std::optional<LaneRow> row = view_.rows().at(point.y());
     if (row && (row->node->isGroup() || point.x() < context_.left())) {
-        if (!row->node->children.empty())
-            model_.setCollapsed(*row->node, !row->isCollapsed);
+        clickTitle(*row, point.x());
         return;
     }
     if (modifiers_.testFlag(Qt::ShiftModifier)) {
@@ -215,6 +219,22 @@ void LaneGestures::click(QPoint point)
     session.setCurrent(item);
 }
 
+void LaneGestures::clickTitle(const LaneRow& row, int x)
+{
+    const LaneNode& node = *row.node;
+    const bool opens = !node.children.empty() && (!node.children.front()->isThreadDetail() || x < LaneHeaders::titleLeft(row));
+    if (modifiers_.testFlag(Qt::ShiftModifier)) {
+        context_.pickLanes(view_.rows().laneIds(pickedRow_, pressedRow_), false);
+    } else if (modifiers_.testFlag(Qt::ControlModifier) || (!opens && !node.isGroup())) {
+        pickedRow_ = pressedRow_;
+        context_.pickLanes(view_.rows().laneIds(pressedRow_, pressedRow_), modifiers_.testFlag(Qt::ControlModifier));
+    } else if (&node != model_.evidenceGroup()) {
+        model_.setCollapsed(node, !row.isCollapsed);
+    } else if (x < context_.left()) {
+        model_.evidence().dismiss();
+    }
+}
+
 void LaneGestures::doubleClick(QPoint point)
 {
     const auto [frame, inside] = frameAt(point);
@@ -233,7 +253,9 @@ void LaneGestures::hover(QPoint point)
     view_.viewport()->setCursor(rowToResize(point) ? Qt::SplitVCursor
                                 : isOnLegend       ? Qt::PointingHandCursor
                                                    : Qt::ArrowCursor);
-    const QString text = frame ? describePoint(*frame, inside, context_.session().timeFormat()) : QString();
+    QString text = frame ? describePoint(*frame, inside, context_.session().timeFormat()) : QString();
+    if (const QModelIndex index = view_.indexAt(point); point.x() < context_.left() && view_.clipsTitleOf(LaneModel::node(index)))
+        text = index.data(Qt::ToolTipRole).toString();
     context_.showCard(*view_.viewport(), point, text);
 }
 

@@ -26,6 +26,7 @@ private:
     void drag(QPoint point);
     void release(QPoint point);
     void click(QPoint point);
+    void clickTitle(const LaneRow& row, int x);
     void doubleClick(QPoint point);
     void hover(QPoint point);
     void openMenu(QPoint point);
@@ -51,6 +52,8 @@ private:
     TimeNs pressedTime_ = 0;
     Qt::KeyboardModifiers modifiers_;
     std::size_t pressedRow_ = 0;
+    std::size_t pickedRow_ = 0;  // Where a Shift+click on a title reaches from.
+    bool lanesMoved_ = false;    // Since the button went down, so a second click is on something else.
     LaneRow row_;  // Where the button went down.
 };
 

@@ -72,6 +72,7 @@ void LaneKeys::press(const QKeyEvent& event)
         context_.endSelecting(false);
         context_.session().setSelection({});
         context_.session().setCurrent({});
+        model_.evidence().dismiss();
     } else if (node && (node->isGroup() || key == Qt::Key_Space)) {
         if (!node->children.empty())
             model_.setCollapsed(*node, key == Qt::Key_Space ? !model_.isCollapsed(*node) : key == Qt::Key_Left);

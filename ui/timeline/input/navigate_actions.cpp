@@ -1,6 +1,7 @@
 #include "ui/timeline/input/navigate_actions.h"
 
 #include "ui/session/plain_text.h"
+#include "ui/theme/icons.h"
 #include "ui/timeline/model/navigation.h"
 #include "ui/widgets/controls.h"
 
@@ -44,6 +45,8 @@ NavigateActions::NavigateActions(TimelineContext& context, QWidget& panel)
     history = {
         makeAction(this, "goBack", tr("&Back"), Qt::ALT | Qt::Key_Left, [this] { session_.goBack(); }),
         makeAction(this, "goForward", tr("&Forward"), Qt::ALT | Qt::Key_Right, [this] { session_.goForward(); })};
+    for (const auto& [action, name] : {std::pair(primarySteps[0], "previous"), {primarySteps[1], "next"}, {history[0], "back"}, {history[1], "forward"}})
+        action->setIcon(icon(name));
     goToTime = makeAction(this, "goToTime", tr("&Go to Time…"), Qt::Key_G, [this] { askTime(); });
     addMarkers();
     bookmarks = {
@@ -112,7 +115,7 @@ void NavigateActions::askTime()
     const auto parse = [this, middle](const QString& text) { return session_.timeFormat().parse(text, middle); };
     const bool isWallClock = session_.timeFormat().display() == TimeDisplay::WallClock;
     const QString label = isWallClock ? tr("Time of day, as the ruler shows it:")
-                                      : tr("Time as the ruler shows it, such as 1.25 or 830ms:");
+                                      : tr("Time as the ruler shows it, or from the start, such as +830ms:");
     QInputDialog* dialog =
         askForLine(panel_, tr("Go to Time"), label, session_.timeText(middle), [this, parse](const QString& text) {
             if (const std::optional<TimeNs> time = parse(text); time && session_.viewLimits().contains(*time)) {
@@ -182,8 +185,8 @@ void NavigateActions::follow()
         const QString title = noun.left(1).toUpper() + noun.mid(1);
         steps[0]->setText(tr("Previous %1").arg(title));
         steps[1]->setText(tr("Next %1").arg(title));
-        steps[0]->setIconText(tr("‹ Previous %1").arg(noun));
-        steps[1]->setIconText(tr("Next %1 ›").arg(noun));
+        steps[0]->setIconText(tr("Previous %1").arg(noun));
+        steps[1]->setIconText(tr("Next %1").arg(noun));
         for (QAction* action : steps)
             action->setEnabled(set != nullptr);
     }

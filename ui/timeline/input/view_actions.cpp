@@ -1,6 +1,8 @@
 #include "ui/timeline/input/view_actions.h"
 
+#include "ui/session/made_lanes.h"
 #include "ui/session/plain_text.h"
+#include "ui/theme/icons.h"
 #include "ui/timeline/input/lane_keys.h"
 #include "ui/timeline/model/navigation.h"
 #include "ui/widgets/controls.h"
@@ -43,6 +45,8 @@ void ViewActions::addZooming()
         makeAction(this, "zoomToAll", tr("Zoom to &Whole Recording"), Qt::Key_0, [this] { zoomHome(session_); })};
     zooming[0]->setShortcuts({Qt::Key_W, Qt::Key_Plus, Qt::Key_Equal});
     zooming[1]->setShortcuts({Qt::Key_S, Qt::Key_Minus});
+    for (int at = 0; const char* name : {"zoom-in", "zoom-out", "zoom-selection", "zoom-all"})
+        zooming[at++]->setIcon(icon(name));
     zooming[2]->setIconText(tr("Zoom to selection"));
     zooming[3]->setIconText(tr("Show all"));
     panning = {step("panLeft", tr("Pan Left"), Qt::Key_A), step("panRight", tr("Pan Right"), Qt::Key_D)};
@@ -82,7 +86,7 @@ void ViewActions::addLaneActions()
     };
     pin_ = add("pinLane", tr("&Pin to Top"), Qt::Key_P, [this](const LaneNode& node) { model_.togglePinned(node); });
     pin_->setCheckable(true);
-    add("hideLane", tr("&Hide"), Qt::SHIFT | Qt::Key_H, [this](const LaneNode& node) { model_.hide(node); });
+    hide_ = add("hideLane", tr("&Hide"), Qt::SHIFT | Qt::Key_H, [this](const LaneNode& node) { model_.hide(node); });
     add("moveLaneUp", tr("Move &Up"), Qt::ALT | Qt::Key_Up,
         [this](const LaneNode& node) { model_.move(node, node.row - 1); });
     add("moveLaneDown", tr("Move &Down"), Qt::ALT | Qt::Key_Down,
@@ -134,7 +138,8 @@ void ViewActions::follow()
     const LaneNode* node = view_.currentNode();
     for (QAction* action : ofLane_)
         action->setEnabled(node && node != model_.pinnedGroup());
-    pin_->setEnabled(node && !node->isGroup());
+    hide_->setText(node && node->lane && node->lane->lane().group == MadeLanes::group ? tr("&Remove") : tr("&Hide"));
+    pin_->setEnabled(node && !node->isGroup() && !node->isThreadDetail());
     pin_->setChecked(node && node->parent == model_.pinnedGroup());
     hiddenMenu_->menuAction()->setEnabled(!model_.hiddenTitles().empty());
     hideUnmatched_->setChecked(state.hideUnmatched);

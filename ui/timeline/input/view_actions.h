@@ -34,6 +34,7 @@ private:
     LaneView& view_;
     QList<QAction*> ofLane_;
     QAction* pin_ = nullptr;
+    QAction* hide_ = nullptr;
     QAction* hideUnmatched_ = nullptr;
     QAction* colorByType_ = nullptr;
     QMenu* hiddenMenu_ = nullptr;

@@ -40,6 +40,10 @@ LaneFrame::LaneFrame(LaneLayers laneLayers, const TimeScale& timeScale, int lane
     } else if (lane().kind == LaneKind::Rate) {
         rates = rateBuckets(whole.series(), scale, source.range().start);
         axis = ValueAxis(0, std::ranges::max(rates.perSecond), lane().unit, false);
+    } else if (lane().kind == LaneKind::HeatMap) {
+        // For the whole lane, so that a band keeps its place as the view moves.
+        axis = ValueAxis(whole.heat().edge(0), whole.heat().edge(HeatIndex::levelCount), lane().unit, true);
+        heat = heatCells(whole.series(), whole.heat(), scale);
     } else if (lane().kind == LaneKind::Counter) {
         columns.push_back(valueColumns(whole, 0, scale, source.range().end));
         fitAxisToColumns();
@@ -66,7 +70,7 @@ void LaneFrame::fitAxisToColumns()
 
 void LaneFrame::arrangeSlots(const TimelineStyle& style)
 {
-    const int all = std::min<int>(layers.widest()->slotCount(), SlotPacker::slotLimit);
+    const int all = std::min<int>(layers.widest()->series().slotCount(), SlotPacker::slotLimit);
     slotCount = all == 1 ? 1 : std::min(all, steadySlotCount(slotsInUse(layers.widest()->series(), scale)));
     slotHeight = std::min<double>(static_cast<double>(plot.height() + 1) / slotCount, style.lineHeight);
     if (slotHeight >= 3)
@@ -97,16 +101,19 @@ int LaneFrame::defaultHeight(const LaneNode& node, const TimelineStyle& style)
     const int line = style.lineHeight;
     if (node.isIdle() || node.isCpuDetail() || node.hasCpuDetail())
         return style.smallHeight + (node.hasCpuDetail() ? 3 : 0);
+    if (node.isThreadDetail() && node.lane->lane().kind == LaneKind::Spans && node.lane->usualSlotCount() == 1)
+        return style.smallHeight + 3;
     switch (node.lane ? node.lane->lane().kind : LaneKind::Instants) {
     case LaneKind::Instants:
-        return node.isGroup() ? line : line + 2;
+        return node.isGroup() || node.task ? line : line + 2;
     case LaneKind::Spans:
-        return std::min(node.lane->slotCount() * (line - 4), (node.lane->slotCount() > 16 ? 5 : 4) * line - 4) +
+        return std::min(node.lane->usualSlotCount() * (line - 4), (node.lane->usualSlotCount() > 16 ? 5 : 4) * line - 4) +
                2 * lanePadding;
     case LaneKind::Counter:
     case LaneKind::Rate:
         return line * 7 / 4;
     case LaneKind::Scatter:
+    case LaneKind::HeatMap:
         return line * 3;
     case LaneKind::Chart:
         return line * 4 + 4;

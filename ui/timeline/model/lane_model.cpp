@@ -1,14 +1,17 @@
 #include "ui/timeline/model/lane_model.h"
 
 #include "core/view/display.h"
+#include "ui/session/made_lanes.h"
 #include "ui/session/plain_text.h"
 
 #include <ranges>
+#include <algorithm>
 
 namespace tracelane::ui {
 namespace {
 
 constexpr std::string_view pinnedGroupName = "Pinned";
+constexpr std::string_view evidenceGroupId = "Evidence";
 
 using OrderRanks = std::map<std::string_view, std::size_t>;
 
@@ -34,18 +37,64 @@ void sortByRank(std::vector<LaneNode*>& nodes, const OrderRanks& ranks)
         node->row = row++;
 }
 
+LaneNode nodeOf(const IndexedLanePtr& lane)
+{
+    return {.id = lane->lane().id, .title = lane->lane().title, .lane = lane};
+}
+
 QString helpFor(const LaneNode& node)
 {
     const std::string help = node.lane   ? node.lane->lane().help
                              : node.task ? counted(node.task->eventCount, "event")
-                                         : std::string();
+                                         : std::string(node.caption);
     return QStringLiteral("<b>%1</b>%2").arg(htmlText(node.title), help.empty() ? QString() : "<br>" + htmlText(help));
 }
 
 }  // namespace
 
-LaneModel::LaneModel(Session& session, QObject* parent) : QAbstractItemModel(parent), session_(session)
+const char* LaneNode::iconName() const
 {
+    static constexpr std::array byKind{"instants", "spans", "counter", "scatter", "rate", "heat-map", "chart"};
+    static const std::map<std::string_view, const char*> byGroup{{pinnedGroupName, "pin"},
+                                                                 {evidenceGroupId, "search"},
+                                                                 {MadeLanes::group, "table"},
+                                                                 {cpuGroup, "cpu"},
+                                                                 {threadGroup, "thread"}};
+    if (!isGroup())
+        return lane ? byKind.at(static_cast<std::size_t>(lane->lane().kind)) : "thread";
+    if (const auto known = byGroup.find(id); known != byGroup.end())
+        return known->second;
+    const char* name = children.empty() ? "chart" : children.front()->iconName();
+    for (const LaneNode* child : children) {
+        const Lane& own = child->lane->lane();
+        if (own.kind == LaneKind::HeatMap)
+            return "disk";
+        if (own.kind == LaneKind::Spans && own.table && own.table->operation)
+            name = "file";
+    }
+    return name;
+}
+
+std::vector<const LaneNode*> LaneNode::activityLanes() const
+{
+    constexpr std::size_t most = 64;
+    std::vector<const LaneNode*> found;
+    if (!isGroup() || children.size() > most)
+        return found;
+    for (const LaneNode* child : children) {
+        const LaneKind kind = child->lane ? child->lane->lane().kind : LaneKind::Chart;
+        if (kind == LaneKind::Instants || (kind == LaneKind::Spans && !child->isCpuDetail()))
+            found.push_back(child);
+    }
+    return found;
+}
+
+LaneModel::LaneModel(Session& session, QObject* parent)
+    : QAbstractItemModel(parent), session_(session), evidence_(session), threadLanes_(session)
+{
+    connect(&evidence_, &Evidence::changed, this, &LaneModel::rebuild);
+    connect(&threadLanes_, &ThreadLanes::made, this, &LaneModel::addThreadLanes);
+    connect(&session.madeLanes(), &MadeLanes::changed, this, &LaneModel::rebuild);
     connect(&session, &Session::presentationChanged, this, &LaneModel::rebuild);
     connect(&session, &Session::stateChanged, this, &LaneModel::followState);
     rebuild();
@@ -71,13 +120,27 @@ void LaneModel::rebuild()
     nodes_.clear();
     hiddenTitles_.clear();
     root_.children.clear();
-    pinned_ = nullptr;
+    laneNodes_.clear();
+    awaitingLanes_.clear();
+    pinned_ = evidenceGroup_ = nullptr;
     presentation_ = session_.presentation();
+    shownEvidence_ = evidence_.lanes();
     layout_ = session_.peekState().lanes;
+    if (shownEvidence_) {
+        evidenceGroup_ = addNode({evidenceGroupId, shownEvidence_->title, shownEvidence_->sentence}, root_);
+        for (const IndexedLanePtr& lane : shownEvidence_->own) {
+            if (!layout_.hidden.contains(lane->lane().id))
+                addNode(nodeOf(lane), *evidenceGroup_);
+            else
+                hiddenTitles_.emplace(lane->lane().id, lane->lane().title);
+        }
+    }
     if (presentation_) {
-        for (const IndexedLanePtr& lane : presentation_->lanes) {
-            LaneNode* parent = nullptr;
-            addLane({.id = lane->lane().id, .title = lane->lane().title, .lane = lane}, parent, lane->lane().group);
+        for (const std::vector<IndexedLanePtr>* lanes : {&session_.madeLanes().all(), &presentation_->lanes}) {
+            for (const IndexedLanePtr& lane : *lanes) {
+                LaneNode* parent = nullptr;
+                addLane(nodeOf(lane), parent, lane->lane().group);
+            }
         }
         for (const Task& process : presentation_->processes) {
             LaneNode* parent = nullptr;
@@ -92,8 +155,8 @@ void LaneModel::rebuild()
     endResetModel();
 }
 
-// Goes under `parent`, or under the group if that is null. Then `parent` is the new node, unless it is hidden or
-// pinned.
+// Goes under `parent`, or under the group if that is null. Then `parent` is the new node, unless it is hidden,
+// pinned or evidence.
 void LaneModel::addLane(LaneNode node, LaneNode*& parent, std::string_view group)
 {
     if (!layout_.hidden.empty() && layout_.hidden.contains(std::string(node.id))) {
@@ -104,21 +167,84 @@ void LaneModel::addLane(LaneNode node, LaneNode*& parent, std::string_view group
         if (!pinned_)
             pinned_ = addNode({.id = pinnedGroupName, .title = pinnedGroupName}, root_);
         addNode(std::move(node), *pinned_);
+    } else if (shownEvidence_ && std::ranges::count(shownEvidence_->borrowedIds, node.id) > 0) {
+        addNode(std::move(node), *evidenceGroup_);
     } else if (LaneNode* under = parent ? parent : groupNamed(group)) {
         parent = addNode(std::move(node), *under);
     }
 }
 
+// Recursive: a thread brings its lanes.
 LaneNode* LaneModel::addNode(LaneNode node, LaneNode& parent)
 {
     node.parent = &parent;
-    return parent.children.emplace_back(&nodes_.emplace_back(std::move(node)));
+    node.row = static_cast<int>(parent.children.size());
+    LaneNode* added = parent.children.emplace_back(&nodes_.emplace_back(std::move(node)));
+    if (added->lane)
+        laneNodes_.push_back(added);
+    if (added->task) {
+        for (const LaneNode& child : threadNodes(*added->task))
+            addNode(child, *added);
+    }
+    return added;
+}
+
+void LaneModel::requestThreadLanes(const std::vector<const LaneNode*>& shown)
+{
+    std::vector<const Task*> threads;
+    for (const LaneNode* node : shown) {
+        if (node->task && node->task->children.empty()) {
+            threads.push_back(node->task);
+            awaitingLanes_[node->task] = node->parent->children[static_cast<std::size_t>(node->row)];
+        }
+    }
+    threadLanes_.request(std::move(threads));
+}
+
+// Without a reset, which would end a drag and repaint every lane.
+void LaneModel::addThreadLanes(const Task* thread)
+{
+    const std::vector<LaneNode> wanted = threadNodes(*thread);
+    const auto owner = awaitingLanes_.find(thread);
+    if (wanted.empty() || owner == awaitingLanes_.end()) {
+        if (!wanted.empty())
+            rebuild();
+        return;
+    }
+    beginInsertRows(indexOf(owner->second), 0, static_cast<int>(wanted.size()) - 1);
+    for (const LaneNode& node : wanted)
+        addNode(node, *owner->second);
+    endInsertRows();
+    emit rowsReshaped();
+}
+
+std::vector<LaneNode> LaneModel::threadNodes(const Task& thread)
+{
+    std::vector<LaneNode> wanted;
+    for (const IndexedLanePtr& lane : threadLanes_.of(thread)) {
+        if (layout_.hidden.contains(lane->lane().id))
+            hiddenTitles_.emplace(lane->lane().id, lane->lane().title);
+        else
+            wanted.push_back(nodeOf(lane));
+    }
+    return wanted;
+}
+
+std::vector<IndexedLanePtr> LaneModel::lanesBeyondPresentation(const std::vector<Selection::Area>& areas) const
+{
+    std::vector<IndexedLanePtr> lanes;
+    for (const LaneNode* node : laneNodes_) {
+        const auto namesIt = [node](const Selection::Area& area) { return std::ranges::count(area.laneIds, node->id) > 0; };
+        if (std::ranges::any_of(areas, namesIt) && std::ranges::count(presentation_->lanes, node->lane) == 0)
+            lanes.push_back(node->lane);
+    }
+    return lanes;
 }
 
 LaneNode* LaneModel::groupNamed(std::string_view name)
 {
     for (LaneNode* group : std::views::reverse(root_.children)) {
-        if (group->id == name && group != pinned_)
+        if (group->id == name && group != pinned_ && group != evidenceGroup_)
             return group;
     }
     if (!layout_.hidden.contains(std::string(name)))
@@ -130,13 +256,14 @@ LaneNode* LaneModel::groupNamed(std::string_view name)
 void LaneModel::sortChildren()
 {
     std::vector<std::string> groupOrder = layout_.groupOrder;
-    groupOrder.emplace(groupOrder.begin(), pinnedGroupName);
+    groupOrder.insert(groupOrder.begin(), {std::string(pinnedGroupName), std::string(evidenceGroupId)});
     sortByRank(root_.children, ranksOf(groupOrder));
     const OrderRanks ranks = ranksOf(layout_.laneOrder);
     for (LaneNode& each : nodes_)
         sortByRank(each.children, ranks);
     if (pinned_)
         sortByRank(pinned_->children, ranksOf(layout_.pinned));
+    std::ranges::stable_partition(laneNodes_, [this](const LaneNode* lane) { return lane->parent == evidenceGroup_ || lane->parent == pinned_; });
 }
 
 const LaneNode* LaneModel::node(const QModelIndex& index)
@@ -196,7 +323,7 @@ QVariant LaneModel::data(const QModelIndex& index, int role) const
 
 bool LaneModel::isCollapsed(const LaneNode& node) const
 {
-    if (node.children.empty())
+    if (node.children.empty() || &node == evidenceGroup_)
         return false;
     if (const auto chosen = layout_.collapsedGroups.find(std::string(node.id)); chosen != layout_.collapsedGroups.end())
         return chosen->second;
@@ -259,7 +386,12 @@ void LaneModel::togglePinned(const LaneNode& node)
 
 void LaneModel::hide(const LaneNode& node)
 {
-    session_.changeState([&](ViewState& state) { state.lanes.hidden.emplace(node.id); });
+    if (&node == evidenceGroup_)
+        evidence_.dismiss();
+    else if (node.lane && node.lane->lane().group == MadeLanes::group)
+        session_.madeLanes().remove(node.id);
+    else
+        session_.changeState([&](ViewState& state) { state.lanes.hidden.emplace(node.id); });
 }
 
 // Names the siblings only as far as the move reaches, since there may be many thousands.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/view/indexed_lane.h"
-#include "ui/session/session.h"
+#include "ui/timeline/model/evidence.h"
+#include "ui/timeline/model/thread_lanes.h"
 
 #include <QAbstractItemModel>
 #include <deque>
@@ -12,6 +12,7 @@ namespace tracelane::ui {
 struct LaneNode {
     std::string_view id;  // A group's is its name.
     std::string_view title;
+    std::string_view caption;  // Of a group, after its title.
     IndexedLanePtr lane;
     const Task* task = nullptr;
     LaneNode* parent = nullptr;
@@ -21,18 +22,26 @@ struct LaneNode {
     [[nodiscard]] bool isGroup() const { return !lane && !task; }
 
     // A slim row that reads as part of its CPU's lane, such as the running threads.
-    [[nodiscard]] bool isCpuDetail() const { return lane && lane->lane().cpu && lane->lane().kind == LaneKind::Spans; }
+    [[nodiscard]] bool isCpuDetail() const
+    {
+        return lane && lane->lane().cpu && lane->lane().kind == LaneKind::Spans && parent->id == cpuGroup;
+    }
+    [[nodiscard]] bool isThreadDetail() const { return lane && parent->task; }
     [[nodiscard]] bool hasCpuDetail() const
     {
         const auto next = static_cast<std::size_t>(row) + 1;
         return lane && next < parent->children.size() && parent->children[next]->isCpuDetail() &&
                parent->children[next]->lane->lane().cpu == lane->lane().cpu;
     }
-    [[nodiscard]] bool isIdle() const { return lane && lane->lane().cpu && lane->series().size() == 0; }
+    [[nodiscard]] bool isIdle() const { return lane && lane->lane().cpu && lane->items().size() == 0; }
+    [[nodiscard]] const char* iconName() const;
+
+    // Of a group: the lanes whose items stand for it while it is closed.
+    [[nodiscard]] std::vector<const LaneNode*> activityLanes() const;
 };
 
-// The tree of groups and lanes, in the user's order, without the hidden ones, and with the pinned ones first.
-// It changes the session's LaneLayout and follows it.
+// The tree of groups and lanes, in the user's order, without the hidden ones, and with the pinned ones, the evidence
+// and the made ones first. It changes the session's LaneLayout and follows it.
 class LaneModel : public QAbstractItemModel {
     Q_OBJECT
 
@@ -53,11 +62,18 @@ public:
     [[nodiscard]] const LaneNode* find(std::string_view id) const;
     [[nodiscard]] const std::vector<LaneNode*>& groups() const { return root_.children; }
     [[nodiscard]] const LaneNode* pinnedGroup() const { return pinned_; }
+    [[nodiscard]] const LaneNode* evidenceGroup() const { return evidenceGroup_; }
+    [[nodiscard]] const std::vector<const LaneNode*>& laneNodes() const { return laneNodes_; }  // Those with a lane.
+    [[nodiscard]] std::vector<IndexedLanePtr> lanesBeyondPresentation(const std::vector<Selection::Area>& areas) const;
+    [[nodiscard]] Evidence& evidence() { return evidence_; }
     [[nodiscard]] const std::map<std::string, std::string>& hiddenTitles() const { return hiddenTitles_; }  // By id.
 
     [[nodiscard]] bool isCollapsed(const LaneNode& node) const;
     [[nodiscard]] std::optional<int> chosenHeight(const LaneNode& node) const;
     [[nodiscard]] std::vector<bool> shownSeries(const Lane& lane) const;
+
+    // The threads among these get their own lanes as children, in a while.
+    void requestThreadLanes(const std::vector<const LaneNode*>& shown);
 
     // Each of these may reset the model.
     void setCollapsed(const LaneNode& node, bool collapsed);
@@ -65,7 +81,7 @@ public:
     void setHeight(const LaneNode& node, int height);
     void toggleSeries(const Lane& lane, std::size_t series);
     void togglePinned(const LaneNode& node);
-    void hide(const LaneNode& node);
+    void hide(const LaneNode& node);  // A made lane is removed.
     void move(const LaneNode& node, int toRow);
 
 signals:
@@ -75,17 +91,25 @@ private:
     void followState();
     void rebuild();
     void addLane(LaneNode node, LaneNode*& parent, std::string_view group);
+    void addThreadLanes(const Task* thread);
+    [[nodiscard]] std::vector<LaneNode> threadNodes(const Task& thread);
     LaneNode* addNode(LaneNode node, LaneNode& parent);
     LaneNode* groupNamed(std::string_view name);
     void sortChildren();
 
     Session& session_;
+    Evidence evidence_;
+    ThreadLanes threadLanes_;
     PresentationPtr presentation_;
+    std::shared_ptr<const Evidence::Lanes> shownEvidence_;
     LaneLayout layout_;
     std::deque<LaneNode> nodes_;
+    std::vector<const LaneNode*> laneNodes_;
+    std::map<const Task*, LaneNode*> awaitingLanes_;
     std::map<std::string, std::string> hiddenTitles_;
     LaneNode root_;
     LaneNode* pinned_ = nullptr;
+    LaneNode* evidenceGroup_ = nullptr;
 };
 
 }  // namespace tracelane::ui

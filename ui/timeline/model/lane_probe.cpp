@@ -30,6 +30,8 @@ public:
             addChart();
         else if (kind == LaneKind::Rate)
             addRate();
+        else if (kind == LaneKind::HeatMap)
+            addHeatCell();
         else if (kind == LaneKind::Counter)
             addCounter();
         else if (const auto item = itemNear(frame_, point_))
@@ -113,6 +115,23 @@ private:
                rateOf(*frame_.layers.widest()));
         if (frame_.layers.dim)
             addRow(tr("Matching the filter"), rateOf(*frame_.layers.bright));
+    }
+
+    void addHeatCell()
+    {
+        const HeatCells& cells = frame_.heat;
+        const HeatIndex& heat = frame_.layers.widest()->heat();
+        const auto column = static_cast<std::size_t>((time_ - cells.start) / cells.step);
+        std::size_t level = 0;
+        while (level + 1 < HeatIndex::levelCount && frame_.valueY(heat.edge(level + 1)) > point_.y())
+            ++level;
+        if (column >= cells.columns.size() || cells.columns[column][level] == 0)
+            return;
+        const TablePtr& table = frame_.lane().table;
+        addHeading(htmlText(counted(cells.columns[column][level], table ? table->rowNoun : "item")));
+        addRow(tr("Took"), tr("%1 to %2").arg(frame_.valueText(heat.edge(level)), frame_.valueText(heat.edge(level + 1))));
+        addRow(tr("Started"), tr("in %1 from %2").arg(durationText(cells.step),
+                                   format_.text(floorToStep(time_, cells.step, cells.start), cells.step)));
     }
 
     void addChart()
@@ -210,6 +229,7 @@ std::optional<LaneItem> itemNearIn(const IndexedLane& layer, const LaneFrame& fr
         return nearestInstant(layer.series(), frame.scale, point.x());
     case LaneKind::Spans:
     case LaneKind::Scatter:
+    case LaneKind::HeatMap:
         return nearestShape(layer.series(), frame, point);
     case LaneKind::Counter:
         return layer.heldAt(frame.scale.toTime(point.x()));
@@ -231,7 +251,12 @@ std::optional<LaneItem> itemNear(const LaneFrame& frame, QPoint point)
 {
     const QPointF centre = QPointF(point) + QPointF(0.5, 0.5);
     const std::optional<LaneItem> item = itemNearIn(*frame.layers.bright, frame, centre);
-    return item || !frame.layers.dim ? item : itemNearIn(*frame.layers.dim, frame, centre);
+    if (!frame.layers.dim)
+        return item;
+    // A dimmed span that is plainly under the pointer wins over a matching one beside it.
+    const std::optional<LaneItem> any = itemNearIn(*frame.layers.dim, frame, centre);
+    const QRectF rect = any && frame.lane().kind == LaneKind::Spans ? frame.itemRect(*any) : QRectF();
+    return !item || (rect.width() > probeReach && rect.contains(centre)) ? any : item;
 }
 
 const LegendEntry* legendEntryAt(const LaneFrame& frame, QPoint point)

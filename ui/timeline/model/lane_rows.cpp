@@ -4,6 +4,12 @@
 
 namespace tracelane::ui {
 
+bool LaneRow::isIn(const Selection::Area& area) const
+{
+    const LaneNode* first = node->isGroup() && !node->children.empty() ? node->children.front() : node;
+    return area.laneIds.empty() || std::ranges::find(area.laneIds, first->id) != area.laneIds.end();
+}
+
 void LaneRows::arrange(const LaneModel& model, const TimelineStyle& style, int viewportHeight)
 {
     rows_.clear();
@@ -44,7 +50,7 @@ void LaneRows::seatGuests()
                 continue;
             // A lane has one strip, and so one height, while any of its own row shows.
             const bool peeksOut = isOpen && own.top < viewportHeight_ && own.bottom() > 0;
-            const int height = peeksOut ? own.height : std::min(guest->lane->slotCount(), 3) * (lineHeight_ - 4) + 4;
+            const int height = peeksOut ? own.height : std::min(guest->lane->usualSlotCount(), 3) * (lineHeight_ - 4) + 4;
             if (pinnedHeight_ + guestHeight_ + height > viewportHeight_ * 2 / 3)
                 continue;
             guestRows_.push_back(
@@ -57,7 +63,7 @@ void LaneRows::seatGuests()
         row.top = std::exchange(top, top + row.height);
 }
 
-// Recursive: group, process, thread.
+// Recursive: group, process, thread, and the thread's lanes.
 void LaneRows::add(const LaneNode& node, int depth, const LaneModel& model, const TimelineStyle& style)
 {
     constexpr int tallestLane = 1000;

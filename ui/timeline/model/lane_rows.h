@@ -17,6 +17,7 @@ struct LaneRow {
 
     [[nodiscard]] int bottom() const { return top + height; }
     [[nodiscard]] bool isWhole() const { return top >= clipTop && bottom() <= clipBottom; }
+    [[nodiscard]] bool isIn(const Selection::Area& area) const;
     [[nodiscard]] QRect clip(int width) const { return {0, clipTop, width, clipBottom - clipTop}; }
 };
 

@@ -1,10 +1,11 @@
 #include "ui/timeline/model/lane_store.h"
+#include "ui/session/made_lanes.h"
 
 namespace tracelane::ui {
 
 // All that a worker needs to make one lane's layers.
 struct LaneStore::Recipe {
-    std::string id;
+    Key key = nullptr;
     IndexedLanePtr lane;
     const Task* task = nullptr;
     std::optional<RowSet> brightRows;
@@ -12,7 +13,7 @@ struct LaneStore::Recipe {
     std::optional<RowSet> dimRows;
     std::shared_ptr<const ValueColors> colors;
 
-    [[nodiscard]] bool changesNothing() const { return lane && !brightRows && !colors; }
+    [[nodiscard]] bool isDone() const { return lane && lane->isSummarised() && !brightRows && !colors; }
 
     [[nodiscard]] LaneLayers make(const Document& document, const Job& job) const
     {
@@ -20,9 +21,9 @@ struct LaneStore::Recipe {
         if (colors)
             whole = colors->recolor(std::move(whole), job);
         const auto layer = [&](const std::optional<RowSet>& rows) {
-            if (!rows && lane && !colors)
-                return lane;
-            return std::make_shared<const IndexedLane>(rows ? keepRows(whole, *rows, job) : whole, job);
+            const IndexedLanePtr made = !rows && lane && !colors ? lane : std::make_shared<const IndexedLane>(rows ? keepRows(whole, *rows, job) : whole);
+            made->summarise(job);
+            return made;
         };
         return {layer(brightRows), hasDimLayer ? layer(dimRows) : nullptr};
     }
@@ -31,7 +32,7 @@ struct LaneStore::Recipe {
 LaneStore::LaneStore(Session& session, QObject* parent) : QObject(parent), session_(session)
 {
     connect(&session, &Session::presentationChanged, this, [this] {
-        drop([](const std::string& /*id*/) { return true; });
+        drop([](Key /*key*/) { return true; });
         findColors();
     });
     connect(&session, &Session::matchesChanged, this, &LaneStore::invalidate);
@@ -74,12 +75,12 @@ void LaneStore::invalidate()
 {
     layerJob_.cancel();
     underWay_.clear();
-    for (auto& [id, entry] : entries_)
+    for (auto& [key, entry] : entries_)
         entry.isFresh = false;
     emit changed();
 }
 
-void LaneStore::drop(const std::function<bool(const std::string&)>& isUnwanted)
+void LaneStore::drop(const std::function<bool(Key)>& isUnwanted)
 {
     auto dropped = std::make_shared<std::vector<LaneLayers>>();
     for (auto entry = entries_.begin(); entry != entries_.end();) {
@@ -96,63 +97,67 @@ void LaneStore::drop(const std::function<bool(const std::string&)>& isUnwanted)
 
 LaneStore::Recipe LaneStore::recipeFor(const LaneNode& node) const
 {
-    Recipe recipe{.id = std::string(node.id), .lane = node.lane, .task = node.task};
+    Recipe recipe{.key = keyOf(node), .lane = node.lane, .task = node.task};
     if (node.isGroup() || (node.lane && !node.lane->isFilterable()))
         return recipe;
     const Table& table = node.lane ? *node.lane->lane().table : *session_.presentation()->document->events();
-    recipe.brightRows = session_.matches(table);
+    // Unticking a type hides its events, but not what is made of them.
+    const bool isOfEvents = node.task || node.lane->showsEvents();
+    if (isOfEvents || !session_.filter().empty())
+        recipe.brightRows = session_.matches(table);
     recipe.hasDimLayer = recipe.brightRows && !hideUnmatched_ && !session_.filter().empty();
-    if (table.eventsOf)
+    if (isOfEvents) {
         recipe.dimRows = session_.shownEvents();
-    if (node.task || node.lane->showsEvents())
-        recipe.colors = colors_;
+        recipe.colors = node.task || node.lane->lane().group != MadeLanes::group ? colors_ : nullptr;
+    }
     return recipe;
 }
 
 LaneLayers LaneStore::layers(const LaneNode& node) const
 {
-    const auto found = entries_.find(node.id);
-    if (found == entries_.end() || (!found->second.isFresh && recipeFor(node).changesNothing()))
-        return {.bright = node.lane};
-    return found->second.layers;
+    const auto found = entries_.find(keyOf(node));
+    if (found != entries_.end() && (found->second.isFresh || !recipeFor(node).isDone()))
+        return found->second.layers;
+    return {.bright = node.lane && node.lane->isSummarised() ? node.lane : nullptr};
 }
 
 void LaneStore::request(const std::vector<const LaneNode*>& shown)
 {
     constexpr std::size_t mostKept = 400;
-    std::set<std::string_view> wanted;
+    std::set<Key> wanted;
     std::vector<Recipe> recipes;
     for (const LaneNode* node : shown) {
-        const auto found = entries_.find(node->id);
+        const auto found = entries_.find(keyOf(*node));
         if (found != entries_.end() && found->second.isFresh)
-            wanted.insert(node->id);
-        else if (Recipe recipe = recipeFor(*node); !node->isGroup() && !recipe.changesNothing())
+            wanted.insert(keyOf(*node));
+        else if (Recipe recipe = recipeFor(*node); !node->isGroup() && !recipe.isDone())
             recipes.push_back(std::move(recipe));
     }
     for (const Recipe& recipe : recipes)
-        wanted.insert(recipe.id);
+        wanted.insert(recipe.key);
     const bool isFull = entries_.size() > mostKept;
-    drop([&](const std::string& id) { return !wanted.contains(id) && (isFull || !entries_.at(id).isFresh); });
-    if (std::ranges::all_of(recipes, [this](const Recipe& recipe) { return underWay_.contains(recipe.id); }))
+    drop([&](Key key) { return !wanted.contains(key) && (isFull || !entries_.at(key).isFresh); });
+    if (std::ranges::all_of(recipes, [this](const Recipe& recipe) { return underWay_.contains(recipe.key); }))
         return;
 
     underWay_.clear();
     for (const Recipe& recipe : recipes)
-        underWay_.insert(recipe.id);
-    using Made = std::vector<std::pair<std::string, LaneLayers>>;
+        underWay_.insert(recipe.key);
     layerJob_.start(
         [presentation = session_.presentation(), recipes](const Job& job) {
-            Made made(recipes.size());
-            parallelFor(recipes.size(), job, [&](std::size_t at) {
-                made[at] = {recipes[at].id, recipes[at].make(*presentation->document, job)};
+            const Job urgent{.stop = job.stop, .isOnScreen = true};
+            std::vector<Entry> made(recipes.size());
+            parallelFor(recipes.size(), urgent, [&](std::size_t at) {
+                made[at] = {recipes[at].lane, recipes[at].make(*presentation->document, urgent)};
             });
+            presentation->document->trace().checkUnchanged();
             return made;
         },
-        [this](const Made& made) {
-            drop([this](const std::string& id) { return underWay_.contains(id); });
+        [this, recipes](const std::vector<Entry>& made) {
+            drop([this](Key key) { return underWay_.contains(key); });
             underWay_.clear();
-            for (const auto& [id, madeLayers] : made)
-                entries_[id] = {madeLayers};
+            for (std::size_t at = 0; at < made.size(); ++at)
+                entries_[recipes[at].key] = made[at];
             emit changed();
         });
 }

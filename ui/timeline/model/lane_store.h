@@ -2,12 +2,13 @@
 
 #include "ui/session/latest_job.h"
 #include "ui/timeline/model/lane_model.h"
+#include "core/view/column_lanes.h"
 
 namespace tracelane::ui {
 
 // What is drawn for a lane under the filter, the hidden types and the colouring.
 struct LaneLayers {
-    IndexedLanePtr bright;  // Null while a thread's lane is first being made.
+    IndexedLanePtr bright;  // Null while the lane is first being summarised.
     IndexedLanePtr dim;     // Behind it: the lane without the filter. May be null.
 
     // The layer that has all that is drawn, and so sets the axes.
@@ -33,20 +34,23 @@ signals:
 
 private:
     struct Recipe;
+    using Key = const void*;  // A node's lane or task. Its id would not do: two stalls' lanes may share one.
     struct Entry {
+        IndexedLanePtr source;  // So that no other lane gets its key.
         LaneLayers layers;
         bool isFresh = true;
     };
 
+    [[nodiscard]] static Key keyOf(const LaneNode& node) { return node.lane ? Key{node.lane.get()} : node.task; }
     [[nodiscard]] Recipe recipeFor(const LaneNode& node) const;
     void followState();
     void findColors();
     void invalidate();
-    void drop(const std::function<bool(const std::string&)>& isUnwanted);
+    void drop(const std::function<bool(Key)>& isUnwanted);
 
     Session& session_;
-    std::map<std::string, Entry, std::less<>> entries_;
-    std::set<std::string, std::less<>> underWay_;
+    std::map<Key, Entry> entries_;
+    std::set<Key> underWay_;
     bool hideUnmatched_ = false;
     std::string colorBy_;
     std::shared_ptr<const ValueColors> colors_;

@@ -1,6 +1,7 @@
 #include "ui/timeline/model/timeline_context.h"
 
 #include "ui/timeline/model/hover_card.h"
+#include "ui/timeline/model/lane_model.h"
 
 #include <QFontMetrics>
 #include <QNativeGestureEvent>
@@ -8,7 +9,7 @@
 
 namespace tracelane::ui {
 
-TimelineContext::TimelineContext(Session& session, const QWidget& styledLike) : session_(session), style_(styledLike)
+TimelineContext::TimelineContext(Session& session, const LaneModel& model, const QWidget& styledLike) : session_(session), model_(model), style_(styledLike)
 {
     for (const auto signal : {&Session::viewChanged, &Session::selectionChanged, &Session::stateChanged,
                               &Session::currentChanged, &Session::linksChanged})
@@ -177,8 +178,35 @@ void TimelineContext::endSelecting(bool keep)
 {
     std::optional<Draft> draft = std::exchange(draft_, std::nullopt);
     if (draft && keep)
-        session_.setSelection({.areas = std::move(draft->areas)});
+        select(std::move(draft->areas));
     emit changed();
+}
+
+void TimelineContext::select(std::vector<Selection::Area> chosen)
+{
+    std::vector<IndexedLanePtr> lanes = model_.lanesBeyondPresentation(chosen);
+    session_.setSelection({.areas = std::move(chosen), .madeLanes = std::move(lanes)});
+}
+
+void TimelineContext::pickLanes(std::vector<std::string> laneIds, bool toggles)
+{
+    std::vector<Selection::Area> chosen = session_.selection().areas;
+    if (chosen.empty())
+        chosen.push_back({.range = session_.presentation()->document->trace().range()});
+    std::vector<std::string>& own = chosen.back().laneIds;
+    if (!toggles) {
+        own = own == laneIds ? std::vector<std::string>() : std::move(laneIds);
+    } else if (std::erase_if(own, [&](const std::string& id) { return std::ranges::count(laneIds, id) > 0; }) == 0) {
+        own.insert(own.end(), laneIds.begin(), laneIds.end());
+    }
+    if (own.empty() && isOfWholeLanes(chosen.back()))
+        chosen.pop_back();
+    select(std::move(chosen));
+}
+
+bool TimelineContext::isOfWholeLanes(const Selection::Area& area) const
+{
+    return area.range == session_.presentation()->document->trace().range();
 }
 
 const std::vector<Selection::Area>& TimelineContext::areas() const

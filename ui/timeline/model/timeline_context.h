@@ -12,6 +12,7 @@ class QEvent;
 namespace tracelane::ui {
 
 class HoverCard;
+class LaneModel;
 
 // What the overview, the ruler and the lanes share: one time axis, one style, the pointer, and a range being dragged.
 // Every x is in pixels from the left edge of the lanes' strips.
@@ -24,7 +25,7 @@ public:
         std::vector<TimeNs> times;  // From the last one before the view.
     };
 
-    TimelineContext(Session& session, const QWidget& styledLike);
+    TimelineContext(Session& session, const LaneModel& model, const QWidget& styledLike);
 
     [[nodiscard]] Session& session() const { return session_; }
     [[nodiscard]] const TimelineStyle& style() const { return style_; }
@@ -58,6 +59,11 @@ public:
     void endSelecting(bool keep);
     [[nodiscard]] const std::vector<Selection::Area>& areas() const;
 
+    // Puts the selected range on these lanes, or selects all of them if there is none. With `toggles` they are added
+    // to its lanes, or taken out if they are there. Picking the same lanes again undoes it.
+    void pickLanes(std::vector<std::string> laneIds, bool toggles);
+    [[nodiscard]] bool isOfWholeLanes(const Selection::Area& area) const;
+
 signals:
     void changed();
     void restyled();
@@ -69,7 +75,10 @@ private:
         std::optional<Selection::Area> stretched;
     };
 
+    void select(std::vector<Selection::Area> chosen);
+
     Session& session_;
+    const LaneModel& model_;
     TimelineStyle style_;
     int width_ = 1;
     std::optional<int> pointer_;

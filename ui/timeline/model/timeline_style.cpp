@@ -7,13 +7,6 @@
 
 namespace tracelane::ui {
 
-QColor blended(const QColor& from, const QColor& to, float part)
-{
-    const auto mix = [part](float start, float end) { return start + (end - start) * part; };
-    return QColor::fromRgbF(mix(from.redF(), to.redF()), mix(from.greenF(), to.greenF()),
-                            mix(from.blueF(), to.blueF()));
-}
-
 QColor translucent(QColor color, float opacity)
 {
     color.setAlphaF(opacity);
@@ -34,20 +27,26 @@ TimelineStyle::TimelineStyle(const QWidget& widget)
     grid = blended(base, text, 0.06F);
     line = blended(base, text, 0.14F);
     faintText = blended(base, text, 0.66F);
-    for (std::uint16_t ink = 0; ink < inkCount; ++ink) {
-        const QColor color = categoryColor(ink == neutralInk ? palette::neutral
-                                           : ink == alarmInk ? palette::alarm
-                                                             : ink);
+    for (Ink ink = 0; ink < inkCount; ++ink) {
+        const QColor color(inkRgb(ink, currentTheme()));
         inks[ink] = color.rgb();
         dimInks[ink] = blended(base, blended(color, faintText, 0.6F), 0.2F).rgb();
     }
     marker = blended(base, text, 0.85F);
-    bookmark = inks[7];
+    bookmark = blended(accent, text, 0.45F);
+    const std::array<QColor, 3> ramp = currentTheme() == Theme::Dark ? std::array<QColor, 3>{0x5a3d78, 0xd0607a, 0xfff0c8}
+                                                                     : std::array<QColor, 3>{0xeebfa8, 0xc2456e, 0x2a0f45};
+    for (std::size_t step = 0; step < heat.size(); ++step) {
+        const float part = 2 * static_cast<float>(step) / static_cast<float>(heat.size() - 1);
+        heat[step] = (part < 1 ? blended(ramp[0], ramp[1], part) : blended(ramp[1], ramp[2], part - 1)).rgb();
+    }
     boldFont.setWeight(QFont::DemiBold);
     smallFont.setPointSizeF(QFontInfo(font).pointSizeF() * 0.88);
     lineHeight = QFontMetrics(font).height() + 6;
     smallHeight = QFontMetrics(smallFont).height();
-    headerWidth = QFontMetrics(font).height() * 12;
+    // At this width the data has two thirds of a window of 1366 pixels, beside a side panel.
+    constexpr int roomyHeader = 172;
+    headerWidth = std::clamp(roomyHeader, QFontMetrics(font).height() * 9, QFontMetrics(font).height() * 12);
 }
 
 QRect paintTag(QPainter& painter, const QRect& band, int x, const QString& text, const QColor& color,

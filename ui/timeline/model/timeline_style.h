@@ -1,16 +1,16 @@
 #pragma once
 
-#include "core/view/series_index.h"
+#include "ui/theme/theme.h"
 
 #include <QColor>
 #include <QFont>
+#include <array>
 
 class QPainter;
 class QWidget;
 
 namespace tracelane::ui {
 
-[[nodiscard]] QColor blended(const QColor& from, const QColor& to, float part);
 [[nodiscard]] QColor translucent(QColor color, float opacity);
 
 // Black or white, whichever reads better on a colour.
@@ -31,6 +31,7 @@ struct TimelineStyle {
     QColor bookmark;
     std::array<QRgb, inkCount> inks{};
     std::array<QRgb, inkCount> dimInks{};
+    std::array<QRgb, 16> heat{};  // From few to many.
 
     QFont font;
     QFont boldFont;

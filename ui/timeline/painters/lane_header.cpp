@@ -1,6 +1,7 @@
 #include "ui/timeline/painters/lane_header.h"
 
 #include "ui/session/plain_text.h"
+#include "ui/theme/icons.h"
 #include "ui/timeline/painters/lane_painters.h"
 
 #include <QPainter>
@@ -10,7 +11,8 @@ namespace tracelane::ui {
 namespace {
 
 constexpr int headerMargin = 6;
-constexpr int headerIndent = 14;
+constexpr int headerIndent = 10;
+constexpr int headerIconSide = 14;
 
 void paintChevron(QPainter& painter, QPointF centre, bool isCollapsed, const TimelineStyle& style)
 {
@@ -72,13 +74,31 @@ void paintColorKey(QPainter& painter, QRect room, const LaneFrame& frame, const 
     }
 }
 
-// Without the name of its CPU, if that stands just above.
-std::string_view detailTitleOf(const LaneNode& node)
+void paintHeatKey(QPainter& painter, const QRect& room, const TimelineStyle& style)
 {
+    constexpr int stepWidth = 2;
+    const QString few = QObject::tr("few");
+    painter.setFont(style.smallFont);
+    painter.setPen(style.faintText);
+    painter.drawText(room, Qt::AlignTop, few);
+    int x = room.left() + painter.fontMetrics().horizontalAdvance(few) + 3;
+    for (const QRgb color : style.heat)
+        painter.fillRect(std::exchange(x, x + stepWidth), room.top() + 4, stepWidth, style.smallHeight - 7, QColor(color));
+    painter.drawText(QRect(QPoint(x + 3, room.top()), room.bottomRight()), Qt::AlignTop, QObject::tr("many"));
+}
+
+// Without the name of its CPU or thread, if that stands just above. Away from its group, with the name of that.
+QString headerTitleOf(const LaneRow& row)
+{
+    const LaneNode& node = *row.node;
     const LaneNode* above = node.row > 0 ? node.parent->children[static_cast<std::size_t>(node.row) - 1] : nullptr;
-    return above && above->hasCpuDetail() && node.title.starts_with(above->title)
-               ? node.title.substr(above->title.size())
-               : node.title;
+    const LaneNode* owner = node.isThreadDetail() ? node.parent : above && above->hasCpuDetail() ? above : nullptr;
+    if (owner && !row.isGuest && node.title.starts_with(owner->title))
+        return plainText(node.title.substr(owner->title.size())).trimmed();
+    const std::string_view group = node.lane && !node.lane->lane().cpu ? node.lane->lane().group : std::string_view();
+    if (group.empty() || node.isThreadDetail() || (node.parent->id == group && !row.isGuest))
+        return plainText(node.title);
+    return plainText(group) + ": " + plainText(node.title);
 }
 
 // What a closed group holds.
@@ -105,73 +125,117 @@ void paintRowLine(QPainter& painter, const LaneRow& row, int left, int right, co
         painter.fillRect(left, row.bottom() - 1, right - left, 1, row.node->isGroup() ? style.line : style.grid);
 }
 
-void paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* frame, int width, bool isCurrent,
+bool takesWholeWidth(const LaneRow& row)
+{
+    return row.node->isGroup() && (!row.isCollapsed || row.node->activityLanes().empty());
+}
+
+// The chevron and the icon. Only a group has room for both.
+void paintSigns(QPainter& painter, const LaneRow& row, const QRect& title, const TimelineStyle& style)
+{
+    const LaneNode& node = *row.node;
+    const QRect place(title.left() - headerIconSide - 4, title.top() + (title.height() - headerIconSide + 1) / 2, headerIconSide, headerIconSide);
+    const QRect before = place.translated(-headerIconSide, 0);
+    if (!node.caption.empty())
+        paintIcon(painter, before, "close", style.text);
+    else if (!node.children.empty())
+        paintChevron(painter, QRectF(node.isGroup() ? before : place).center(), row.isCollapsed, style);
+    if (node.isGroup())
+        paintIcon(painter, place, node.iconName(), style.text);
+    else if (node.children.empty() && !node.isCpuDetail() && !node.isThreadDetail())
+        paintIcon(painter, place, node.iconName(), blended(style.base, style.text, 0.5F));
+}
+
+// The axis or the key to the colours. Returns how far right the title may reach.
+int paintKeys(QPainter& painter, const LaneRow& row, const LaneFrame& frame, const QRect& title, const TimelineStyle& style)
+{
+    const QRect below(title.bottomLeft(), QPoint(title.right(), row.bottom() - 2));
+    if (frame.lane().kind == LaneKind::Spans)
+        paintColorKey(painter, below, frame, style);
+    else if (frame.lane().kind == LaneKind::HeatMap && row.height >= 3 * style.lineHeight)
+        paintHeatKey(painter, below.adjusted(0, below.height() - style.smallHeight - 2, 0, 0), style);
+    return frame.hasValueAxis() ? paintAxisLabels(painter, row, frame, style) - headerMargin : title.right();
+}
+
+// Returns whether some of the text is cut off.
+bool paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* frame, int width, LaneHeaders::State state,
                      const TimelineStyle& style)
 {
     const LaneNode& node = *row.node;
-    const QRect rect(0, row.top, node.isGroup() ? width : style.headerWidth, row.height);
+    const QRect rect(0, row.top, width, row.height);
     const QColor background = node.isGroup() || row.isGuest ? style.heading : style.base;
-    painter.fillRect(rect, isCurrent ? blended(background, style.accent, 0.12F) : background);
+    const bool isLit = state.isCurrent || state.isSelected || !node.caption.empty();
+    painter.fillRect(rect, isLit ? blended(background, style.accent, 0.12F) : background);
     paintRowLine(painter, row, 0, width, style);
-
-    const int indent = row.depth == 0 ? 0 : row.depth - (node.task ? 0 : 1);
-    QRect title(QPoint(headerMargin + headerIndent * (indent + 1), row.top),
-                QPoint(style.headerWidth - headerMargin, row.top + std::min(row.height, style.lineHeight) - 2));
-    if (!node.children.empty())
-        paintChevron(painter, QPointF(title.left() - 9, title.center().y() + 1), row.isCollapsed, style);
-    if (!node.isGroup()) {
+    if (state.isSelected)
+        painter.fillRect(0, row.top, 3, row.height, style.accent);
+    if (!takesWholeWidth(row))
         painter.fillRect(rect.right(), row.top, 1, row.height, style.line);
-        if (frame && frame->hasValueAxis())
-            title.setRight(paintAxisLabels(painter, row, *frame, style) - headerMargin);
-        else if (frame && frame->lane().kind == LaneKind::Spans)
-            paintColorKey(painter, QRect(title.bottomLeft(), QPoint(title.right(), row.bottom() - 2)), *frame, style);
-    }
 
-    painter.setPen(node.isIdle() || node.isCpuDetail() ? style.faintText : style.text);
-    painter.setFont(node.isGroup() ? style.boldFont : row.height < style.lineHeight - 4 ? style.smallFont : style.font);
-    QString text = plainText(node.isCpuDetail() ? detailTitleOf(node) : node.title);
-    if (node.lane && (row.isGuest || node.parent->id != node.lane->lane().group) && !node.lane->lane().cpu)
-        text = plainText(node.lane->lane().group) + ": " + text;
-    const int textWidth = painter.fontMetrics().horizontalAdvance(text) + 2;
-    if (node.isGroup())
-        title.setWidth(std::max(title.width(), std::min(textWidth, width - title.left())));
-    if (textWidth > title.width() && row.height >= 2 * style.lineHeight && frame && frame->hasValueAxis())
-        painter.drawText(title.adjusted(0, 2, 0, row.height - style.lineHeight), Qt::TextWordWrap, text);
-    else
-        drawElided(painter, title, text, node.task ? Qt::ElideMiddle : Qt::ElideRight);
-    if (node.isGroup() && row.isCollapsed) {
+    QRect title(QPoint(LaneHeaders::titleLeft(row), row.top),
+                QPoint(width - headerMargin, row.top + std::min(row.height, style.lineHeight) - 2));
+    paintSigns(painter, row, title, style);
+    if (frame)
+        title.setRight(paintKeys(painter, row, *frame, title, style));
+
+    painter.setPen(node.isIdle() || node.isCpuDetail() || node.isThreadDetail() ? style.faintText : style.text);
+    painter.setFont(node.isGroup() ? style.boldFont : row.height < style.lineHeight - 2 && !node.hasCpuDetail() ? style.smallFont : style.font);
+    const QString text = headerTitleOf(row);
+    if (!node.isGroup() && painter.fontMetrics().horizontalAdvance(text) > title.width())
         painter.setFont(style.smallFont);
-        painter.setPen(style.faintText);
-        const QRect rest(title.topRight() + QPoint(2 * headerMargin, 0), QPoint(width - headerMargin, title.bottom()));
-        drawElided(painter, rest, contentsOf(node), Qt::ElideRight);
-    }
+    const int textWidth = painter.fontMetrics().horizontalAdvance(text);
+    if (textWidth > title.width() && row.height >= 2 * style.smallHeight + 4 && frame && frame->hasValueAxis())
+        painter.drawText(title.adjusted(0, 3, 0, row.height - style.lineHeight), Qt::TextWordWrap, text);
+    else
+        drawElided(painter, title, text, node.isGroup() ? Qt::ElideRight : Qt::ElideMiddle);
+    if (!takesWholeWidth(row) || (!row.isCollapsed && node.caption.empty()))
+        return textWidth > title.width();
+
+    const QRect rest(QPoint(std::max(title.left() + textWidth + 2 * headerMargin, style.headerWidth + headerMargin), title.top()), title.bottomRight());
+    painter.setFont(row.isCollapsed ? style.smallFont : style.font);
+    painter.setPen(row.isCollapsed ? style.faintText : style.text);
+    drawElided(painter, rest, row.isCollapsed ? contentsOf(node) : plainText(node.caption), Qt::ElideRight);
+    return painter.fontMetrics().horizontalAdvance(plainText(node.caption)) > rest.width();
 }
 
 }  // namespace
 
-void LaneHeaders::paint(QPainter& painter, const LaneRow& row, const LaneFrame* frame, int width, bool isCurrent,
+int LaneHeaders::titleLeft(const LaneRow& row)
+{
+    const int indent = row.depth == 0 ? headerIconSide : std::max(row.depth - (row.node->isThreadDetail() ? 1 : 0), 1) * headerIndent - 4;
+    return indent + headerIconSide + 7;
+}
+
+void LaneHeaders::paint(QPainter& painter, const LaneRow& row, const LaneFrame* frame, int width, State state,
                         const TimelineStyle& style)
 {
-    const Looks wanted{.size = {row.node->isGroup() ? width : style.headerWidth, row.height},
+    const Looks wanted{.size = {takesWholeWidth(row) ? width : style.headerWidth, row.height},
                        .pixelRatio = painter.device()->devicePixelRatio(),
                        .depth = row.depth,
                        .isCollapsed = row.isCollapsed,
                        .isGuest = row.isGuest,
-                       .isCurrent = isCurrent,
+                       .hasChildren = !row.node->children.empty(),
+                       .state = state,
                        .layer = frame ? frame->layers.widest() : nullptr,
                        .axis = frame ? frame->axis : ValueAxis(),
                        .plot = frame ? frame->plot : QRect()};
-    auto& [looks, picture] = pictures_[row.node];
+    auto& [looks, picture, clipsTitle] = pictures_[row.node];
     if (std::exchange(looks, wanted) != wanted) {
         picture = QPixmap(qCeil(wanted.size.width() * wanted.pixelRatio), qCeil(row.height * wanted.pixelRatio));
         picture.setDevicePixelRatio(wanted.pixelRatio);
         picture.fill(style.base);
         QPainter onPicture(&picture);
         onPicture.translate(0, -row.top);
-        paintLaneHeader(onPicture, row, frame, width, isCurrent, style);
+        clipsTitle = paintLaneHeader(onPicture, row, frame, wanted.size.width(), state, style);
     }
     painter.drawPixmap(0, row.top, picture);
     paintRowLine(painter, row, wanted.size.width(), width, style);
+}
+
+bool LaneHeaders::clipsTitleOf(const LaneNode* node) const
+{
+    const auto found = pictures_.find(node);
+    return found != pictures_.end() && found->second.clipsTitle;
 }
 
 void LaneHeaders::keepOnly(const std::vector<LaneRow>& shown)

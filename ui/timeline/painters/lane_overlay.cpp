@@ -12,15 +12,6 @@ namespace {
 constexpr std::size_t mostArrows = 100;
 constexpr std::size_t mostOutlines = 200;
 
-bool isRowInArea(const LaneRow& row, const Selection::Area& area)
-{
-    const auto isListed = [&](const LaneNode* node) {
-        return std::ranges::find(area.laneIds, node->id) != area.laneIds.end();
-    };
-    const LaneNode* node = row.node;
-    return area.laneIds.empty() || isListed(node->isGroup() ? node->children.front() : node);
-}
-
 // With a halo, so that it shows on any colour.
 void outlineItem(QPainter& painter, const LaneFrame& frame, const LaneItem& item, const QColor& color, double weight,
                  const TimelineStyle& style)
@@ -57,18 +48,14 @@ void drawArrow(QPainter& painter, QPointF from, QPointF to, bool isDashed, const
 std::optional<ItemHome> findHome(const LaneModel& model, Item item)
 {
     std::optional<ItemHome> home;
-    for (const LaneNode* group : model.groups()) {
-        if (group->id == threadGroup)
+    for (const LaneNode* node : model.laneNodes()) {
+        if (!item || node->lane->lane().table.get() != item.table)
             continue;
-        for (const LaneNode* node : group->children) {
-            if (!item || !node->lane || node->lane->lane().table.get() != item.table)
-                continue;
-            const std::optional<LaneItem> found = node->lane->find(item.row);
-            if (found && node->lane->lane().kind == LaneKind::Spans && !node->isCpuDetail())
-                return ItemHome{node, *found};
-            if (found && !home)
-                home = {node, *found};
-        }
+        const std::optional<LaneItem> found = node->lane->find(item.row);
+        if (found && node->lane->lane().kind == LaneKind::Spans && !node->isCpuDetail())
+            return ItemHome{node, *found};
+        if (found && !home)
+            home = {node, *found};
     }
     return home;
 }
@@ -115,7 +102,8 @@ void LaneOverlay::paint(QPainter& painter, int height) const
             painter.restore();
         }
     }
-    paintArrows(painter);
+    if (!arrows_.empty())
+        paintArrows(painter, roomForArrows(shown, height));
 }
 
 void LaneOverlay::paintAreas(QPainter& painter, const std::vector<LaneRow>& shown, int height) const
@@ -135,7 +123,7 @@ void LaneOverlay::paintAreas(QPainter& painter, const std::vector<LaneRow>& show
             continue;
         }
         for (const LaneRow& row : shown) {
-            if (row.top < row.clipBottom && row.bottom() > row.clipTop && isRowInArea(row, area))
+            if (row.top < row.clipBottom && row.bottom() > row.clipTop && row.isIn(area))
                 shade(std::max(row.top, row.clipTop), std::min(row.bottom(), row.clipBottom));
         }
     }
@@ -184,8 +172,23 @@ QRectF LaneOverlay::placeOf(const ItemHome& home) const
             QPointF(scale.toNearPixel(home.item.end), row.top + row.height / 2.0)};
 }
 
-void LaneOverlay::paintArrows(QPainter& painter) const
+// Over a chart an arrow would read as one of its lines, so it passes behind those in which it does not end.
+QRegion LaneOverlay::roomForArrows(const std::vector<LaneRow>& shown, int height) const
 {
+    const int width = context_.scale().width();
+    const std::vector<const LaneNode*> concerned = lanesWithArrows();
+    QRegion room(0, 0, width, height);
+    for (const LaneRow& row : shown) {
+        const LaneStrips::Strip* strip = strips_.find(row.node);
+        if (strip && strip->frame->hasValueAxis() && std::ranges::count(concerned, row.node) == 0)
+            room -= QRect(0, row.top, width, row.height) & row.clip(width);
+    }
+    return room;
+}
+
+void LaneOverlay::paintArrows(QPainter& painter, const QRegion& room) const
+{
+    painter.setClipRegion(room);
     const TimelineStyle& style = context_.style();
     const int width = context_.scale().width();
     bool anyInferred = false;
@@ -203,13 +206,14 @@ void LaneOverlay::paintArrows(QPainter& painter) const
         anyInferred |= arrow.isInferred;
         anyDrawn = true;
     }
+    painter.setClipping(false);
     QStringList notes;
     if (anyInferred)
         notes << QObject::tr("Dashed arrows are inferred");
     if (anyDrawn && arrowsLeftOut_ > 0)
         notes << QObject::tr("%1 not drawn").arg(plainText(counted(arrowsLeftOut_, "link")));
     if (!notes.empty())
-        paintTag(painter, {0, 3, width - 4, style.smallHeight + 2}, width, notes.join(QStringLiteral(" · ")),
+        paintTag(painter, {0, painter.window().height() - style.smallHeight - 5, width - 4, style.smallHeight + 2}, width, notes.join(QStringLiteral(" · ")),
                  style.faintText, style);
 }
 

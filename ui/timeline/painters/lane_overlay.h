@@ -38,7 +38,8 @@ private:
 
     void paintAreas(QPainter& painter, const std::vector<LaneRow>& shown, int height) const;
     void paintOutlines(QPainter& painter, const LaneRow& row, const LaneFrame& frame) const;
-    void paintArrows(QPainter& painter) const;
+    [[nodiscard]] QRegion roomForArrows(const std::vector<LaneRow>& shown, int height) const;
+    void paintArrows(QPainter& painter, const QRegion& room) const;
     void paintTimeLines(QPainter& painter, int height) const;
     [[nodiscard]] QRectF placeOf(const ItemHome& home) const;
 

@@ -20,6 +20,40 @@ void forEachInkRun(std::span<const Ink> row, Visit visit)
     }
 }
 
+using Inks = std::array<QRgb, inkCount>;
+
+// Rare inks are on top, and get a pixel however small their part, while that leaves half for the others.
+void paintInkStack(Raster& raster, const DensityColumn& column, const QRect& bar, const Inks& inks)
+{
+    float total = 0;
+    for (const float count : column.byInk)
+        total += count;
+    float above = 0;
+    int used = 0;
+    for (std::size_t ink = inkCount; ink-- > 0;) {
+        if (column.byInk[ink] <= 0)
+            continue;
+        above += column.byInk[ink];
+        const int until = std::max(qRound(above / total * static_cast<float>(bar.height())), used + (used < bar.height() / 2 ? 1 : 0));
+        raster.fill(bar.left(), bar.top() + used, bar.width(), until - used, inks[ink]);
+        used = until;
+    }
+}
+
+void paintDensity(Raster& raster, const std::vector<DensityColumn>& columns, const QRect& plot, double fullDensity,
+                  const Inks& inks)
+{
+    constexpr double leastPart = 0.3;
+    for (std::size_t x = 0; x < columns.size(); ++x) {
+        if (columns[x].count <= 0)
+            continue;
+        const double part = leastPart + (1 - leastPart) * std::sqrt(std::min(1.0, columns[x].count / fullDensity));
+        const bool hasRoom = x + 1 < columns.size() && columns[x + 1].count <= 0;
+        const int height = qRound(part * plot.height());
+        paintInkStack(raster, columns[x], {static_cast<int>(x), plot.bottom() + 1 - height, hasRoom ? 2 : 1, height}, inks);
+    }
+}
+
 // Paints one layer of one lane, with a function for each kind.
 class LayerPainter {
 public:
@@ -38,7 +72,7 @@ public:
         switch (frame_.lane().kind) {
         case LaneKind::Instants:
             if (isEventLane() || !isSparse())
-                paintDensity(fullDensity);
+                paintDensity(raster_, densityColumns(layer_.series(), frame_.scale), frame_.plot, fullDensity, inks_);
             break;
         case LaneKind::Spans:
             return paintSpans();
@@ -50,6 +84,9 @@ public:
             break;
         case LaneKind::Rate:
             paintRate();
+            break;
+        case LaneKind::HeatMap:
+            paintHeatMap();
             break;
         case LaneKind::Chart:
             break;
@@ -84,39 +121,6 @@ private:
     [[nodiscard]] bool isSparse() const
     {
         return countInView(layer_) <= static_cast<std::size_t>(frame_.scale.width()) / (isEventLane() ? 24 : 4);
-    }
-
-    void paintDensity(double fullDensity)
-    {
-        constexpr double leastPart = 0.3;
-        const std::vector<DensityColumn> columns = densityColumns(layer_.series(), frame_.scale);
-        for (std::size_t x = 0; x < columns.size(); ++x) {
-            if (columns[x].count <= 0)
-                continue;
-            const double part = leastPart + (1 - leastPart) * std::sqrt(std::min(1.0, columns[x].count / fullDensity));
-            const bool hasRoom = x + 1 < columns.size() && columns[x + 1].count <= 0;
-            paintStack(columns[x], static_cast<int>(x), hasRoom ? 2 : 1, qRound(part * frame_.plot.height()));
-        }
-    }
-
-    // Rare inks are on top, and get a pixel however small their part, while that leaves half for the others.
-    void paintStack(const DensityColumn& column, int x, int width, int height)
-    {
-        const int top = frame_.plot.bottom() + 1 - height;
-        float total = 0;
-        for (const float count : column.byInk)
-            total += count;
-        float above = 0;
-        int used = 0;
-        for (std::size_t ink = inkCount; ink-- > 0;) {
-            if (column.byInk[ink] <= 0)
-                continue;
-            above += column.byInk[ink];
-            const int until =
-                std::max(qRound(above / total * static_cast<float>(height)), used + (used < height / 2 ? 1 : 0));
-            raster_.fill(x, top + used, width, until - used, inks_[ink]);
-            used = until;
-        }
     }
 
     void paintSingleInstants(bool asDiamonds)
@@ -235,6 +239,29 @@ private:
         }
     }
 
+    // The shade follows the logarithm of the count, so that one slow item shows beside thousands of quick ones.
+    void paintHeatMap()
+    {
+        const HeatIndex& heat = layer_.heat();
+        const HeatCells cells = &layer_ == frame_.layers.widest() ? frame_.heat : heatCells(layer_.series(), heat, frame_.scale);
+        const double stepsPerLog = static_cast<double>(style_.heat.size() - 1) / std::log(std::max(frame_.heat.most, 2U));
+        std::array<int, HeatIndex::levelCount + 1> edges{};
+        for (std::size_t level = 0; level < edges.size(); ++level)
+            edges[level] = frame_.valueY(heat.edge(level));
+        TimeNs time = cells.start;
+        for (const HeatIndex::Counts& counts : cells.columns) {
+            const auto left = static_cast<int>(frame_.scale.toNearPixel(time));
+            const auto right = static_cast<int>(frame_.scale.toNearPixel(time += cells.step));
+            for (std::size_t level = 0; level < counts.size(); ++level) {
+                if (counts[level] == 0)
+                    continue;
+                const auto shade = std::min(style_.heat.size() - 1, static_cast<std::size_t>(std::log(counts[level]) * stepsPerLog + 0.5));
+                raster_.fill(left, edges[level + 1], right - left, std::max(2, edges[level] - edges[level + 1]),
+                             isDim_ ? inks_[neutralInk] : style_.heat[shade]);
+            }
+        }
+    }
+
     void paintLegend()
     {
         QPainter painter(&image_);
@@ -250,7 +277,7 @@ private:
     const TimelineStyle& style_;
     bool isDim_;
     const IndexedLane& layer_;
-    std::array<QRgb, inkCount> inks_;
+    Inks inks_;
 };
 
 void paintLossGaps(QImage& image, const LaneFrame& frame, CpuId cpu, const TimelineStyle& style)
@@ -303,7 +330,7 @@ std::vector<LaneItem> paintStripShapes(QImage& image, const LaneFrame& frame, co
     Raster raster(image);
     for (const int x : backdrop.gridLines)
         raster.fill(x, 0, 1, frame.height, style.grid.rgb());
-    if (frame.lane().kind == LaneKind::Scatter || frame.lane().kind == LaneKind::Chart) {
+    if (const LaneKind kind = frame.lane().kind; kind == LaneKind::Scatter || kind == LaneKind::HeatMap || kind == LaneKind::Chart) {
         for (const double value : frame.ticks(style))
             raster.fill(0, frame.valueY(value), frame.scale.width(), 1, style.grid.rgb());
     }
@@ -320,6 +347,32 @@ void paintStripWords(QImage& image, const LaneFrame& frame, const std::vector<La
     if (frame.layers.dim)
         LayerPainter(image, frame, style, true).paintWords({});
     LayerPainter(image, frame, style, false).paintWords(wideSpans);
+}
+
+void paintGroupActivity(QImage& image, const std::vector<IndexedLanePtr>& lanes, const TimeScale& scale, int height,
+                        const TimelineStyle& style)
+{
+    constexpr int spanHeight = 3;
+    image.fill(style.heading);
+    Raster raster(image);
+    const QRect plot(0, 4, scale.width(), height - 7);
+    std::vector<DensityColumn> sums(static_cast<std::size_t>(scale.width()));
+    for (const IndexedLanePtr& lane : lanes) {
+        std::size_t x = 0;
+        for (const DensityColumn& column : densityColumns(lane->series(), scale)) {
+            DensityColumn& sum = sums[x++];
+            sum.count += column.count;
+            std::ranges::transform(sum.byInk, column.byInk, sum.byInk.begin(), std::plus());
+        }
+        if (lane->lane().kind != LaneKind::Spans)
+            continue;
+        for (const LaneItem& item : spanCells(lane->series(), scale, 1).wide) {
+            const int left = scale.column(item.start);
+            raster.fill(left, plot.bottom() + 1 - spanHeight, scale.column(item.end) - left, spanHeight,
+                        style.inks[lane->series().ink(item)]);
+        }
+    }
+    paintDensity(raster, sums, plot, std::max(1.0F, std::ranges::max(sums, {}, &DensityColumn::count).count), style.inks);
 }
 
 void paintSwatch(QPainter& painter, const QRect& rect, const QString& text, QRgb color, bool isOn,

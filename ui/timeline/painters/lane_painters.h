@@ -23,6 +23,10 @@ struct StripBackdrop {
 void paintStripWords(QImage& image, const LaneFrame& frame, const std::vector<LaneItem>& wideSpans,
                      const TimelineStyle& style);
 
+// The strip of a closed group: when the items of these lanes start, and how long the long ones last. It uses no font.
+void paintGroupActivity(QImage& image, const std::vector<IndexedLanePtr>& lanes, const TimeScale& scale, int height,
+                        const TimelineStyle& style);
+
 // A colour and its name, in a legend. One that is off is hollow.
 void paintSwatch(QPainter& painter, const QRect& rect, const QString& text, QRgb color, bool isOn,
                  const TimelineStyle& style);

@@ -4,6 +4,18 @@
 
 namespace tracelane::ui {
 
+namespace {
+
+void fitImage(QImage& image, QSize size, double pixelRatio)
+{
+    const QSize pixels(qCeil(size.width() * pixelRatio), qCeil(size.height() * pixelRatio));
+    if (image.size() != pixels)
+        image = QImage(pixels, QImage::Format_RGB32);
+    image.setDevicePixelRatio(pixelRatio);
+}
+
+}  // namespace
+
 void LaneStrips::prepare(const std::vector<LaneRow>& rows, double pixelRatio)
 {
     std::vector<const LaneNode*> nodes;
@@ -11,7 +23,12 @@ void LaneStrips::prepare(const std::vector<LaneRow>& rows, double pixelRatio)
     std::erase_if(strips_, [&](const auto& entry) { return std::ranges::find(nodes, entry.first) == nodes.end(); });
     if (rows.empty())
         return;
+    for (const LaneRow& row : rows) {
+        if (row.isCollapsed)
+            std::ranges::copy(row.node->activityLanes(), std::back_inserter(nodes));
+    }
     store_.request(nodes);
+    prepareActivities(rows, pixelRatio);
 
     const TimeScale scale = context_.scale();
     const Trace& trace = context_.session().presentation()->document->trace();
@@ -33,16 +50,39 @@ void LaneStrips::prepare(const std::vector<LaneRow>& rows, double pixelRatio)
                             strip.frame->height == row.height && strip.shownSeries == shownSeries;
         if (isSame && !gridMoved && strip.image.devicePixelRatio() == pixelRatio)
             continue;
-        const QSize size(qCeil(scale.width() * pixelRatio), qCeil(row.height * pixelRatio));
-        if (strip.image.size() != size)
-            strip.image = QImage(size, QImage::Format_RGB32);
-        strip.image.setDevicePixelRatio(pixelRatio);
+        fitImage(strip.image, {scale.width(), row.height}, pixelRatio);
         strip.shownSeries = std::move(shownSeries);
         if (std::ranges::count(stale, &strip, &Stale::strip) == 0)
             stale.push_back({&strip, layers, row.height});
     }
     if (!stale.empty())
         paint(stale, backdrop);
+}
+
+void LaneStrips::prepareActivities(const std::vector<LaneRow>& rows, double pixelRatio)
+{
+    std::map<const LaneNode*, Activity> earlier = std::exchange(activities_, {});
+    std::vector<std::pair<Activity*, int>> stale;
+    for (const LaneRow& row : rows) {
+        std::vector<IndexedLanePtr> lanes;
+        for (const LaneNode* node : row.isCollapsed ? row.node->activityLanes() : std::vector<const LaneNode*>())
+            lanes.push_back(store_.layers(*node).bright);
+        if (lanes.empty() || std::ranges::count(lanes, nullptr) > 0)
+            continue;
+        Activity& activity = activities_[row.node] = std::move(earlier[row.node]);
+        if (activity.lanes == lanes && activity.scale == context_.scale() && activity.image.devicePixelRatio() == pixelRatio)
+            continue;
+        activity.lanes = std::move(lanes);
+        activity.scale = context_.scale();
+        fitImage(activity.image, {activity.scale.width(), row.height}, pixelRatio);
+        stale.emplace_back(&activity, row.height);
+    }
+    if (stale.empty())
+        return;
+    parallelBeside([] {}, stale.size(), [&](std::size_t at) {
+        const auto [activity, height] = stale[at];
+        paintGroupActivity(activity->image, activity->lanes, activity->scale, height, context_.style());
+    });
 }
 
 // Charts and text are for the UI thread alone. The other cores start on the rest meanwhile.
@@ -90,6 +130,12 @@ const LaneStrips::Strip* LaneStrips::find(const LaneNode* node) const
 {
     const auto found = strips_.find(node);
     return found == strips_.end() ? nullptr : &found->second;
+}
+
+const QImage* LaneStrips::activityOf(const LaneNode* closedGroup) const
+{
+    const auto found = activities_.find(closedGroup);
+    return found == activities_.end() ? nullptr : &found->second.image;
 }
 
 }  // namespace tracelane::ui

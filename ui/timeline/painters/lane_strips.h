@@ -24,11 +24,22 @@ public:
 
     // Brings these rows' strips up to date, and forgets the others.
     void prepare(const std::vector<LaneRow>& rows, double pixelRatio);
-    void clear() { strips_.clear(); }
+    void clear()
+    {
+        strips_.clear();
+        activities_.clear();
+    }
 
     [[nodiscard]] const Strip* find(const LaneNode* node) const;  // Null unless it is prepared.
+    [[nodiscard]] const QImage* activityOf(const LaneNode* closedGroup) const;  // Likewise.
 
 private:
+    struct Activity {
+        std::vector<IndexedLanePtr> lanes;
+        TimeScale scale;
+        QImage image;
+    };
+
     struct Stale {
         Strip* strip = nullptr;
         LaneLayers layers;
@@ -36,6 +47,7 @@ private:
         std::vector<LaneItem> wideSpans;
     };
 
+    void prepareActivities(const std::vector<LaneRow>& rows, double pixelRatio);
     void paint(std::vector<Stale>& stale, const StripBackdrop& backdrop);
     void paintLines(Strip& strip);
 
@@ -43,6 +55,7 @@ private:
     const LaneModel& model_;
     LaneStore& store_;
     std::map<const LaneNode*, Strip> strips_;
+    std::map<const LaneNode*, Activity> activities_;
     std::vector<int> gridLines_;
     std::unique_ptr<LaneChart> chart_;
 };

@@ -1,5 +1,7 @@
 #include "ui/timeline/views/lane_view.h"
 
+#include "ui/session/made_lanes.h"
+
 #include <QFocusEvent>
 #include <QPainter>
 #include <QScrollBar>
@@ -43,6 +45,11 @@ LaneView::LaneView(TimelineContext& context, LaneModel& model, LaneStore& store,
     guestsLeave_.callOnTimeout([this] {
         rows_.setGuests({}, false);
         viewport()->update();
+    });
+    connect(&context.session().madeLanes(), &MadeLanes::added, this, &LaneView::showLane);
+    connect(&model.evidence(), &Evidence::changed, this, [this] {
+        if (model_.evidenceGroup())
+            verticalScrollBar()->setValue(0);
     });
     connect(&context.session(), &Session::revealed, this, &LaneView::revealCurrentItem);
 }
@@ -172,9 +179,27 @@ void LaneView::revealCurrentItem()
     const std::optional<ItemHome> home = findHome(model_, item);
     if (!home || std::ranges::any_of(rows_.shown(), showsItem))
         return;
-    if (model_.isCollapsed(*home->node->parent))
-        model_.setCollapsed(*home->node->parent, false);
+    openAbove(*home->node);
     scrollTo(model_.indexOf(home->node));
+}
+
+void LaneView::openAbove(const LaneNode& node)
+{
+    for (const LaneNode* above = node.parent; above->parent; above = above->parent) {
+        if (model_.isCollapsed(*above))
+            model_.setCollapsed(*above, false);
+    }
+}
+
+void LaneView::showLane(const std::string& id)
+{
+    context_.session().changeState([&](ViewState& state) { state.lanes.hidden.erase(id); });
+    const LaneNode* node = model_.find(id);
+    if (!node)
+        return;
+    openAbove(node->isGroup() && !node->children.empty() ? *node->children.front() : *node);
+    setCurrentIndex(model_.indexOf(node));
+    scrollTo(model_.indexOf(node->row == 0 && node->parent->parent ? node->parent : node), PositionAtTop);
 }
 
 const LaneFrame* LaneView::frameOf(const LaneNode* node)
@@ -197,6 +222,9 @@ void LaneView::paintEvent(QPaintEvent* /*event*/)
     const QRect all = viewport()->rect();
     strips_.prepare(shown, devicePixelRatio());
     headers_.keepOnly(shown);
+    std::vector<const LaneNode*> nodes;
+    std::ranges::transform(shown, std::back_inserter(nodes), &LaneRow::node);
+    model_.requestThreadLanes(nodes);
 
     QPainter painter(viewport());
     painter.fillRect(all.adjusted(0, rows_.totalHeight() - verticalOffset(), 0, 0), style.base);
@@ -207,12 +235,14 @@ void LaneView::paintEvent(QPaintEvent* /*event*/)
     for (const LaneRow& row : shown) {
         painter.setClipRect(row.clip(all.width()));
         const LaneStrips::Strip* strip = strips_.find(row.node);
-        if (strip)
-            painter.drawImage(context_.left(), row.top, strip->image);
-        else if (!row.node->isGroup())
-            painter.fillRect(0, row.top, all.width(), row.height, style.base);
-        const bool isCurrent = row.node == currentNode() && hasFocus();
-        headers_.paint(painter, row, strip ? &*strip->frame : nullptr, all.width(), isCurrent, style);
+        if (const QImage* image = strip ? &strip->image : strips_.activityOf(row.node))
+            painter.drawImage(context_.left(), row.top, *image);
+        else
+            painter.fillRect(0, row.top, all.width(), row.height, row.node->isGroup() ? style.heading : style.base);
+        const auto picksRow = [&](const Selection::Area& area) { return !area.laneIds.empty() && row.isIn(area); };
+        const LaneHeaders::State state{.isCurrent = row.node == currentNode() && hasFocus(),
+                                       .isSelected = (!row.node->isGroup() || row.isCollapsed) && std::ranges::any_of(context_.areas(), picksRow)};
+        headers_.paint(painter, row, strip ? &*strip->frame : nullptr, all.width(), state, style);
     }
     painter.setClipping(false);
     painter.fillRect(0, rows_.pinnedHeight() - 1, all.width(), 1, style.faintText);

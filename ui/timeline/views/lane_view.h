@@ -22,6 +22,11 @@ public:
     // Null unless the lane is on screen and ready. Valid until the next call or paint.
     [[nodiscard]] const LaneFrame* frameOf(const LaneNode* node);
 
+    [[nodiscard]] bool clipsTitleOf(const LaneNode* node) const { return headers_.clipsTitleOf(node); }
+
+    // Brings a lane or a group to the top of the view, even if it was hidden or closed.
+    void showLane(const std::string& id);
+
     // Where a dragged lane would land.
     void setDropLine(std::optional<int> y);
 
@@ -46,6 +51,7 @@ protected:
 
 private:
     void followLinks();
+    void openAbove(const LaneNode& node);
     void revealCurrentItem();
     void paintNothing(QPainter& painter);
 

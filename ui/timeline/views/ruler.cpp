@@ -53,11 +53,20 @@ void Ruler::paintEvent(QPaintEvent* /*event*/)
     painter.fillRect(context_.left() - 1, 0, 1, height(), style.line);
     painter.translate(context_.left(), 0);
     painter.setClipRect(0, 0, scale.width(), height());
+    std::vector<TimeRange> selected;
+    for (const Selection::Area& area : context_.areas()) {
+        if (!context_.isOfWholeLanes(area))
+            selected.push_back(area.range);
+    }
+    for (const TimeRange range : selected) {
+        const int left = qFloor(scale.toNearPixel(range.start));
+        painter.fillRect(left, 0, qFloor(scale.toNearPixel(range.end)) - left, height() - 1, blended(style.base, style.accent, 0.16F));
+    }
     paintTicks(painter);
     paintMarks(painter, markBand(), *context_.session().presentation(), scale, style);
     paintBookmarks(painter);
-    for (const Selection::Area& area : context_.areas())
-        paintLength(painter, tickBand(), area.range, style.accent);
+    for (const TimeRange range : selected)
+        paintLength(painter, markBand(), range, style.accent);
     paintMarkers(painter);
 }
 
@@ -67,7 +76,7 @@ void Ruler::paintCaption(QPainter& painter) const
     const TimeFormat format = context_.session().timeFormat();
     const QString clock = format.display() == TimeDisplay::FromStart ? tr("Time from the start")
                           : format.display() == TimeDisplay::TraceClock
-                              ? tr("Time on the trace's clock")
+                              ? tr("The trace's clock")
                               : tr("Time on %1").arg(format.date(context_.session().view().start));
     painter.setFont(style.smallFont);
     painter.setPen(style.faintText);
@@ -82,7 +91,7 @@ void Ruler::paintTicks(QPainter& painter) const
     const TimeScale scale = context_.scale();
     const TimelineContext::Ticks ticks = context_.ticks();
     QRect pointed;
-    if (const std::optional<int> x = context_.pointer(); x && !drag_ && context_.areas().empty()) {
+    if (const std::optional<int> x = context_.pointer(); x && !drag_) {
         const double digits = std::floor(std::log10(std::max<double>(1, scale.toDuration(1))));
         const QString text = context_.timeText(scale.toTime(*x), std::llround(std::pow(10, digits)));
         pointed = paintTag(painter, tickBand(), *x, text, style.faintText, style);
