@@ -53,7 +53,8 @@ RowSet eventsOfThreads(const Trace& trace, const std::vector<ThreadId>& threads,
     return events.take();
 }
 
-RowSet eventsInArea(const Presentation& presentation, const Selection& selection, const Selection::Area& area, const Job& job)
+RowSet eventsInArea(const Presentation& presentation, const Selection& selection, const Selection::Area& area,
+                    const Job& job)
 {
     const Trace& trace = presentation.document->trace();
     RowSet inRange = presentation.document->events()->rowsStartingIn(area.range, job);

@@ -11,7 +11,10 @@ struct LoadStretch {
     double meanDepth = 0;
     std::uint16_t category = 0;  // The commonest.
 
-    [[nodiscard]] double perSecond() const { return 1e9 * static_cast<double>(count) / static_cast<double>(range.duration()); }
+    [[nodiscard]] double perSecond() const
+    {
+        return 1e9 * static_cast<double>(count) / static_cast<double>(range.duration());
+    }
 };
 
 // When a row of a table of operations was in flight. None if it is unpaired.

@@ -2,11 +2,11 @@
 
 #include "core/query/row_chunks.h"
 
+#include "core/query/load_stretches.h"
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <map>
-#include "core/query/load_stretches.h"
 
 namespace tracelane {
 namespace {
@@ -89,7 +89,8 @@ PlotPoints thinnedPoints(const std::vector<PlotSample>& samples, PlotKind kind)
     const double bandWidth = std::max(1.0, std::ceil(std::max_element(samples.begin(), samples.end())->x * 2 / budget));
     std::map<double, std::vector<PlotSample>> bands;
     for (const PlotSample& sample : samples)
-        bands[std::floor(kind == PlotKind::LatencyBySize ? 4 * std::log2(sample.x) : sample.x / bandWidth)].push_back(sample);
+        bands[std::floor(kind == PlotKind::LatencyBySize ? 4 * std::log2(sample.x) : sample.x / bandWidth)].push_back(
+            sample);
 
     PlotPoints points;
     for (auto& [band, members] : bands) {
@@ -163,9 +164,10 @@ std::vector<PlotSeries> plotOperations(const Table& table, const RowSet& rows, P
         if (own.empty())
             return;
         series[category] = {table.categories[category], own.size(),
-                            kind == PlotKind::LatencyTail      ? tailPoints(own)
-                            : kind == PlotKind::LatencyByDepth || kind == PlotKind::LatencyBySize ? thinnedPoints(own, kind)
-                                                               : histogramPoints(own, kind)};
+                            kind == PlotKind::LatencyTail ? tailPoints(own)
+                            : kind == PlotKind::LatencyByDepth || kind == PlotKind::LatencyBySize
+                                ? thinnedPoints(own, kind)
+                                : histogramPoints(own, kind)};
     });
     std::erase_if(series, [](const PlotSeries& one) { return one.samples == 0; });
     return series;
@@ -184,9 +186,8 @@ RowSet rowsInPlotRange(const Table& table, const RowSet& rows, PlotKind kind, do
         isInRange = ranAtDepth(table, rows, from, to, job);
     const RowChunks chunks(rows);
     MatchCollector found(rows);
-    parallelFor(chunks.size(), job, [&](std::size_t chunk) {
-        chunks.forEach(chunk, [&](Row row) { found.addIf(row, isInRange(row)); });
-    });
+    parallelFor(chunks.size(), job,
+                [&](std::size_t chunk) { chunks.forEach(chunk, [&](Row row) { found.addIf(row, isInRange(row)); }); });
     return found.finish();
 }
 

@@ -4,8 +4,8 @@
 #include "core/view/indexed_lane.h"
 
 #include <algorithm>
-#include <map>
 #include <cmath>
+#include <map>
 
 namespace tracelane {
 namespace {
@@ -121,7 +121,9 @@ Lane makeColumnLane(const TablePtr& table, const Column& column, const Job& job)
     };
     Lane lane{.title = column.title.empty() ? column.name : column.title,
               .help = column.name + " of each " + table->rowNoun + " in " + table->title,
-              .kind = asDots ? LaneKind::Scatter : found->takeTime ? LaneKind::Spans : LaneKind::Instants,
+              .kind = asDots            ? LaneKind::Scatter
+                      : found->takeTime ? LaneKind::Spans
+                                        : LaneKind::Instants,
               .unit = column.unit,
               .logAxis = column.unit == Unit::Duration,
               .series = {{.items = LaneItems(found->rows.size(), get)}},

@@ -2,9 +2,9 @@
 
 #include "core/view/lane.h"
 
+#include "core/view/ink.h"
 #include <array>
 #include <limits>
-#include "core/view/ink.h"
 
 namespace tracelane {
 

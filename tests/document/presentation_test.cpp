@@ -3,8 +3,8 @@
 #include "core/view/indexed_lane.h"
 #include "tests/support/steady_recording.h"
 
-#include <gmock/gmock.h>
 #include "core/view/column_lanes.h"
+#include <gmock/gmock.h>
 
 namespace tracelane {
 namespace {

@@ -202,11 +202,34 @@ TEST(LaneSummary, AFrameReadsItemsByThePixelNotByTheLane)
         return LaneItem{.start = static_cast<TimeNs>(at) * 1000, .end = static_cast<TimeNs>(at) * 1000 + 900};
     };
     const IndexedLane lane(Lane{.kind = LaneKind::Spans, .series = {{.items = {count, get}}}});
+    EXPECT_LT(reads, count / 100) << "nothing is summarised until it is asked for";
+    lane.summarise();
     for (TimeNs length = count * 1000; length > 10; length /= 3) {
         reads = 0;
         EXPECT_EQ(spanCells(lane.series(), {{0, length}, width}, 1).narrow.rows(), 1);
         EXPECT_LE(reads, (width + 2) * SeriesIndex::leafSize) << length;
     }
+}
+
+TEST(LaneSummary, AHeatMapCountsEveryItemInItsCell)
+{
+    forRandomViews(LaneKind::HeatMap, [](const RandomLane& made, const TimeScale& scale) {
+        const HeatIndex& heat = made.lane->heat();
+        const HeatCells cells = heatCells(made.lane->series(), heat, scale);
+        std::vector<HeatIndex::Counts> expected(cells.columns.size());
+        for (const LaneItem& item : made.items) {
+            const auto column = static_cast<std::size_t>((item.start - cells.start) / cells.step);
+            std::size_t level = 0;
+            while (heat.edge(level + 1) <= item.value * (1 + 1e-12))
+                ++level;
+            if (item.start >= cells.start && column < expected.size())
+                ++expected[column].at(level);
+            else
+                EXPECT_FALSE(scale.range().contains(item.start));
+        }
+        EXPECT_EQ(cells.columns, expected);
+        EXPECT_LE(std::ssize(cells.columns), scale.width() / 2 + 2);
+    });
 }
 
 TEST(LaneSummary, AChartHasNoValueBetweenItsIntervals)

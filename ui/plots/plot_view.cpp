@@ -4,6 +4,7 @@
 #include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 
+#include <QAreaSeries>
 #include <QBoxLayout>
 #include <QCategoryAxis>
 #include <QChartView>
@@ -12,7 +13,6 @@
 #include <QLineSeries>
 #include <QRubberBand>
 #include <QScatterSeries>
-#include <QAreaSeries>
 #include <map>
 
 namespace tracelane::ui {
@@ -192,8 +192,10 @@ void PlotView::draw()
     for (std::size_t step = 0; step < series_.size(); ++step) {
         // Of stacked bars, the tallest go behind.
         const PlotSeries& series = series_[kind_ == PlotKind::Sizes ? series_.size() - 1 - step : step];
-        const auto at = static_cast<std::size_t>(std::ranges::find(legend_, series.category.label, &Category::label) - legend_.begin());
-        QAbstractSeries* drawn = makeSeries(kind_, outlineOf(kind_, series, look), at < colors.size() ? colors[at] : categoryColor(series.category.color));
+        const auto at = static_cast<std::size_t>(std::ranges::find(legend_, series.category.label, &Category::label) -
+                                                 legend_.begin());
+        QAbstractSeries* drawn = makeSeries(kind_, outlineOf(kind_, series, look),
+                                            at < colors.size() ? colors[at] : categoryColor(series.category.color));
         chart_->addSeries(drawn);
         drawn->attachAxis(bottom);
         drawn->attachAxis(left);

@@ -18,8 +18,8 @@
 namespace tracelane::ui {
 namespace {
 
-constexpr std::array plotKinds = {PlotKind::LatencyHistogram, PlotKind::LatencyTail, PlotKind::Sizes,
-                                  PlotKind::LatencyBySize, PlotKind::LatencyByDepth, PlotKind::IopsByDepth};
+constexpr std::array plotKinds = {PlotKind::LatencyHistogram, PlotKind::LatencyTail,    PlotKind::Sizes,
+                                  PlotKind::LatencyBySize,    PlotKind::LatencyByDepth, PlotKind::IopsByDepth};
 
 }  // namespace
 
@@ -71,9 +71,10 @@ QWidget* PlotsPage::makePlots()
 // In one row, or in two where that makes them less narrow.
 void PlotsPage::arrangePlots()
 {
-    const auto shown = static_cast<int>(std::ranges::count_if(plots_, [](const PlotView* plot) { return !plot->isHidden(); }));
+    const auto shown =
+        static_cast<int>(std::ranges::count_if(plots_, [](const PlotView* plot) { return !plot->isHidden(); }));
     const int columns = shown > 3 && height() * shown > 2 * width() ? (shown + 1) / 2 : std::max(shown, 1);
-    for (int at = 0; PlotView* plot : plots_) {
+    for (int at = 0; PlotView * plot : plots_) {
         if (!plot->isHidden()) {
             grid_->addWidget(plot, at / columns, at % columns);
             ++at;

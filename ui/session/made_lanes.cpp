@@ -53,7 +53,8 @@ void MadeLanes::add(const TablePtr& table, const std::string& column)
     const std::optional<Column> found = table->findColumn(column);
     if (!presentation || !table->span || !found)
         return;
-    if (const auto own = presentation->tables.find(table->name); own == presentation->tables.end() || own->second != table) {
+    if (const auto own = presentation->tables.find(table->name);
+        own == presentation->tables.end() || own->second != table) {
         passingJob_.start([presentation, table, found](const Job& job) { return makeColumnLane(table, *found, job); },
                           [this](Lane lane) { add(std::move(lane)); });
         return;

@@ -7,11 +7,11 @@
 #include <QChart>
 #include <QIcon>
 #include <QLegend>
-#include <QStyle>
-#include <QToolTip>
 #include <QPainter>
 #include <QProxyStyle>
+#include <QStyle>
 #include <QStyleOption>
+#include <QToolTip>
 
 namespace tracelane::ui {
 namespace {

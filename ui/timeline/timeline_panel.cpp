@@ -10,19 +10,19 @@
 #include "ui/timeline/views/ruler.h"
 #include "ui/widgets/controls.h"
 
+#include "ui/timeline/views/group_bar.h"
 #include <QBuffer>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenu>
-#include "ui/timeline/views/group_bar.h"
 
 namespace tracelane::ui {
 
 struct TimelinePanel::Parts {
     Parts(Session& session, TimelinePanel& panel)
         : model(session), context(session, model, panel), store(session), overview(context), ruler(context),
-          view(context, model, store), groups(model, view), legend(session, store), gestures(context, model, view),
+          view(context, model, store), groupBar(model, view), legend(session, store), gestures(context, model, view),
           keys(context, model, view), viewing(context, model, view), navigating(context, panel)
     {
     }
@@ -46,7 +46,7 @@ struct TimelinePanel::Parts {
     Overview overview;
     Ruler ruler;
     LaneView view;
-    GroupBar groups;
+    GroupBar groupBar;
     ColorLegend legend;
     LaneGestures gestures;
     LaneKeys keys;
@@ -62,7 +62,7 @@ TimelinePanel::TimelinePanel(Session& session, QWidget* parent)
     Parts& parts = *parts_;
     setObjectName("timeline");
     setAccessibleName(tr("Timeline"));
-    stackVertically(this, {&parts.overview, &parts.ruler, &parts.view, &parts.legend, &parts.groups});
+    stackVertically(this, {&parts.overview, &parts.ruler, &parts.view, &parts.legend, &parts.groupBar});
     for (QWidget* widget : std::initializer_list<QWidget*>{this, &parts.overview, &parts.ruler}) {
         widget->setFocusPolicy(Qt::ClickFocus);
         widget->setFocusProxy(&parts.view);
@@ -141,7 +141,9 @@ QImage TimelinePanel::picture()
     const std::optional<int> pointer = context.pointer();
     context.setPointer(std::nullopt);
     context.hideCard();
-    const QImage image = grab(QRect(0, 0, parts_->view.viewport()->width(), parts_->groups.isVisible() ? parts_->groups.y() : height())).toImage();
+    const QImage image = grab(QRect(0, 0, parts_->view.viewport()->width(),
+                                    parts_->groupBar.isVisible() ? parts_->groupBar.y() : height()))
+                             .toImage();
     context.setPointer(pointer);
     return image;
 }

@@ -176,8 +176,8 @@ void addIoLanes(std::vector<Lane>& lanes, const IoLog& log, std::size_t device, 
                 const IoLaneStyle& style, const Job& job)
 {
     const IoLaneMaker maker(log, device, table, style, job);
-    for (const Lane& lane :
-         {maker.spans(), maker.depth(), maker.heatMap(), maker.latencyDots(), maker.throughput(), maker.iops(), maker.address()}) {
+    for (const Lane& lane : {maker.spans(), maker.depth(), maker.heatMap(), maker.latencyDots(), maker.throughput(),
+                             maker.iops(), maker.address()}) {
         if (lane.series.front().items.size() > 0)
             lanes.push_back(lane);
     }

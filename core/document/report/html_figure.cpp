@@ -1,10 +1,10 @@
 #include "core/document/report/html.h"
 #include "core/view/display.h"
 
+#include "core/view/ink.h"
 #include <array>
 #include <fmt/format.h>
 #include <set>
-#include "core/view/ink.h"
 
 namespace tracelane {
 namespace {

@@ -43,6 +43,15 @@ TEST(Workspace, VersionOneOpensAndKnowsItsRecording)
     EXPECT_EQ(parseWorkspace("again", workspaceText(workspace)), workspace);
 }
 
+TEST(Workspace, KeepsItsClockAndItsLanesOfColumns)
+{
+    EXPECT_EQ(parseWorkspace("old", R"({"tracelane_workspace": 1})").state.timeDisplay, TimeDisplay::FromStart);
+    for (const TimeDisplay display : {TimeDisplay::FromStart, TimeDisplay::TraceClock}) {
+        const Workspace workspace{.state = {.timeDisplay = display, .columnLanes = {{"fsyncs", "duration_ns"}}}};
+        EXPECT_EQ(parseWorkspace("again", workspaceText(workspace)), workspace);
+    }
+}
+
 class SavedWorkspace : public testing::Test {
 protected:
     SavedWorkspace()

@@ -1,9 +1,11 @@
 #include "tests/ui/timeline/timeline_fixture.h"
+#include "ui/session/made_lanes.h"
 #include "ui/timeline/views/color_legend.h"
 
 #include <QMenu>
 #include <QScrollBar>
 #include <QTextDocumentFragment>
+#include <QToolBar>
 
 namespace tracelane::ui {
 namespace {
@@ -68,6 +70,61 @@ TEST_F(Timeline, LanesAreMovedResizedHiddenAndPinned)
     EXPECT_EQ(session.peekState().lanes, LaneLayout());
 }
 
+TEST_F(Timeline, LanesAreSummarisedWhenFirstShown)
+{
+    panel.resize(1200, 220);
+    open(test::presentWithJobs());
+    const IndexedLanePtr chart = model.find("jobs/chart")->lane;
+    EXPECT_TRUE(model.find("cpu/0")->lane->isSummarised());
+    EXPECT_FALSE(chart->isSummarised());
+
+    const auto* groups = panel.findChild<QToolBar*>("groupBar");
+    ASSERT_TRUE(groups->isVisible());
+    click(groups->mapTo(&panel, groups->actionGeometry(groups->actions().at(1)).center()));
+    EXPECT_EQ(shownIds().front(), "Jobs");
+    press(Qt::Key_End);
+    EXPECT_TRUE(chart->isSummarised());
+}
+
+TEST_F(Timeline, AClosedGroupShowsItsActivity)
+{
+    session.setView({steadyTime(400), steadyTime(443)});
+    click(titleOf("Jobs"));
+    EXPECT_EQ(barColor("Jobs", steadyTime(412)), categoryColor(palette::flush));
+    EXPECT_NE(barColor("Jobs", steadyTime(417)), categoryColor(palette::flush));
+}
+
+TEST_F(Timeline, AColumnBecomesALaneThatTheWorkspaceKeeps)
+{
+    session.madeLanes().add(session.presentation()->tables.at("events"), "comm");
+    session.setView({steadyTime(400), steadyTime(443)});
+    settle();
+    EXPECT_THAT(hover(at("column/events/comm", steadyTime(412))), Reads("worker"));
+    const ViewState stored = session.state();
+
+    open(test::presentWithJobs());
+    EXPECT_FALSE(model.find("column/events/comm"));
+    session.setState(stored);
+    settle();
+    click(titleOf("column/events/comm"));
+    EXPECT_EQ(selectedRows(*session.presentation(), session.selection(), *table("events")).size(), 1000U);
+    press(Qt::Key_H, Qt::ShiftModifier);
+    EXPECT_FALSE(model.find("column/events/comm"));
+    EXPECT_THAT(session.peekState().columnLanes, ElementsAre());
+}
+
+TEST_F(Timeline, AnotherTablesAmountsBecomeDots)
+{
+    const auto result = std::make_shared<const Table>(*table("jobs"));
+    session.madeLanes().add(result, "size_bytes");
+    settle();
+    const LaneNode& made = *model.groups().front()->children.at(0);
+    const int y = rowOf(std::string(made.id)).top() + view.frameOf(&made)->valueY(8192);
+    click({xOf(steadyTime(510)), y});
+    EXPECT_EQ(session.current(), (Item{result.get(), 51}));
+    EXPECT_THAT(session.peekState().columnLanes, ElementsAre());
+}
+
 TEST_F(Timeline, EventsTakeTheColourOfTheirTypeOrOfAField)
 {
     session.setView({steadyTime(400), steadyTime(443)});
@@ -116,7 +173,7 @@ TEST_F(Timeline, HoveringTellsWhatIsThereAndTextStaysText)
     EXPECT_THAT(hover(at("jobs/chart", steadyTime(700))), testing::AllOf(Reads("steps 3"), Reads(test::markupName)));
     session.setView({steadyTime(400), steadyTime(443)});
     EXPECT_THAT(hover(at("cpu/2", steadyTime(410))),
-                testing::AllOf(Reads("test:mark"), Reads("0.410000000"), Reads(test::markupName)));
+                testing::AllOf(Reads("test:mark"), Reads("5.410000000"), Reads(test::markupName)));
     EXPECT_THAT(hover(at("jobs/spans", steadyTime(412))),
                 testing::AllOf(Reads(test::markupName), Reads("5 ms"), Reads("8 KiB")));
 }

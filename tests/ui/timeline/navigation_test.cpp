@@ -214,9 +214,11 @@ TEST_F(Timeline, GoesToATimeInEitherDisplay)
 {
     session.setView({steadyTime(0), steadyTime(10)});
     press(Qt::Key_G);
-    answer("250ms");
+    answer("+250ms");
     EXPECT_EQ(session.view(), (TimeRange{steadyTime(245), steadyTime(255)}));
 
+    trigger("timeFromStart");
+    EXPECT_EQ(session.timeText(steadyTime(250)), "+0.250000000");
     trigger("timeOnTraceClock");
     EXPECT_EQ(session.timeText(steadyTime(250)), "5.250000000");
     press(Qt::Key_G);
@@ -225,6 +227,58 @@ TEST_F(Timeline, GoesToATimeInEitherDisplay)
     answer("5.75");
     EXPECT_EQ(session.view(), (TimeRange{steadyTime(745), steadyTime(755)}));
     EXPECT_FALSE(panel.findChild<QAction*>("timeOnWallClock")->isEnabled());
+}
+
+TEST_F(Timeline, ATimeThatIsShownCanBeTypedInAFilter)
+{
+    const auto rewritten = [this](const QString& filter) {
+        return withTraceTimes(filter, *session.presentation()).toStdString();
+    };
+    for (const char* display : {"timeOnTraceClock", "timeFromStart"}) {
+        trigger(display);
+        EXPECT_EQ(rewritten("ts >= " + session.timeText(steadyTime(250)) + " && cpu == 1"),
+                  "ts >= 5.250000000s && cpu == 1");
+    }
+    EXPECT_EQ(rewritten("ts>5.25 s && ts < +300ms"), "ts>5.250000000s && ts < 5.300000000s");
+    for (const char* valid : {"ts > 0.25s", "ts > 5250", "kind > 1.5", R"(comm == "ts > 1.5")", "ts > 1.5e9"})
+        EXPECT_EQ(rewritten(valid), valid);
+}
+
+TEST_F(Timeline, AClickOnATitleSelectsItsLane)
+{
+    const auto selected = [this] {
+        return selectedRows(*session.presentation(), session.selection(), *table("events")).size();
+    };
+    click(titleOf("cpu/0"));
+    EXPECT_EQ(selected(), 250U);
+    click(titleOf("cpu/2"), Qt::ShiftModifier);
+    EXPECT_EQ(selected(), 750U);
+    click(titleOf("cpu/1"), Qt::ControlModifier);
+    EXPECT_THAT(session.selection().areas.at(0).laneIds, ElementsAre("cpu/0", "cpu/2"));
+    click(titleOf("cpu/3"));
+    click(titleOf("cpu/3"));
+    EXPECT_TRUE(session.selection().empty());
+
+    click(on("ruler", steadyTime(150)));
+    click(titleOf("cpu/1"));
+    EXPECT_EQ(selected(), 25U) << "the burst, on one CPU of four";
+}
+
+TEST_F(Timeline, ASelectionLeavesTheRulersLabels)
+{
+    const auto darkPixels = [this] {
+        const QImage ruler = panel.findChild<QWidget*>("ruler")->grab().toImage();
+        int count = 0;
+        for (int y = 0; y < ruler.height() / 2; ++y) {
+            for (int x = xOf(steadyTime(250)); x < xOf(steadyTime(450)); ++x)
+                count += qGray(ruler.pixel(x, y)) < 150 && qBlue(ruler.pixel(x, y)) < 180 ? 1 : 0;
+        }
+        return count;
+    };
+    const int before = darkPixels();
+    session.setSelection({.areas = {{{steadyTime(210), steadyTime(590)}}}});
+    EXPECT_GT(before, 20);
+    EXPECT_GE(darkPixels(), before * 9 / 10);
 }
 
 TEST_F(Timeline, TheViewIsCopiedAndSavedAsAPicture)

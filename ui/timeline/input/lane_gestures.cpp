@@ -222,7 +222,8 @@ void LaneGestures::click(QPoint point)
 void LaneGestures::clickTitle(const LaneRow& row, int x)
 {
     const LaneNode& node = *row.node;
-    const bool opens = !node.children.empty() && (!node.children.front()->isThreadDetail() || x < LaneHeaders::titleLeft(row));
+    const bool opens =
+        !node.children.empty() && (!node.children.front()->isThreadDetail() || x < LaneHeaders::titleLeft(row));
     if (modifiers_.testFlag(Qt::ShiftModifier)) {
         context_.pickLanes(view_.rows().laneIds(pickedRow_, pressedRow_), false);
     } else if (modifiers_.testFlag(Qt::ControlModifier) || (!opens && !node.isGroup())) {
@@ -254,7 +255,8 @@ void LaneGestures::hover(QPoint point)
                                 : isOnLegend       ? Qt::PointingHandCursor
                                                    : Qt::ArrowCursor);
     QString text = frame ? describePoint(*frame, inside, context_.session().timeFormat()) : QString();
-    if (const QModelIndex index = view_.indexAt(point); point.x() < context_.left() && view_.clipsTitleOf(LaneModel::node(index)))
+    if (const QModelIndex index = view_.indexAt(point);
+        point.x() < context_.left() && view_.clipsTitleOf(LaneModel::node(index)))
         text = index.data(Qt::ToolTipRole).toString();
     context_.showCard(*view_.viewport(), point, text);
 }

@@ -54,7 +54,7 @@ private:
     std::size_t pressedRow_ = 0;
     std::size_t pickedRow_ = 0;  // Where a Shift+click on a title reaches from.
     bool lanesMoved_ = false;    // Since the button went down, so a second click is on something else.
-    LaneRow row_;  // Where the button went down.
+    LaneRow row_;                // Where the button went down.
 };
 
 }  // namespace tracelane::ui

@@ -45,7 +45,10 @@ NavigateActions::NavigateActions(TimelineContext& context, QWidget& panel)
     history = {
         makeAction(this, "goBack", tr("&Back"), Qt::ALT | Qt::Key_Left, [this] { session_.goBack(); }),
         makeAction(this, "goForward", tr("&Forward"), Qt::ALT | Qt::Key_Right, [this] { session_.goForward(); })};
-    for (const auto& [action, name] : {std::pair(primarySteps[0], "previous"), {primarySteps[1], "next"}, {history[0], "back"}, {history[1], "forward"}})
+    for (const auto& [action, name] : {std::pair(primarySteps[0], "previous"),
+                                       {primarySteps[1], "next"},
+                                       {history[0], "back"},
+                                       {history[1], "forward"}})
         action->setIcon(icon(name));
     goToTime = makeAction(this, "goToTime", tr("&Go to Time…"), Qt::Key_G, [this] { askTime(); });
     addMarkers();

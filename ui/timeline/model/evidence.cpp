@@ -29,14 +29,12 @@ void Evidence::followCurrent()
     const auto own = presentation->tables.find(item.table->name);
     const bool isOwn = own != presentation->tables.end() && own->second.get() == item.table;
     const TablePtr table = isOwn ? own->second : std::make_shared<const Table>(*item.table);
-    job_.start(
-        [presentation, table, item](const Job& job) {
-            return presentation->document->explain({table.get(), item.row}, job);
-        },
-        [this, table, item](std::optional<Explanation> found) {
-            if (found)
-                show({table.get(), item.row}, std::move(*found));
-        });
+    job_.start([presentation, table,
+                item](const Job& job) { return presentation->document->explain({table.get(), item.row}, job); },
+               [this, table, item](std::optional<Explanation> found) {
+                   if (found)
+                       show({table.get(), item.row}, std::move(*found));
+               });
 }
 
 void Evidence::show(Item item, Explanation explanation)

@@ -107,7 +107,8 @@ int LaneFrame::defaultHeight(const LaneNode& node, const TimelineStyle& style)
     case LaneKind::Instants:
         return node.isGroup() || node.task ? line : line + 2;
     case LaneKind::Spans:
-        return std::min(node.lane->usualSlotCount() * (line - 4), (node.lane->usualSlotCount() > 16 ? 5 : 4) * line - 4) +
+        return std::min(node.lane->usualSlotCount() * (line - 4),
+                        (node.lane->usualSlotCount() > 16 ? 5 : 4) * line - 4) +
                2 * lanePadding;
     case LaneKind::Counter:
     case LaneKind::Rate:

@@ -42,7 +42,7 @@ public:
     ValueAxis axis;
     int slotCount = 1;                              // Of Spans: those that the view needs.
     double slotHeight = 1;                          // Of Spans.
-    HeatCells heat;  // Of a HeatMap's widest layer.
+    HeatCells heat;                                 // Of a HeatMap's widest layer.
     RateBuckets rates;                              // Of a Rate's widest layer.
     std::vector<std::vector<ValueColumn>> columns;  // Of a Counter or Chart: for each series, empty if it is off.
     std::vector<LegendEntry> legend;                // Of a Chart.

@@ -4,8 +4,8 @@
 #include "ui/session/made_lanes.h"
 #include "ui/session/plain_text.h"
 
-#include <ranges>
 #include <algorithm>
+#include <ranges>
 
 namespace tracelane::ui {
 namespace {
@@ -234,7 +234,9 @@ std::vector<IndexedLanePtr> LaneModel::lanesBeyondPresentation(const std::vector
 {
     std::vector<IndexedLanePtr> lanes;
     for (const LaneNode* node : laneNodes_) {
-        const auto namesIt = [node](const Selection::Area& area) { return std::ranges::count(area.laneIds, node->id) > 0; };
+        const auto namesIt = [node](const Selection::Area& area) {
+            return std::ranges::count(area.laneIds, node->id) > 0;
+        };
         if (std::ranges::any_of(areas, namesIt) && std::ranges::count(presentation_->lanes, node->lane) == 0)
             lanes.push_back(node->lane);
     }
@@ -263,7 +265,8 @@ void LaneModel::sortChildren()
         sortByRank(each.children, ranks);
     if (pinned_)
         sortByRank(pinned_->children, ranksOf(layout_.pinned));
-    std::ranges::stable_partition(laneNodes_, [this](const LaneNode* lane) { return lane->parent == evidenceGroup_ || lane->parent == pinned_; });
+    std::ranges::stable_partition(
+        laneNodes_, [this](const LaneNode* lane) { return lane->parent == evidenceGroup_ || lane->parent == pinned_; });
 }
 
 const LaneNode* LaneModel::node(const QModelIndex& index)

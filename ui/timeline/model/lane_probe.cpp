@@ -129,9 +129,11 @@ private:
             return;
         const TablePtr& table = frame_.lane().table;
         addHeading(htmlText(counted(cells.columns[column][level], table ? table->rowNoun : "item")));
-        addRow(tr("Took"), tr("%1 to %2").arg(frame_.valueText(heat.edge(level)), frame_.valueText(heat.edge(level + 1))));
-        addRow(tr("Started"), tr("in %1 from %2").arg(durationText(cells.step),
-                                   format_.text(floorToStep(time_, cells.step, cells.start), cells.step)));
+        addRow(tr("Took"),
+               tr("%1 to %2").arg(frame_.valueText(heat.edge(level)), frame_.valueText(heat.edge(level + 1))));
+        addRow(tr("Started"), tr("in %1 from %2")
+                                  .arg(durationText(cells.step),
+                                       format_.text(floorToStep(time_, cells.step, cells.start), cells.step)));
     }
 
     void addChart()

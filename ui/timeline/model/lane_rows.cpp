@@ -50,7 +50,8 @@ void LaneRows::seatGuests()
                 continue;
             // A lane has one strip, and so one height, while any of its own row shows.
             const bool peeksOut = isOpen && own.top < viewportHeight_ && own.bottom() > 0;
-            const int height = peeksOut ? own.height : std::min(guest->lane->usualSlotCount(), 3) * (lineHeight_ - 4) + 4;
+            const int height =
+                peeksOut ? own.height : std::min(guest->lane->usualSlotCount(), 3) * (lineHeight_ - 4) + 4;
             if (pinnedHeight_ + guestHeight_ + height > viewportHeight_ * 2 / 3)
                 continue;
             guestRows_.push_back(

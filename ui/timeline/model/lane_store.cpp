@@ -21,7 +21,10 @@ struct LaneStore::Recipe {
         if (colors)
             whole = colors->recolor(std::move(whole), job);
         const auto layer = [&](const std::optional<RowSet>& rows) {
-            const IndexedLanePtr made = !rows && lane && !colors ? lane : std::make_shared<const IndexedLane>(rows ? keepRows(whole, *rows, job) : whole);
+            const IndexedLanePtr made =
+                !rows && lane && !colors
+                    ? lane
+                    : std::make_shared<const IndexedLane>(rows ? keepRows(whole, *rows, job) : whole);
             made->summarise(job);
             return made;
         };

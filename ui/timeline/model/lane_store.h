@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/view/column_lanes.h"
 #include "ui/session/latest_job.h"
 #include "ui/timeline/model/lane_model.h"
-#include "core/view/column_lanes.h"
 
 namespace tracelane::ui {
 

@@ -9,7 +9,8 @@
 
 namespace tracelane::ui {
 
-TimelineContext::TimelineContext(Session& session, const LaneModel& model, const QWidget& styledLike) : session_(session), model_(model), style_(styledLike)
+TimelineContext::TimelineContext(Session& session, const LaneModel& model, const QWidget& styledLike)
+    : session_(session), model_(model), style_(styledLike)
 {
     for (const auto signal : {&Session::viewChanged, &Session::selectionChanged, &Session::stateChanged,
                               &Session::currentChanged, &Session::linksChanged})

@@ -83,7 +83,8 @@ void paintHeatKey(QPainter& painter, const QRect& room, const TimelineStyle& sty
     painter.drawText(room, Qt::AlignTop, few);
     int x = room.left() + painter.fontMetrics().horizontalAdvance(few) + 3;
     for (const QRgb color : style.heat)
-        painter.fillRect(std::exchange(x, x + stepWidth), room.top() + 4, stepWidth, style.smallHeight - 7, QColor(color));
+        painter.fillRect(std::exchange(x, x + stepWidth), room.top() + 4, stepWidth, style.smallHeight - 7,
+                         QColor(color));
     painter.drawText(QRect(QPoint(x + 3, room.top()), room.bottomRight()), Qt::AlignTop, QObject::tr("many"));
 }
 
@@ -134,7 +135,8 @@ bool takesWholeWidth(const LaneRow& row)
 void paintSigns(QPainter& painter, const LaneRow& row, const QRect& title, const TimelineStyle& style)
 {
     const LaneNode& node = *row.node;
-    const QRect place(title.left() - headerIconSide - 4, title.top() + (title.height() - headerIconSide + 1) / 2, headerIconSide, headerIconSide);
+    const QRect place(title.left() - headerIconSide - 4, title.top() + (title.height() - headerIconSide + 1) / 2,
+                      headerIconSide, headerIconSide);
     const QRect before = place.translated(-headerIconSide, 0);
     if (!node.caption.empty())
         paintIcon(painter, before, "close", style.text);
@@ -147,7 +149,8 @@ void paintSigns(QPainter& painter, const LaneRow& row, const QRect& title, const
 }
 
 // The axis or the key to the colours. Returns how far right the title may reach.
-int paintKeys(QPainter& painter, const LaneRow& row, const LaneFrame& frame, const QRect& title, const TimelineStyle& style)
+int paintKeys(QPainter& painter, const LaneRow& row, const LaneFrame& frame, const QRect& title,
+              const TimelineStyle& style)
 {
     const QRect below(title.bottomLeft(), QPoint(title.right(), row.bottom() - 2));
     if (frame.lane().kind == LaneKind::Spans)
@@ -179,7 +182,9 @@ bool paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
         title.setRight(paintKeys(painter, row, *frame, title, style));
 
     painter.setPen(node.isIdle() || node.isCpuDetail() || node.isThreadDetail() ? style.faintText : style.text);
-    painter.setFont(node.isGroup() ? style.boldFont : row.height < style.lineHeight - 2 && !node.hasCpuDetail() ? style.smallFont : style.font);
+    painter.setFont(node.isGroup()                                              ? style.boldFont
+                    : row.height < style.lineHeight - 2 && !node.hasCpuDetail() ? style.smallFont
+                                                                                : style.font);
     const QString text = headerTitleOf(row);
     if (!node.isGroup() && painter.fontMetrics().horizontalAdvance(text) > title.width())
         painter.setFont(style.smallFont);
@@ -191,7 +196,9 @@ bool paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
     if (!takesWholeWidth(row) || (!row.isCollapsed && node.caption.empty()))
         return textWidth > title.width();
 
-    const QRect rest(QPoint(std::max(title.left() + textWidth + 2 * headerMargin, style.headerWidth + headerMargin), title.top()), title.bottomRight());
+    const QRect rest(
+        QPoint(std::max(title.left() + textWidth + 2 * headerMargin, style.headerWidth + headerMargin), title.top()),
+        title.bottomRight());
     painter.setFont(row.isCollapsed ? style.smallFont : style.font);
     painter.setPen(row.isCollapsed ? style.faintText : style.text);
     drawElided(painter, rest, row.isCollapsed ? contentsOf(node) : plainText(node.caption), Qt::ElideRight);
@@ -202,7 +209,9 @@ bool paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
 
 int LaneHeaders::titleLeft(const LaneRow& row)
 {
-    const int indent = row.depth == 0 ? headerIconSide : std::max(row.depth - (row.node->isThreadDetail() ? 1 : 0), 1) * headerIndent - 4;
+    const int indent = row.depth == 0
+                           ? headerIconSide
+                           : std::max(row.depth - (row.node->isThreadDetail() ? 1 : 0), 1) * headerIndent - 4;
     return indent + headerIconSide + 7;
 }
 

@@ -213,8 +213,8 @@ void LaneOverlay::paintArrows(QPainter& painter, const QRegion& room) const
     if (anyDrawn && arrowsLeftOut_ > 0)
         notes << QObject::tr("%1 not drawn").arg(plainText(counted(arrowsLeftOut_, "link")));
     if (!notes.empty())
-        paintTag(painter, {0, painter.window().height() - style.smallHeight - 5, width - 4, style.smallHeight + 2}, width, notes.join(QStringLiteral(" · ")),
-                 style.faintText, style);
+        paintTag(painter, {0, painter.window().height() - style.smallHeight - 5, width - 4, style.smallHeight + 2},
+                 width, notes.join(QStringLiteral(" · ")), style.faintText, style);
 }
 
 void LaneOverlay::paintTimeLines(QPainter& painter, int height) const

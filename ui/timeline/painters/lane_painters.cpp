@@ -34,7 +34,8 @@ void paintInkStack(Raster& raster, const DensityColumn& column, const QRect& bar
         if (column.byInk[ink] <= 0)
             continue;
         above += column.byInk[ink];
-        const int until = std::max(qRound(above / total * static_cast<float>(bar.height())), used + (used < bar.height() / 2 ? 1 : 0));
+        const int until = std::max(qRound(above / total * static_cast<float>(bar.height())),
+                                   used + (used < bar.height() / 2 ? 1 : 0));
         raster.fill(bar.left(), bar.top() + used, bar.width(), until - used, inks[ink]);
         used = until;
     }
@@ -50,7 +51,8 @@ void paintDensity(Raster& raster, const std::vector<DensityColumn>& columns, con
         const double part = leastPart + (1 - leastPart) * std::sqrt(std::min(1.0, columns[x].count / fullDensity));
         const bool hasRoom = x + 1 < columns.size() && columns[x + 1].count <= 0;
         const int height = qRound(part * plot.height());
-        paintInkStack(raster, columns[x], {static_cast<int>(x), plot.bottom() + 1 - height, hasRoom ? 2 : 1, height}, inks);
+        paintInkStack(raster, columns[x], {static_cast<int>(x), plot.bottom() + 1 - height, hasRoom ? 2 : 1, height},
+                      inks);
     }
 }
 
@@ -243,8 +245,10 @@ private:
     void paintHeatMap()
     {
         const HeatIndex& heat = layer_.heat();
-        const HeatCells cells = &layer_ == frame_.layers.widest() ? frame_.heat : heatCells(layer_.series(), heat, frame_.scale);
-        const double stepsPerLog = static_cast<double>(style_.heat.size() - 1) / std::log(std::max(frame_.heat.most, 2U));
+        const HeatCells cells =
+            &layer_ == frame_.layers.widest() ? frame_.heat : heatCells(layer_.series(), heat, frame_.scale);
+        const double stepsPerLog =
+            static_cast<double>(style_.heat.size() - 1) / std::log(std::max(frame_.heat.most, 2U));
         std::array<int, HeatIndex::levelCount + 1> edges{};
         for (std::size_t level = 0; level < edges.size(); ++level)
             edges[level] = frame_.valueY(heat.edge(level));
@@ -255,7 +259,8 @@ private:
             for (std::size_t level = 0; level < counts.size(); ++level) {
                 if (counts[level] == 0)
                     continue;
-                const auto shade = std::min(style_.heat.size() - 1, static_cast<std::size_t>(std::log(counts[level]) * stepsPerLog + 0.5));
+                const auto shade = std::min(style_.heat.size() - 1,
+                                            static_cast<std::size_t>(std::log(counts[level]) * stepsPerLog + 0.5));
                 raster_.fill(left, edges[level + 1], right - left, std::max(2, edges[level] - edges[level + 1]),
                              isDim_ ? inks_[neutralInk] : style_.heat[shade]);
             }
@@ -330,7 +335,8 @@ std::vector<LaneItem> paintStripShapes(QImage& image, const LaneFrame& frame, co
     Raster raster(image);
     for (const int x : backdrop.gridLines)
         raster.fill(x, 0, 1, frame.height, style.grid.rgb());
-    if (const LaneKind kind = frame.lane().kind; kind == LaneKind::Scatter || kind == LaneKind::HeatMap || kind == LaneKind::Chart) {
+    if (const LaneKind kind = frame.lane().kind;
+        kind == LaneKind::Scatter || kind == LaneKind::HeatMap || kind == LaneKind::Chart) {
         for (const double value : frame.ticks(style))
             raster.fill(0, frame.valueY(value), frame.scale.width(), 1, style.grid.rgb());
     }
@@ -372,7 +378,8 @@ void paintGroupActivity(QImage& image, const std::vector<IndexedLanePtr>& lanes,
                         style.inks[lane->series().ink(item)]);
         }
     }
-    paintDensity(raster, sums, plot, std::max(1.0F, std::ranges::max(sums, {}, &DensityColumn::count).count), style.inks);
+    paintDensity(raster, sums, plot, std::max(1.0F, std::ranges::max(sums, {}, &DensityColumn::count).count),
+                 style.inks);
 }
 
 void paintSwatch(QPainter& painter, const QRect& rect, const QString& text, QRgb color, bool isOn,

@@ -70,7 +70,8 @@ void LaneStrips::prepareActivities(const std::vector<LaneRow>& rows, double pixe
         if (lanes.empty() || std::ranges::count(lanes, nullptr) > 0)
             continue;
         Activity& activity = activities_[row.node] = std::move(earlier[row.node]);
-        if (activity.lanes == lanes && activity.scale == context_.scale() && activity.image.devicePixelRatio() == pixelRatio)
+        if (activity.lanes == lanes && activity.scale == context_.scale() &&
+            activity.image.devicePixelRatio() == pixelRatio)
             continue;
         activity.lanes = std::move(lanes);
         activity.scale = context_.scale();
@@ -79,10 +80,11 @@ void LaneStrips::prepareActivities(const std::vector<LaneRow>& rows, double pixe
     }
     if (stale.empty())
         return;
-    parallelBeside([] {}, stale.size(), [&](std::size_t at) {
-        const auto [activity, height] = stale[at];
-        paintGroupActivity(activity->image, activity->lanes, activity->scale, height, context_.style());
-    });
+    parallelBeside([] {}, stale.size(),
+                   [&](std::size_t at) {
+                       const auto [activity, height] = stale[at];
+                       paintGroupActivity(activity->image, activity->lanes, activity->scale, height, context_.style());
+                   });
 }
 
 // Charts and text are for the UI thread alone. The other cores start on the rest meanwhile.

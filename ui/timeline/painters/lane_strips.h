@@ -30,7 +30,7 @@ public:
         activities_.clear();
     }
 
-    [[nodiscard]] const Strip* find(const LaneNode* node) const;  // Null unless it is prepared.
+    [[nodiscard]] const Strip* find(const LaneNode* node) const;                // Null unless it is prepared.
     [[nodiscard]] const QImage* activityOf(const LaneNode* closedGroup) const;  // Likewise.
 
 private:

@@ -32,7 +32,8 @@ void GroupBar::fill()
     std::vector<const LaneNode*> groups;
     for (const LaneNode* group : model_.groups()) {
         // "UFS rates and addresses" is found by way of "UFS".
-        if (groups.empty() || !group->title.starts_with(std::string(groups.back()->title) + " ") || !model_.isCollapsed(*group))
+        if (groups.empty() || !group->title.starts_with(std::string(groups.back()->title) + " ") ||
+            !model_.isCollapsed(*group))
             groups.push_back(group);
     }
     for (std::size_t at = groups.size(); at-- > 0 && groups.size() > mostButtons;) {
@@ -40,7 +41,8 @@ void GroupBar::fill()
             groups.erase(groups.begin() + static_cast<std::ptrdiff_t>(at));
     }
     for (const LaneNode* group : groups) {
-        QAction* action = addAction(icon(group->iconName()), menuText(group->title), this, [this, id = std::string(group->id)] { view_.showLane(id); });
+        QAction* action = addAction(icon(group->iconName()), menuText(group->title), this,
+                                    [this, id = std::string(group->id)] { view_.showLane(id); });
         action->setIconText(action->text());
         action->setToolTip(tr("<p>Go to %1</p>").arg(htmlText(group->title)));
     }

@@ -241,7 +241,8 @@ void LaneView::paintEvent(QPaintEvent* /*event*/)
             painter.fillRect(0, row.top, all.width(), row.height, row.node->isGroup() ? style.heading : style.base);
         const auto picksRow = [&](const Selection::Area& area) { return !area.laneIds.empty() && row.isIn(area); };
         const LaneHeaders::State state{.isCurrent = row.node == currentNode() && hasFocus(),
-                                       .isSelected = (!row.node->isGroup() || row.isCollapsed) && std::ranges::any_of(context_.areas(), picksRow)};
+                                       .isSelected = (!row.node->isGroup() || row.isCollapsed) &&
+                                                     std::ranges::any_of(context_.areas(), picksRow)};
         headers_.paint(painter, row, strip ? &*strip->frame : nullptr, all.width(), state, style);
     }
     painter.setClipping(false);

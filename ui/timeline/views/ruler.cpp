@@ -60,7 +60,8 @@ void Ruler::paintEvent(QPaintEvent* /*event*/)
     }
     for (const TimeRange range : selected) {
         const int left = qFloor(scale.toNearPixel(range.start));
-        painter.fillRect(left, 0, qFloor(scale.toNearPixel(range.end)) - left, height() - 1, blended(style.base, style.accent, 0.16F));
+        painter.fillRect(left, 0, qFloor(scale.toNearPixel(range.end)) - left, height() - 1,
+                         blended(style.base, style.accent, 0.16F));
     }
     paintTicks(painter);
     paintMarks(painter, markBand(), *context_.session().presentation(), scale, style);
