@@ -22,10 +22,12 @@ function(tracelane_tests name)
 endfunction()
 
 if(TRACELANE_TESTS)
-    foreach(name io tracepoint trace readers view query analysis export document cli robustness)
+    foreach(name io tracepoint trace readers view query analysis export document sql cli robustness)
         tracelane_tests(${name} GTest::gmock_main)
     endforeach()
 
+    target_link_libraries(sql_tests PRIVATE tracelane_sql SQLite::SQLite3)
+    add_dependencies(sql_tests tracelane-cli)
     target_link_libraries(tracepoint_tests PRIVATE PkgConfig::re2)
     pkg_check_modules(traceevent IMPORTED_TARGET libtraceevent)
     if(traceevent_FOUND)

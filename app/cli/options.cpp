@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <set>
 #include <utility>
 
 namespace tracelane::cli {
@@ -160,6 +161,18 @@ const TableSpec* knownTable(const std::string& name)
 Parameter recordingParameter(std::filesystem::path& path)
 {
     return required(pathParameter("FILE", "", "The recording, or - for standard input", path));
+}
+
+Parameter recordingsParameter(std::vector<std::filesystem::path>& paths)
+{
+    // Patterns that overlap name a recording twice, and its rows must not count twice.
+    const auto take = [&paths, named = std::make_shared<std::set<std::string>>()](const std::string& text) {
+        if (text.empty())
+            throw std::invalid_argument("the name is empty");
+        if (named->insert(text).second)
+            paths.push_back(pathFromText(text));
+    };
+    return {"FILE", "", "The recordings, or - for standard input", Parameter::Kind::Many, true, take};
 }
 
 Parameter outputParameter(std::filesystem::path& path)

@@ -22,6 +22,8 @@ public:
     void prepare(const Job& job);
     [[nodiscard]] DocumentPtr open(const std::filesystem::path& recording, const Job& job);
 
+    [[nodiscard]] const AnalysisOptions& analysis() const { return source_.analysis; }
+
 private:
     Source source_;  // Without a path.
     std::vector<std::filesystem::path> ruleFiles_;
@@ -44,6 +46,7 @@ void warnIfOutside(const Trace& trace, TimeRange range, Console& console);
 const TableSpec* knownTable(const std::string& name);
 
 [[nodiscard]] Parameter recordingParameter(std::filesystem::path& path);
+[[nodiscard]] Parameter recordingsParameter(std::vector<std::filesystem::path>& paths);
 [[nodiscard]] Parameter outputParameter(std::filesystem::path& path);
 
 // `take` gets the index of the value among the choices. The first is the default.

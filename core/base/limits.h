@@ -14,6 +14,7 @@ inline constexpr std::uint32_t payloadBytes = 65'535;
 inline constexpr std::uint32_t formatBytes = 1U << 20;
 inline constexpr std::uint32_t lineBytes = 1U << 20;
 inline constexpr int expressionDepth = 200;
+inline constexpr int sqlValueBytes = 64 << 20;
 inline constexpr int wrapperDepth = 4;
 inline constexpr std::uint32_t archiveMembers = 100'000;
 
