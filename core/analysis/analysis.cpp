@@ -1,5 +1,6 @@
 #include "core/analysis/analysis.h"
 
+#include "core/analysis/common/columns.h"
 #include "core/analysis/results.h"
 #include "core/view/event_table.h"
 
@@ -19,7 +20,7 @@ void markLosses(Table& table)
     if (table.events && table.findColumn("suspect"))
         return;
     for (Column& column : table.columns) {
-        if (column.role == ColumnRole::Measure) {
+        if (column.role == ColumnRole::Measure && !column.isEstimate) {
             column.isEstimate = true;
             column.hint += column.hint.empty() ? "" : " ";
             column.hint += "Records were lost, so it is of what was kept.";
@@ -89,6 +90,7 @@ TablePtr Context::named(Table made, const TableSpec& spec)
     }
     if (trace.lostCount() > 0 || !trace.losses().empty())
         markLosses(made);
+    clearTickDurations(made, trace);
     return std::make_shared<const Table>(std::move(made));
 }
 

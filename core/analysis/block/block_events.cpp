@@ -1,5 +1,7 @@
 #include "core/analysis/block/block_events.h"
 
+#include "core/analysis/common/scan.h"
+
 namespace tracelane {
 namespace {
 
@@ -17,6 +19,12 @@ char operationIn(Bytes rwbs, bool isEmpty)
         return 'N';
     // Before 4.8 a flush was an empty write.
     return flushesFirst && isEmpty && (rwbs[0] == 'W' || rwbs[0] == 'N') ? 'F' : rwbs[0];
+}
+
+bool isNeighbourOf(const Trace& trace, EventIndex command, EventIndex event, const EventType* type)
+{
+    return trace.threadId(event) == trace.threadId(command) &&
+           (isOfType(trace, event, type) || trace.typeId(event) == trace.typeId(command));
 }
 
 }  // namespace
@@ -54,7 +62,25 @@ std::uint32_t BlockEvent::size() const
     const std::uint64_t first = sector(payload).value_or(BlockEvent::noSector);
     const auto count = first == BlockEvent::noSector ? 0 : static_cast<std::uint32_t>(sectors(payload).value_or(0));
     return {dev(payload).value_or(0), count > 0 ? first : BlockEvent::noSector, count,
-            operationIn(rwbs(payload), count == 0)};
+            operationIn(rwbs(payload), count == 0),
+            count == 0 && first != 0 && first != BlockEvent::noSector && first != UINT32_MAX};
+}
+
+std::optional<BlockEvent> BlockEventFields::justBefore(const Trace& trace, EventIndex command) const
+{
+    const auto isNeighbour = [&](EventIndex event) { return isNeighbourOf(trace, command, event, type); };
+    const EventIndex event = type ? findJustBefore(command, isNeighbour) : noEvent;
+    return event != noEvent && isOfType(trace, event, type) ? std::optional((*this)(trace.payload(event)))
+                                                            : std::nullopt;
+}
+
+std::optional<BlockEvent> BlockEventFields::justAfter(const Trace& trace, EventIndex command) const
+{
+    for (EventIndex event = command + 1; type && event < trace.size() && event - command <= neighbourhood; ++event) {
+        if (isNeighbourOf(trace, command, event, type))
+            return isOfType(trace, event, type) ? std::optional((*this)(trace.payload(event))) : std::nullopt;
+    }
+    return std::nullopt;
 }
 
 std::optional<std::int64_t> BlockEventFields::errorOf(Bytes payload) const

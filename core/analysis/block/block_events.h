@@ -12,7 +12,8 @@ struct BlockEvent {
     std::uint64_t dev = 0;
     std::uint64_t sector = noSector;
     std::uint32_t sectors = 0;
-    char operation = 'N';  // Its letter in rwbs; Z also stands for WZ.
+    char operation = 'N';   // Its letter in rwbs; Z also stands for WZ.
+    bool hadRange = false;  // It is empty, but names a sector: the last step of a write that needed flushes.
 
     [[nodiscard]] IoKind kind() const;
     [[nodiscard]] std::uint64_t offset() const;  // Io::noOffset for a request with no range, and likewise the size.
@@ -23,6 +24,11 @@ struct BlockEventFields {
     BlockEventFields(const Trace& trace, std::string_view name) : type(recordedType(trace, name)) {}
 
     [[nodiscard]] BlockEvent operator()(Bytes payload) const;
+
+    // The nearest such event on the thread of a bus's command, with no other command's start in between.
+    [[nodiscard]] std::optional<BlockEvent> justBefore(const Trace& trace, EventIndex command) const;
+    [[nodiscard]] std::optional<BlockEvent> justAfter(const Trace& trace, EventIndex command) const;
+
     [[nodiscard]] std::optional<std::int64_t> errorOf(Bytes payload) const;
 
     const EventType* type;

@@ -1,6 +1,8 @@
 #include "core/analysis/block/block_requests.h"
 #include "core/analysis/block/open_requests.h"
+#include "core/analysis/block/reissues.h"
 #include "core/analysis/common/columns.h"
+#include "core/analysis/common/recorded.h"
 #include "core/analysis/common/scan.h"
 #include "core/base/text.h"
 
@@ -13,7 +15,22 @@ namespace {
 struct BlockRecord {
     BlockEvent request;
     EventIndex event = noEvent;
-    bool failed = false;
+    IoOutcome outcome = IoOutcome::Unknown;
+};
+
+IoOutcome outcomeOfError(std::optional<std::int64_t> error)
+{
+    constexpr std::int64_t timedOut = -110;
+    return !error               ? IoOutcome::Unknown
+           : *error == 0        ? IoOutcome::Ok
+           : *error == timedOut ? IoOutcome::TimedOut
+                                : IoOutcome::Error;
+}
+
+// Kernels before about 3.16 trace no completion of a flush, only the empty one of the request that asked for it.
+struct DiskHistory {
+    bool completesFlushes = false;
+    EventIndex latestCompletion = 0;  // Of a request with data.
 };
 
 class BlockPairing {
@@ -44,8 +61,12 @@ public:
 
     void finish(Context& context)
     {
-        for (const auto& [key, rows] : overlapping_)
-            pairAgain(rows);
+        for (unit_ = 0; unit_ < disks_.size(); ++unit_)
+            retireOldFlush();
+        for (auto& [key, twins] : overlapping_)
+            unresolved_.push_back(std::move(twins));
+        std::ranges::sort(unresolved_);
+        setLimits(resolveTwins(result_.log, unresolved_, wasRecorded(trace_, "block:block_rq_requeue")));
         result_.log.finish(context.job);
         if (auto problem = result_.log.unpairedProblem("block_unpaired", "block request"))
             context.addProblem(std::move(*problem));
@@ -60,6 +81,20 @@ public:
     }
 
 private:
+    void setLimits(bool inferredReissues)
+    {
+        IoLimits& limits = result_.log.limits;
+        limits.recordEnds = notRecorded(trace_, {"block:block_rq_issue", "block:block_rq_complete"});
+        limits.recordOutcomes = notRecorded(trace_, {"block:block_rq_complete"});
+        if (inferredReissues)
+            limits.whyPartial = "Requests that were issued again are inferred: record block:block_rq_requeue.";
+        if (!wasRecorded(trace_, "block:block_rq_insert"))
+            limits.whyThreadsInferred =
+                "Without block:block_rq_insert this is the issuer, which may be a kernel worker.";
+        else if (!trace_.losses().empty())
+            limits.whyThreadsInferred = "Where an insert was lost this is the issuer, which may be a kernel worker.";
+    }
+
     // False past the limit.
     bool selectDisk(std::uint64_t dev)
     {
@@ -71,6 +106,7 @@ private:
         unit_ = units_.try_emplace(dev, static_cast<std::uint16_t>(devs.size())).first->second;
         if (unit_ == devs.size()) {
             devs.push_back(dev);
+            disks_.emplace_back();
             result_.log.devices.push_back({.name = deviceText(dev), .dev = dev});
             result_.log.deviceOfUnit.push_back(unit_);
         }
@@ -83,9 +119,8 @@ private:
     }
 
     // Whether what began at `older` has more likely lost its next event than still waits beside a twin.
-    [[nodiscard]] bool isStale(EventIndex older, EventIndex now) const
+    [[nodiscard]] bool isStale(EventIndex older, EventIndex now, TimeNs longestOverlap = 1'000'000'000) const
     {
-        constexpr TimeNs longestOverlap = 1'000'000'000;
         const TimeRange since{trace_.time(older), trace_.time(now)};
         return since.duration() > longestOverlap || gaps_.during(since);
     }
@@ -138,13 +173,15 @@ private:
     {
         Io moved = rows_[row];
         moved.queued = moved.submitted();
-        rows_[row].start = noEvent;
+        rows_[row].queued = rows_[row].start = noEvent;
         rows_.push_back(moved);
         return static_cast<Row>(rows_.size() - 1);
     }
 
     void issue(const BlockRecord& record, const RequestKey& key)
     {
+        if (record.request.operation == 'F')
+            retireOldFlush();
         auto again = requeued_.firstFrom(key);
         while (requeued_.isAt(again, key) &&
                gaps_.during({trace_.time(rows_[again->second.id].start), trace_.time(record.event)}))
@@ -155,14 +192,44 @@ private:
             requeued_.remove(again);
         rows_[row].start = record.event;
 
-        auto twin = inFlight_.firstFrom(key);
-        while (inFlight_.isAt(twin, key) && isStale(rows_[twin->second.id].start, record.event)) {
-            twin = inFlight_.remove(twin);
-            overlapping_.erase(key);
+        if (const auto twin = inFlight_.firstFrom(key); inFlight_.isAt(twin, key)) {
+            // A timeout can keep a request in flight for minutes, but flushes are too much alike to wait that long.
+            constexpr TimeNs longestTimeout = 200'000'000'000;
+            const EventIndex newest = rows_[inFlight_.lastOf(key)->second.id].start;
+            if (key.sector == BlockEvent::noSector ? isStale(newest, record.event)
+                                                   : isStale(newest, record.event, longestTimeout))
+                giveUpOn(key);
+            else
+                overlapping_.try_emplace(key, 1, twin->second.id).first->second.push_back(row);
         }
-        if (inFlight_.isAt(twin, key))
-            overlapping_.try_emplace(key, 1, twin->second.id).first->second.push_back(row);
         inFlight_.add(key, {row, record.request.sectors});
+    }
+
+    void giveUpOn(const RequestKey& key)
+    {
+        for (auto twin = inFlight_.firstFrom(key); inFlight_.isAt(twin, key);)
+            twin = inFlight_.remove(twin);
+        if (auto twins = overlapping_.extract(key))
+            unresolved_.push_back(std::move(twins.mapped()));
+    }
+
+    // The newest flush in flight, if it is one that gets no completion of its own.
+    [[nodiscard]] Io* oldStyleFlush()
+    {
+        const RequestKey key = keyOf('F', BlockEvent::noSector);
+        if (disks_[unit_].completesFlushes || !inFlight_.isAt(inFlight_.firstFrom(key), key))
+            return nullptr;
+        Io& flush = rows_[inFlight_.lastOf(key)->second.id];
+        return result_.issues.rwbs(trace_.payload(flush.start)).starts_with("FW") ? &flush : nullptr;
+    }
+
+    // Once the write behind such a flush is done, so is the flush, at a time that nothing tells.
+    void retireOldFlush()
+    {
+        if (Io* flush = oldStyleFlush(); flush && flush->start < disks_[unit_].latestCompletion) {
+            flush->endIsUntraced = true;
+            giveUpOn(keyOf('F', BlockEvent::noSector));
+        }
     }
 
     std::optional<OpenRequests::Open> takeInFlight(const RequestKey& key)
@@ -190,61 +257,62 @@ private:
         requeued_.add(key, request);
     }
 
-    void complete(const BlockRecord& record, const RequestKey& key)
+    // The end of a flush sequence is no request. But on old kernels a flush has no other end.
+    void endFlushSequence(const BlockRecord& record)
     {
-        const std::uint32_t sectors = record.request.sectors;
-        auto request = takeInFlight(key);
-        if (!request && sectors == 0 && record.request.operation == 'W') {
-            // The end of a flush sequence, which is no request. But on old kernels a flush has no other end.
-            const RequestKey flush = keyOf('F', BlockEvent::noSector);
-            const auto open = inFlight_.firstFrom(flush);
-            if (!inFlight_.isAt(open, flush) ||
-                !result_.issues.rwbs(trace_.payload(rows_[open->second.id].start)).starts_with("FW"))
-                return;
-            request = takeInFlight(flush);
+        const RequestKey key = keyOf('F', BlockEvent::noSector);
+        if (record.request.hadRange)
+            retireOldFlush();
+        if (oldStyleFlush()) {
+            complete(record, key);
+        } else if (!result_.log.limits.hasStarts && !record.request.hadRange &&
+                   waiting_.isAt(waiting_.firstFrom(key), key) && !disks_[unit_].completesFlushes) {
+            BlockRecord flush = record;
+            flush.request.operation = 'F';
+            completeUnissued(flush, key);
         }
-
-        Io& io = rows_[request ? request->id : addRow(record, key)];
-        io.outcome = io.failed() || record.failed ? IoOutcome::Error : IoOutcome::Ok;
-        if (request && sectors < request->sectors)
-            inFlight_.add({key.diskAndOperation, key.sector + sectors}, {request->id, request->sectors - sectors});
-        else
-            io.end = record.event;
     }
 
-    // These rows share a key and were never all done at once. Unless the recording's end cut them off, a completion
-    // is missing, and pairing oldest first gave every later row its successor's. The rows that lack one are those
-    // after whose issue the number in flight never came back down.
-    void pairAgain(const std::vector<Row>& twins)
+    // Without its issue, only its insert tells whether a completion is of the whole request or of its first part.
+    void completeUnissued(BlockRecord record, const RequestKey& key)
     {
-        constexpr TimeNs nearTheEnd = 100'000'000;
-        std::vector<std::pair<EventIndex, IoOutcome>> ends;
-        for (const Row row : twins) {
-            if (rows_[row].end != noEvent)
-                ends.emplace_back(rows_[row].end, IoOutcome{rows_[row].outcome});
-        }
-        if (ends.size() < 3 && trace_.range().end - trace_.time(rows_[twins.front()].start) <= nearTheEnd)
-            return;
-        std::ranges::sort(ends);
+        const std::uint32_t done = record.request.sectors;
+        if (const auto insert = waiting_.firstFrom(key); !result_.log.limits.hasStarts && waiting_.isAt(insert, key))
+            record.request.sectors = std::max(done, insert->second.sectors);
+        const Row row = addRow(record, key);
 
-        std::vector<Row> open;
-        std::vector<Row> answered;
-        auto next = twins.begin();
-        for (const auto& [end, outcome] : ends) {
-            for (; next != twins.end() && rows_[*next].start < end; ++next)
-                open.push_back(*next);
-            answered.push_back(open.back());
-            open.pop_back();
+        // A requeue inserts it again, from its own thread or a worker.
+        for (auto again = waiting_.firstFrom(key); !result_.log.limits.hasStarts && waiting_.isAt(again, key);) {
+            const Thread& thread = trace_.thread(again->second.id);
+            const bool isSame = isKernelWorker(thread) ||
+                                (rows_[row].queued != noEvent && thread.tid == trace_.thread(rows_[row].queued).tid);
+            again = isSame ? waiting_.remove(again) : std::next(again);
         }
-        std::ranges::sort(answered);
-        for (const Row row : twins) {
-            rows_[row].end = noEvent;
-            rows_[row].outcome = IoOutcome::Unknown;
-        }
-        for (std::size_t at = 0; at < ends.size(); ++at) {
-            rows_[answered[at]].end = ends[at].first;
-            rows_[answered[at]].outcome = ends[at].second;
-        }
+        rows_[row].end = record.event;
+        advance({row, record.request.sectors}, done, record, key);
+    }
+
+    void advance(OpenRequests::Open request, std::uint32_t done, const BlockRecord& record, const RequestKey& key)
+    {
+        rows_[request.id].conclude(record.outcome);
+        if (done < request.sectors)
+            inFlight_.add({key.diskAndOperation, key.sector + done}, {request.id, request.sectors - done});
+        else
+            rows_[request.id].end = record.event;
+    }
+
+    void complete(const BlockRecord& record, const RequestKey& key)
+    {
+        const BlockEvent& completed = record.request;
+        disks_[unit_].completesFlushes |= completed.operation == 'F';
+        if (completed.sectors > 0)
+            disks_[unit_].latestCompletion = record.event;
+        if (const auto request = takeInFlight(key))
+            advance(*request, completed.sectors, record, key);
+        else if (completed.sectors == 0 && completed.operation == 'W')
+            endFlushSequence(record);
+        else
+            completeUnissued(record, key);
     }
 
     const Trace& trace_;
@@ -256,7 +324,9 @@ private:
     OpenRequests waiting_;
     OpenRequests inFlight_;
     OpenRequests requeued_;
-    std::map<RequestKey, std::vector<Row>> overlapping_;  // Twins in flight, since there last was none with the key.
+    std::map<RequestKey, Twins> overlapping_;  // Those that are still in flight.
+    std::vector<Twins> unresolved_;
+    std::vector<DiskHistory> disks_;  // By unit.
     std::uint64_t skipped_ = 0;
 };
 
@@ -276,6 +346,8 @@ BlockRequests BlockRequests::compute(Context& context)
         return error == 0 ? "" : fmt::format(" with error {}", error);
     };
 
+    result.log.limits.hasStarts = wasRecorded(trace, "block:block_rq_issue");
+    result.log.limits.hasEnds = wasRecorded(trace, "block:block_rq_complete");
     BlockPairing pairing(result);
     decodeInOrder<BlockRecord>(
         trace, {result.inserts.type, result.issues.type, result.requeues.type, result.completions.type}, context.job,
@@ -283,7 +355,7 @@ BlockRequests BlockRequests::compute(Context& context)
             const BlockEventFields& fields = result.fieldsOf(event);
             const Bytes payload = trace.payload(event);
             record = {fields(payload), event,
-                      &fields == &result.completions && fields.errorOf(payload).value_or(0) != 0};
+                      &fields == &result.completions ? outcomeOfError(fields.errorOf(payload)) : IoOutcome::Unknown};
         },
         [&](const BlockRecord& record) { pairing.consume(record); });
     pairing.finish(context);

@@ -1,8 +1,10 @@
 #include "core/analysis/block/block_requests.h"
 
-#include "core/analysis/common/columns.h"
+#include "core/analysis/common/recorded.h"
+#include "core/analysis/device/io_columns.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace tracelane {
 
@@ -21,11 +23,25 @@ Row BlockRequests::rowOf(EventIndex event) const
         return noRow;
     if (const Row row = log.rowOf(event); row != noRow)
         return row;
-    constexpr std::ptrdiff_t longestQueue = 1 << 16;
-    const auto later = std::ranges::lower_bound(log.rows, event, {}, &Io::first);
-    const auto last = later + std::min(longestQueue, log.rows.end() - later);
-    const auto found = std::ranges::find(later, last, event, &Io::queued);
-    return found == last ? noRow : static_cast<Row>(found - log.rows.begin());
+
+    // An insert or an earlier issue comes before its row, and the completion of a row with no issue after it.
+    constexpr Row longestQueue = 1 << 16;
+    const Row later = log.firstRowFrom(event);
+    if (isOfType(trace, event, completions.type)) {
+        for (Row row = later; row > later - std::min(later, longestQueue); --row) {
+            if (log.rows[row - 1].end == event)
+                return row - 1;
+        }
+        return noRow;
+    }
+    const BlockEvent request = fieldsOf(event)(trace.payload(event));
+    for (Row row = later; row < std::min<std::size_t>(log.rows.size(), later + longestQueue); ++row) {
+        const Io& io = log.rows[row];
+        if (io.queued == event || (io.requeues > 0 && io.queued < event && devs[io.unit] == request.dev &&
+                                   io.offset == request.offset() && io.kind == request.kind()))
+            return row;
+    }
+    return noRow;
 }
 
 std::optional<Bytes> BlockRequests::submitterName(const Io& io) const
@@ -43,57 +59,71 @@ Table makeBlockRequestTable(Context& context)
 {
     const auto& requests = context.get<BlockRequests>();
     const Trace& trace = context.trace;
-    const BigVector<Io>& rows = requests.log.rows;
-    const EventOfRow submitter = [&rows](Row row) { return rows[row].submitted(); };
-    Table table{.rowNoun = "request"};
-    describeOperations(table, context.get<DeviceLogOf<BlockRequests>>().runs);
-    table.events = [&rows](Row row) { return presentEvents({rows[row].queued, rows[row].start, rows[row].end}); };
+    const IoLimits& limits = requests.log.limits;
+    const bool hasRequeues = wasRecorded(trace, "block:block_rq_requeue");
+    const std::string missingSteps = notRecorded(trace, {"block:block_rq_insert", "block:block_rq_issue"});
+    const std::string whyWaitIsBound =
+        !missingSteps.empty() ? fmt::format("Without {} it may have begun earlier.", missingSteps) : limits.whyPartial;
+    IoTable made(context.get<DeviceLogOf<BlockRequests>>().runs);
 
-    addDeviceColumn(table, [&](Row row) { return requests.devs[rows[row].unit]; }).help("The whole disk");
-    addColumn(table, "rwbs", "RWBS", Unit::Text, [&](Row row) {
-        return requests.fieldsOf(rows[row].first()).rwbs(trace.payload(rows[row].first()));
-    }).help("R read, W write, D discard, FF flush, N other; then F FUA, A read-ahead, S sync, M metadata");
-    addColumn(table, "offset_bytes", "Offset", Unit::Offset, [&](Row row) { return rows[row].offsetValue(); });
-    addColumn(table, "size_bytes", "Size", Unit::Size, [&](Row row) { return rows[row].sizeValue(); });
-    addColumn(table, "insert_ns", "Inserted", Unit::Time,
-              [&](Row row) {
-                  const EventIndex queued = rows[row].queued;
-                  return queued != noEvent && isOfType(trace, queued, requests.inserts.type) ? timeOf(trace, queued)
-                                                                                             : Value();
-              })
+    addDeviceColumn(made.table, [&](Row row) {
+        return requests.devs[requests.log.rows[row].unit];
+    }).help("The whole disk");
+    made.add("rwbs", "RWBS", Unit::Text,
+             [&](const Io& io) { return requests.fieldsOf(io.first()).rwbs(trace.payload(io.first())); })
+        .help("R read, W write, D discard, FF flush, N other; then F FUA, A read-ahead, S sync, M metadata")
+        .estimateIf(!limits.hasStarts, "Without block:block_rq_issue the flags are those of its insert or completion.");
+    made.addRange("Where it starts on the disk, in bytes");
+    made.add("insert_ns", "Inserted", Unit::Time,
+             [&](const Io& io) {
+                 return timeOf(trace, io.queued != noEvent && isOfType(trace, io.queued, requests.inserts.type)
+                                          ? io.queued
+                                          : noEvent);
+             })
         .help("Empty for a request that bypassed the scheduler")
+        .estimateIf(!limits.whyPartial.empty(), limits.whyPartial)
+        .needs(trace, {"block:block_rq_insert"})
+        .hidden(limits.hasStarts);
+    made.add("issue_ns", "Issued", Unit::Time, [&](const Io& io) { return timeOf(trace, io.start); })
+        .help("Its last issue, if it was requeued")
+        .needs(trace, {"block:block_rq_issue"});
+    made.add("complete_ns", "Completed", Unit::Time, [&](const Io& io) { return timeOf(trace, io.end); })
+        .needs(trace, {"block:block_rq_complete"})
         .hidden();
-    addColumn(table, "issue_ns", "Issued", Unit::Time, [&](Row row) {
-        return timeOf(trace, rows[row].start);
-    }).help("Its last issue, if it was requeued");
-    addColumn(table, "complete_ns", "Completed", Unit::Time, [&](Row row) {
-        return timeOf(trace, rows[row].end);
-    }).hidden();
-    addColumn(table, "latency_ns", "Device time", Unit::Duration, [&](Row row) {
-        return timeBetween(trace, rows[row].start, rows[row].end);
-    }).help("From its last issue to its completion");
-    addThreadColumns(table, trace, submitter);
-    table.columns.back().get = [&](Row row) { return requests.submitterName(rows[row]); };
-    table.columns.back().help = "The thread that inserted it, else the one that issued it";
-    addColumn(table, "queue_ns", "Queue time", Unit::Duration, [&](Row row) {
-        return timeBetween(trace, rows[row].queued, rows[row].start);
-    }).help("From its insert, or its first issue if it was requeued, to its last issue");
-    addColumn(table, "name", "Operation", Unit::Text,
-              [&](Row row) { return Bytes(requests.log.categories[rows[row].category].label); });
-    addColumn(table, "depth", "Depth", Unit::Count, [&](Row row) {
-        return rows[row].isPaired() ? Value(requests.log.queue().depths[row].atStart) : Value();
-    }).help("Paired requests in flight on the disk just after the issue, itself among them");
-    addColumn(table, "requeues", "Requeues", Unit::Count, [&](Row row) {
-        return rows[row].requeues;
-    }).hidden(!requests.requeues.type);
-    addColumn(table, "error", "Error", Unit::Number, [&](Row row) {
-        return rows[row].end == noEvent ? Value() : Value(requests.completions.errorOf(trace.payload(rows[row].end)));
-    });
-    addColumn(table, "suspect", "Suspect", Unit::Number, [&](Row row) { return rows[row].suspect ? 1 : 0; })
-        .help("1 if records were lost while it was in flight, so that its ends may belong to two requests")
-        .hidden(trace.losses().empty());
-    addProcessColumns(table, trace, submitter);
-    return table;
+    made.add("latency_ns", "Device time", Unit::Duration,
+             [&](const Io& io) { return elapsed(trace, io.start, io.end); })
+        .help("From its last issue to its completion")
+        .nullUnless(limits.recordEnds.empty(), limits.recordEnds);
+    made.addThread();
+    made.table.columns.back().get = [&](Row row) { return requests.submitterName(requests.log.rows[row]); };
+    made.table.columns.back().help = "The thread that inserted it, else the one that issued it";
+    made.add("queue_ns", "Queue time", Unit::Duration,
+             [&](const Io& io) { return elapsed(trace, io.queued, io.start); })
+        .help("From its insert, or its first issue if it was requeued, to its last issue")
+        .estimateIf(!whyWaitIsBound.empty(), whyWaitIsBound)
+        .needs(trace, {"block:block_rq_issue"});
+    made.addName("Operation");
+    made.addDepth();
+    made.add("requeues", "Requeues", Unit::Count,
+             [](const Io& io) { return io.isSent() ? std::optional(io.requeues) : std::nullopt; })
+        .help("How often the driver handed it back")
+        .estimateIf(!limits.whyPartial.empty(), limits.whyPartial)
+        .nullUnless(limits.hasStarts && (hasRequeues || limits.hasEnds),
+                    "block:block_rq_issue and block:block_rq_requeue")
+        .hidden(std::ranges::all_of(requests.log.rows, [](const Io& io) { return io.requeues == 0; }));
+    made.add("error", "Error", Unit::Number,
+             [&](const Io& io) {
+                 return io.end == noEvent ? std::nullopt : requests.completions.errorOf(trace.payload(io.end));
+             })
+        .needs(trace, {"block:block_rq_complete"});
+    made.addSuspect();
+    made.addProcess();
+    made.add("total_ns", "Total time", Unit::Duration,
+             [&](const Io& io) { return elapsed(trace, io.submitted(), io.end); })
+        .help("From its insert, or else its first issue, to its completion")
+        .estimateIf(!whyWaitIsBound.empty(), whyWaitIsBound)
+        .needs(trace, {"block:block_rq_complete"});
+    return std::move(made.table);
 }
 
 }  // namespace tracelane

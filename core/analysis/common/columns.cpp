@@ -83,6 +83,24 @@ std::function<Value(Row)> ofThread(const Trace& trace, const EventOfRow& eventOf
 
 }  // namespace
 
+void clearTickDurations(Table& table, const Trace& trace)
+{
+    if (!trace.info().countsTicks)
+        return;
+    for (Column& column : table.columns) {
+        if (column.unit == Unit::Duration || column.unit == Unit::PerSecond || column.unit == Unit::BytesPerSecond)
+            ColumnOptions(column).nullUnless(false, "with a clock that counts nanoseconds, such as mono or boot");
+    }
+    if (table.operation) {
+        table.activeTime = [](const RowSet&, const PickedTime&) { return TimeNs{0}; };
+        table.operation = [timed = std::move(table.operation)](Row row) {
+            Operation operation = timed(row);
+            operation.latency.reset();
+            return operation;
+        };
+    }
+}
+
 void addThreadColumns(Table& table, const Trace& trace, const EventOfRow& eventOf)
 {
     addColumn(table, "tid", "TID", Unit::Number, ofThread(trace, eventOf, [](const Thread& of) { return of.tid; }));

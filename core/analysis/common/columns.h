@@ -39,6 +39,9 @@ ColumnOptions addColumn(RecordTable<Record>& records, std::string name, std::str
     return ColumnOptions(records.add(std::move(name), std::move(title), unit, get));
 }
 
+// On a clock that counts ticks, makes every duration and rate null.
+void clearTickDurations(Table& table, const Trace& trace);
+
 // The event whose thread a row is credited to, or noEvent.
 using EventOfRow = std::function<EventIndex(Row)>;
 

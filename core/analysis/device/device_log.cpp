@@ -1,5 +1,6 @@
 #include "core/analysis/device/device_log.h"
 
+#include "core/analysis/common/pause.h"
 #include "core/analysis/device/bursts.h"
 #include "core/analysis/device/io_findings.h"
 #include "core/analysis/device/io_lanes.h"
@@ -16,8 +17,10 @@ namespace {
 std::vector<Lane> makeBusLanes(Context& context, const DeviceLog& bus, const DeviceLogSpec& spec)
 {
     const IoLog& log = bus.log;
+    static_cast<void>(
+        log.order(context.job));  // The window shows its columns next, and must not be the one to compute it.
     std::vector<Lane> lanes;
-    for (std::size_t at = 0; at < std::min(log.devices.size(), deviceLaneLimit); ++at) {
+    for (std::size_t at = 0; !log.repeatsAnotherLog && at < std::min(log.devices.size(), deviceLaneLimit); ++at) {
         const std::string group = spec.title + (log.devices.size() == 1 ? "" : " " + printable(log.devices[at].name));
         const IoLaneStyle style{.id = fmt::format("{}/{}", spec.id, at),
                                 .group = group,
@@ -54,6 +57,23 @@ std::vector<Lane> makeDiskLanes(Context& context, const DeviceLog& block, const 
     return lanes;
 }
 
+void addRecoveryPauses(std::vector<Pause>& pauses, Context& context, const DeviceLog& source)
+{
+    if (source.log.repeatsAnotherLog)
+        return;
+    for (const IoRecovery& recovery : source.log.recoveries) {
+        pauses.push_back({.kind = PauseKind::Recovery,
+                          .range = recovery.range,
+                          .begin = recovery.begin,
+                          .end = recovery.end,
+                          .log = source.table,
+                          .label = "the driver's recovery from a failure",
+                          .item = recovery.victims.empty()
+                                      ? Item()
+                                      : source.item(context, source.log.firstRowFrom(recovery.victims.front()))});
+    }
+}
+
 bool hasBursts(const DeviceLog* log)
 {
     return std::ranges::any_of(log->runs.byDevice(),
@@ -69,7 +89,7 @@ DeviceLogs DeviceLogs::compute(Context& context)
         const DeviceLog& log = logOf(context);
         if (log.layer == IoLayer::Block)
             logs.block = &log;
-        else
+        else if (!log.log.repeatsAnotherLog)
             logs.buses.push_back(&log);
     }
     return logs;
@@ -116,14 +136,19 @@ void offerDeviceLog(Offers& offered, const DeviceLogSpec& spec, std::string_view
     offered.marks.emplace_back([logOf, bursts](Context& context) {
         // Beside a bus's bursts, the block layer's would be the same again.
         const bool areRepeats =
-            logOf(context).layer == IoLayer::Block && std::ranges::any_of(context.get<DeviceLogs>().buses, hasBursts);
+            logOf(context).log.repeatsAnotherLog ||
+            (logOf(context).layer == IoLayer::Block && std::ranges::any_of(context.get<DeviceLogs>().buses, hasBursts));
         return areRepeats ? MarkSet{.noun = "burst"} : makeBurstMarks(*context.table(bursts));
     });
     offered.owners.emplace_back([logOf, rowOf](Context& context, EventIndex event) {
         const Row row = rowOf(context, event);
         return row == noRow ? Item{} : logOf(context).item(context, row);
     });
+    offered.pauses.emplace_back(
+        [logOf](Context& context, std::vector<Pause>& pauses) { addRecoveryPauses(pauses, context, logOf(context)); });
     offered.findings.emplace_back([logOf](Context& context, std::vector<Finding>& findings) {
+        if (logOf(context).log.repeatsAnotherLog)
+            return;
         addFailedIo(findings, context, logOf(context));
         addLatencyOutliers(findings, context, logOf(context));
     });

@@ -17,7 +17,7 @@ struct DeviceLog {
     [[nodiscard]] Item item(Context& context, Row row) const { return {context.table(table).get(), row}; }
 };
 
-// Those of every subject, whether or not they have rows.
+// Those of every subject, whether or not they have rows, but for one that repeats another.
 struct DeviceLogs {
     [[nodiscard]] static DeviceLogs compute(Context& context);
 

@@ -11,7 +11,7 @@ namespace tracelane {
 // Failures that are alike make one finding, placed at the first.
 class Failures {
 public:
-    // "READ_10", " with status CHECK CONDITION"
+    // "READ_10 failed", " with status CHECK CONDITION"
     void add(Item item, const std::string& what, const std::string& how);
     void report(std::vector<Finding>& findings, std::string_view kind, FindingRank rank) const;
 
@@ -24,6 +24,8 @@ private:
 
     std::map<Key, Alike> alike_;
 };
+
+[[nodiscard]] std::string placeOf(const IoLog& log, const Io& io);  // " on 8:0", or nothing with only one device.
 
 void addFailedIo(std::vector<Finding>& findings, Context& context, const DeviceLog& source);
 void addLatencyOutliers(std::vector<Finding>& findings, Context& context, const DeviceLog& source);

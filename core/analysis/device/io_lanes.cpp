@@ -25,15 +25,21 @@ std::shared_ptr<const IoLaneIndex> indexForLanes(const IoLog& log, const SortedR
         checkStopAt(job, at);
         const Io& io = log.rows[rows[at]];
         index->slots[at] = static_cast<std::uint8_t>(packer.place(log.span(io)));
-        if (io.isPaired())
+        if (log.isTimed(io))
             index->paired.add(rows[at]);
         if (io.offset != Io::noOffset)
             index->located.add(rows[at]);
-        index->transfersAnything |= io.isSent() && io.transferred() > 0;
+        index->transfersAnything |= log.counts(io) && io.transferred() > 0;
     }
     index->paired.shrink();
     index->located.shrink();
     return index;
+}
+
+// All that were recorded, that is.
+bool hasItsEnds(const IoLog& log, const Io& io)
+{
+    return io.isPaired() || io.endIsUntraced || !log.limits.recordEnds.empty();
 }
 
 LaneItem pointOf(const IoLog& log, Row row, double value)
@@ -58,7 +64,7 @@ public:
         const auto get = [&log = log_, &rows = rows_, index = index_, unpaired, failed](std::size_t at) {
             const Io& io = log.rows[rows[at]];
             const TimeRange span = log.span(io);
-            const std::uint16_t category = io.failed() ? failed : io.isPaired() ? io.category : unpaired;
+            const std::uint16_t category = io.failed() ? failed : hasItsEnds(log, io) ? io.category : unpaired;
             return LaneItem{span.start, span.end, 0, rows[at], index->slots[at], category};
         };
         Lane lane = make(log_.noun + "s", style_.spansTitle, LaneKind::Spans, Unit::Number, {rows_.size(), get});
@@ -67,7 +73,7 @@ public:
         lane.categories.push_back({"failed", palette::alarm});
         lane.label = [&log = log_](const LaneItem& item) {
             const Io& io = log.rows[item.row];
-            return log.describe(io) + (io.failed() ? " (failed)" : io.isPaired() ? "" : " (unpaired)");
+            return log.describe(io) + (io.failed() ? " (failed)" : hasItsEnds(log, io) ? "" : " (unpaired)");
         };
         return lane;
     }
@@ -114,7 +120,7 @@ public:
     {
         const auto get = [&log = log_, &rows = rows_](std::size_t at) {
             const Io& io = log.rows[rows[at]];
-            return pointOf(log, rows[at], io.isSent() ? static_cast<double>(io.transferred()) : 0);
+            return pointOf(log, rows[at], log.counts(io) ? static_cast<double>(io.transferred()) : 0);
         };
         const std::size_t count = index_->transfersAnything ? rows_.size() : 0;
         return extra(make("throughput", "Throughput", LaneKind::Rate, Unit::BytesPerSecond, {count, get}),
@@ -124,7 +130,7 @@ public:
     [[nodiscard]] Lane iops() const
     {
         const auto get = [&log = log_, &rows = rows_](std::size_t at) {
-            return pointOf(log, rows[at], log.rows[rows[at]].isSent() ? 1 : 0);
+            return pointOf(log, rows[at], log.counts(log.rows[rows[at]]) ? 1 : 0);
         };
         return extra(make("iops", "IOPS", LaneKind::Rate, Unit::PerSecond, {rows_.size(), get}),
                      style_.spansTitle + " sent a second");
@@ -178,7 +184,7 @@ void addIoLanes(std::vector<Lane>& lanes, const IoLog& log, std::size_t device, 
     const IoLaneMaker maker(log, device, table, style, job);
     for (const Lane& lane : {maker.spans(), maker.depth(), maker.heatMap(), maker.latencyDots(), maker.throughput(),
                              maker.iops(), maker.address()}) {
-        if (lane.series.front().items.size() > 0)
+        if (lane.series.front().items.size() > 0 && (lane.kind != LaneKind::Rate || !log.trace->info().countsTicks))
             lanes.push_back(lane);
     }
 }

@@ -19,6 +19,29 @@ bool continues(const Io& io, const Io* previous)
            previous->offset + previous->size == io.offset;
 }
 
+void addSentence(std::string& text, const std::string& sentence)
+{
+    text += (text.empty() ? "" : " ") + sentence;
+}
+
+// Whether more ends are missing than the start and the end of the recording explain.
+bool lacksEnds(const IoLog& log)
+{
+    constexpr TimeNs switchingOn = 50'000'000;  // A recorder starts and stops its events one after another.
+    TimeNs longest = 0;
+    TimeNs farthest = 0;  // Of a lone event from the edge that would have cut its partner off.
+    const TimeRange whole = log.trace->range();
+    for (const Io& io : log.rows) {
+        if (io.isPaired())
+            longest = std::max(longest, log.latency(io));
+        else if (!io.isSent())
+            farthest = std::max(farthest, log.trace->time(io.end) - whole.start);
+        else if (!io.failed() && !io.endIsUntraced)
+            farthest = std::max(farthest, whole.end - log.trace->time(io.start));
+    }
+    return farthest - switchingOn > longest;
+}
+
 IoSteps sweepDevice(const IoLog& log, const SortedRows& rows, BigVector<IoQueue::Depth>& depths, const Job& job)
 {
     IoSteps steps;
@@ -89,6 +112,8 @@ std::uint16_t colorOf(IoKind kind)
 void IoLog::finish(const Job& job)
 {
     std::erase_if(rows, [](const Io& io) { return io.first() == noEvent; });
+    if (!std::ranges::is_sorted(rows, {}, &Io::first))
+        std::ranges::stable_sort(rows, {}, &Io::first);
 
     const Gaps gaps(*trace);
     const bool hasGaps = !trace->losses().empty();
@@ -98,11 +123,19 @@ void IoLog::finish(const Job& job)
         Io& io = rows[row];
         devices[deviceOf(io)].rows.add(row);
         io.suspect = hasGaps && io.isPaired() && gaps.during(span(io));
-        if (io.isSent())
+        if (counts(io))
             io.continuous = continues(io, std::exchange(previousOnUnit[io.unit], &io));
     }
     for (IoDevice& device : devices)
         device.rows.shrink();
+    findResends();
+
+    const bool lostRecords = hasGaps || trace->lostCount() > 0;
+    if (!limits.recordEnds.empty())
+        addSentence(limits.whyPartial,
+                    fmt::format("Only one end of each {} was recorded: add {}.", noun, limits.recordEnds));
+    else if (lostRecords || lacksEnds(*this))
+        addSentence(limits.whyPartial, fmt::format("Records were lost, so some {}s or their ends are missing.", noun));
 }
 
 std::string IoLog::describe(const Io& io) const
@@ -129,11 +162,15 @@ std::size_t IoLog::firstStepFrom(const IoSteps& steps, EventIndex event) const
     return static_cast<std::size_t>(found - positions.begin());
 }
 
+Row IoLog::firstRowFrom(EventIndex event) const
+{
+    return static_cast<Row>(std::ranges::lower_bound(rows, event, {}, &Io::first) - rows.begin());
+}
+
 Row IoLog::rowOf(EventIndex event) const
 {
-    const auto found = std::ranges::lower_bound(rows, event, {}, &Io::first);
-    if (found != rows.end() && found->first() == event)
-        return static_cast<Row>(found - rows.begin());
+    if (const Row row = firstRowFrom(event); row < rows.size() && rows[row].first() == event)
+        return row;
     for (const IoSteps& steps : queue().steps) {
         const std::size_t at = firstStepFrom(steps, event);
         if (at < steps.rows.size() && eventOf(steps, at) == event)
@@ -144,11 +181,19 @@ Row IoLog::rowOf(EventIndex event) const
 
 std::optional<Problem> IoLog::unpairedProblem(std::string kind, std::string_view what) const
 {
+    if (!limits.recordEnds.empty() && !rows.empty()) {
+        return Problem{.kind = std::move(kind),
+                       .severity = Severity::Note,
+                       .count = rows.size(),
+                       .message = fmt::format("{} no latency and no depth. Record {} too.",
+                                              counted(rows.size(), what) + (rows.size() == 1 ? " has" : " have"),
+                                              limits.recordEnds)};
+    }
     std::uint64_t withoutStart = 0;
     std::uint64_t withoutEnd = 0;
     std::optional<TimeRange> range;
     for (const Io& io : rows) {
-        if (io.isPaired())
+        if (io.isPaired() || io.endIsUntraced || (io.isSent() && io.failed()))
             continue;
         ++(io.isSent() ? withoutEnd : withoutStart);
         range = span(io).united(range.value_or(span(io)));

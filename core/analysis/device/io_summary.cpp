@@ -1,8 +1,10 @@
 #include "core/analysis/device/io_summary.h"
 
-#include "core/analysis/common/columns.h"
 #include "core/analysis/common/scan.h"
+#include "core/analysis/device/io_columns.h"
+#include "core/analysis/device/workload.h"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 
@@ -14,10 +16,16 @@ struct IoGroup {
     std::uint16_t category = 0;
     bool transfers = false;
     std::uint64_t count = 0;
-    std::uint64_t failed = 0;
-    std::optional<std::uint64_t> bytes;
+    std::uint64_t sized = 0;
+    std::uint64_t suspect = 0;
+    std::optional<std::uint64_t> failed;  // None if no outcome is known.
+    std::uint64_t bytes = 0;
+    std::uint64_t countInRuns = 0;  // What the rates are over, since the active time is that of runs.
+    std::uint64_t bytesInRuns = 0;
     TimeNs active = 0;
     Distribution latency;
+
+    [[nodiscard]] bool knowsBytes() const { return sized == count; }
 };
 
 struct IoTally {
@@ -32,16 +40,24 @@ void tallyIo(IoTally& tally, Row row, const IoRuns& runs)
     const Io& io = runs.log().rows[row];
     IoGroup& group = tally.group;
     ++group.count;
-    group.failed += io.failed() ? 1 : 0;
     group.transfers = io.transfers();
-    if (io.size != Io::noSize)
-        group.bytes = group.bytes.value_or(0) + io.size;
-    if (io.isPaired())
-        tally.latencies.push_back(runs.log().latency(io));
-    if (const IoRun* run = runs.holding(row, tally.latestRun); run && run != tally.latestRun) {
-        tally.runs.push_back(run->range);
-        tally.latestRun = run;
+    group.suspect += io.suspect ? 1 : 0;
+    if (io.outcome != IoOutcome::Unknown)
+        group.failed = group.failed.value_or(0) + (io.failed() ? 1 : 0);
+    if (io.size != Io::noSize) {
+        ++group.sized;
+        group.bytes += io.size;
     }
+    if (runs.log().isTimed(io))
+        tally.latencies.push_back(runs.log().latency(io));
+
+    const IoRun* run = runs.holding(row, tally.latestRun);
+    if (!run)
+        return;
+    ++group.countInRuns;
+    group.bytesInRuns += io.transferred();
+    if (std::exchange(tally.latestRun, run) != run)
+        tally.runs.push_back(run->range);
 }
 
 std::vector<IoGroup> groupIo(const IoRuns& runs, const RowSet& picked, const PickedTime& time, const Job& job)
@@ -52,7 +68,7 @@ std::vector<IoGroup> groupIo(const IoRuns& runs, const RowSet& picked, const Pic
     picked.forEach([&](Row row) {
         checkStopAt(job, step++);
         const Io& io = log.rows[row];
-        if (io.isSent())
+        if (log.counts(io))
             tallyIo(tallies[{log.deviceOf(io), io.category}], row, runs);
     });
 
@@ -80,18 +96,22 @@ Table summariseIo(const IoRuns& runs, const RowSet& picked, const PickedTime& ti
         return Bytes(log.categories[group.category].label);
     }).key();
     addColumn(groups, "count", "Count", Unit::Count, &IoGroup::count).help("All that were sent").measure();
-    addColumn(groups, "bytes", "Bytes", Unit::Size, &IoGroup::bytes).help("Of all that were sent").measure();
+    addColumn(groups, "bytes", "Bytes", Unit::Size,
+              [](const IoGroup& group) { return group.knowsBytes() ? std::optional(group.bytes) : std::nullopt; })
+        .help("Of all that were sent. Empty if the size of any is unknown")
+        .measure();
     addColumn(groups, "active_ns", "Active", Unit::Duration,
               [](const IoGroup& group) { return group.active > 0 ? Value(group.active) : Value(); })
         .help("The time of the runs that hold them, so without idle time")
         .measure();
     addColumn(groups, "iops", "IOPS", Unit::PerSecond,
-              [](const IoGroup& group) { return perSecond(group.count, group.active); })
+              [](const IoGroup& group) { return perSecond(group.countInRuns, group.active); })
         .help("Count over active time")
         .measure();
     addColumn(groups, "bytes_per_s", "Throughput", Unit::BytesPerSecond,
               [](const IoGroup& group) {
-                  return group.transfers && group.bytes ? perSecond(*group.bytes, group.active) : std::nullopt;
+                  return group.transfers && group.knowsBytes() ? perSecond(group.bytesInRuns, group.active)
+                                                               : std::nullopt;
               })
         .help("Bytes over active time. Discarded bytes are not throughput")
         .measure();
@@ -103,12 +123,14 @@ Table summariseIo(const IoRuns& runs, const RowSet& picked, const PickedTime& ti
         .help("The mean latency")
         .measure()
         .hidden();
-    addColumn(groups, "paired", "Paired", Unit::Count, [](const IoGroup& group) { return group.latency.count; })
-        .help("Those with both ends, which the latencies are over")
-        .hidden();
+    addPairedColumn(groups, [](const IoGroup& group) { return group.latency.count; });
     addColumn(groups, "failed", "Failed", Unit::Count, &IoGroup::failed)
-        .help("Those whose completion is known to report an error")
-        .hidden();
+        .help("Those that are known to have failed. Empty where the recording tells no outcome")
+        .partlyKnownUnless(log.limits.recordOutcomes.empty(), log.limits.recordOutcomes)
+        .estimateIf(!log.limits.whyOutcomesInferred.empty(), log.limits.whyOutcomesInferred)
+        .hidden(std::ranges::none_of(log.rows, &Io::failed));
+    addSuspectCountColumn(groups, *log.trace, &IoGroup::suspect);
+    addLogHints(groups.table, 2, log);
     return std::move(groups.table);
 }
 

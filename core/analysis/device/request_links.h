@@ -29,12 +29,16 @@ private:
     explicit RequestLinks(const IoLog& requests) : trace_(*requests.trace), requests_(requests) {}
 
     [[nodiscard]] std::vector<Row> commandsOn(const DeviceLog& bus, Row request) const;
-    [[nodiscard]] bool fits(const Io& request, const Io& command) const;
+    [[nodiscard]] const DeviceLog* findBus(const IoDevice& disk, std::span<const DeviceLog* const> buses) const;
+    [[nodiscard]] Row requeuedRequestOf(const DeviceLog& bus, const Io& command) const;
+    [[nodiscard]] Row packedCommandOf(const DeviceLog& bus, const Io& request) const;
+    [[nodiscard]] bool fits(const Io& request, const DeviceLog& bus, const Io& command) const;
     [[nodiscard]] bool shareThread(const Io& request, const Io& command) const;
 
     const Trace& trace_;
     const IoLog& requests_;
     std::vector<const DeviceLog*> busOfDisk_;
+    std::vector<Row> requeued_;  // By offset, then in order.
 };
 
 }  // namespace tracelane

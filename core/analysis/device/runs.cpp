@@ -11,24 +11,27 @@ std::vector<IoRun> findRuns(const IoLog& log, std::uint16_t device, TimeNs gap, 
 {
     const SortedRows& rows = log.devices[device].rows;
     std::vector<IoRun> runs;
-    std::uint32_t dataSinceLast = 0;  // Unpaired rows join a run only if it goes on past them.
+    const auto dropIfUntimed = [&] {
+        if (!runs.empty() && !runs.back().hasWholeRow && !runs.back().isBurst())
+            runs.pop_back();
+    };
     for (std::uint32_t at = 0; at < rows.size(); ++at) {
         checkStopAt(job, at);
         const Io& io = log.rows[rows[at]];
+        if (!log.counts(io))
+            continue;
         const TimeRange span = log.span(io);
-        if (io.isPaired()) {
-            if (runs.empty() || span.start - runs.back().range.end >= gap) {
-                runs.push_back({.range = span, .first = at, .device = device});
-                dataSinceLast = 0;
-            }
-            runs.back().range.end = std::max(runs.back().range.end, span.end);
+        if (runs.empty() || span.start - runs.back().range.end >= gap) {
+            dropIfUntimed();
+            runs.push_back({.range = span, .first = at, .device = device});
         }
-        dataSinceLast += io.isSent() && io.isData() ? 1 : 0;
-        if (!runs.empty() && span.start <= runs.back().range.end) {
-            runs.back().last = at + 1;
-            runs.back().dataCount += std::exchange(dataSinceLast, 0);
-        }
+        IoRun& run = runs.back();
+        run.range.end = std::max(run.range.end, span.end);
+        run.last = at + 1;
+        run.dataCount += io.isData() ? 1 : 0;
+        run.hasWholeRow = run.hasWholeRow || io.first() != io.last();
     }
+    dropIfUntimed();
     return runs;
 }
 
@@ -58,33 +61,12 @@ TimeNs IoRuns::activeTime(const RowSet& rows, const PickedTime& picked) const
     rows.forEach([&](Row row) {
         const Io& io = log_->rows[row];
         const IoRun*& last = latest[log_->deviceOf(io)];
-        if (const IoRun* run = holding(row, last); run && run != last && io.isSent()) {
+        if (const IoRun* run = holding(row, last); run && run != last && log_->counts(io)) {
             ranges.push_back(run->range);
             last = run;
         }
     });
     return Coverage(std::move(ranges)).within(picked);
-}
-
-void describeOperations(Table& table, const IoRuns& runs)
-{
-    const IoLog& log = runs.log();
-    table.rowCount = log.rows.size();
-    table.sortedByStart = true;
-    table.categories = log.categories;
-    table.span = [&log](Row row) { return log.span(log.rows[row]); };
-    table.activeTime = [&runs](const RowSet& rows, const PickedTime& picked) { return runs.activeTime(rows, picked); };
-    table.operation = [&log](Row row) {
-        const Io& io = log.rows[row];
-        Operation operation{.category = io.category, .hasStart = io.isSent()};
-        if (io.isPaired()) {
-            operation.latency = log.latency(io);
-            operation.depth = log.queue().depths[row].atStart;
-        }
-        if (io.isSent() && io.transfers() && io.size != Io::noSize)
-            operation.bytes = io.size;
-        return operation;
-    };
 }
 
 }  // namespace tracelane

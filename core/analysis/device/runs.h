@@ -4,7 +4,8 @@
 
 namespace tracelane {
 
-// A stretch of one device's work between two idle gaps.
+// A stretch of one device's work between two idle gaps. Rows with a missing end are part of it, but a few such on
+// their own make no run, since nothing tells how long they took.
 struct IoRun {
     static constexpr std::uint32_t burstMinimum = 8;
 
@@ -13,6 +14,7 @@ struct IoRun {
     std::uint32_t last = 0;
     std::uint32_t dataCount = 0;  // Reads, writes and discards.
     std::uint16_t device = 0;
+    bool hasWholeRow = false;  // One with both its first and its last event.
 
     [[nodiscard]] bool isBurst() const { return dataCount >= burstMinimum; }
 };
@@ -30,24 +32,9 @@ public:
     // The picked time in which any run that holds one of these rows was going on.
     [[nodiscard]] TimeNs activeTime(const RowSet& rows, const PickedTime& picked) const;
 
-    // Calls visit(Row, const Io&) for each row that was sent during the run.
-    template <typename Visit>
-    void forEachSent(const IoRun& run, Visit visit) const
-    {
-        const SortedRows& rows = log_->devices[run.device].rows;
-        for (std::size_t at = run.first; at < run.last; ++at) {
-            const Io& io = log_->rows[rows[at]];
-            if (io.isSent())
-                visit(rows[at], io);
-        }
-    }
-
 private:
     const IoLog* log_;
     std::vector<std::vector<IoRun>> runs_;
 };
-
-// Sets what makes a table of the log's rows a table of operations: its size, spans, categories and active time.
-void describeOperations(Table& table, const IoRuns& runs);
 
 }  // namespace tracelane

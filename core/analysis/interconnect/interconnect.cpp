@@ -1,6 +1,7 @@
 #include "core/analysis/analysis.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/common/scan.h"
+#include "core/analysis/interconnect/bandwidth.h"
 
 namespace tracelane {
 namespace {
@@ -72,7 +73,13 @@ void interconnect(Offers& offered)
          .help = "A row for each icc or irm event",
          .whyEmpty = "Record google_icc_trace:google_icc_event or google_irm_trace:google_irm_event.",
          .make = makeInterconnectTable});
-    offered.lanes.emplace_back(makeInterconnectLanes);
+    offered.tables.push_back(
+        {.name = std::string(bandwidthTable),
+         .title = "Interconnect bandwidth",
+         .help = "A row for each request for interconnect bandwidth",
+         .whyEmpty = "Record interconnect:icc_set_bw, or msm_bus:bus_update_request on an older Qualcomm kernel.",
+         .make = makeBandwidthTable});
+    offered.lanes.insert(offered.lanes.end(), {makeInterconnectLanes, makeBandwidthLanes});
 }
 
 }  // namespace tracelane

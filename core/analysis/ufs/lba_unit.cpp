@@ -35,7 +35,7 @@ std::string_view reasonFor(LbaEvidence::Rule rule)
     case LbaEvidence::Rule::Request:
         return "as the matching block requests show";
     case LbaEvidence::Rule::Layout:
-        return "going by the event's layout and the kernel's release";
+        return "going by the event's layout and the kernel's release, if that is known";
     case LbaEvidence::Rule::Values:
         return "going by the values of lba";
     case LbaEvidence::Rule::ValuesOverLayout:
@@ -108,8 +108,8 @@ std::pair<bool, LbaEvidence::Rule> LbaEvidence::inferSectors(LbaLayout layout, s
         const bool contradicted = lookLikeBlocks && blockSteps_ >= sectorSteps_;
         return {!contradicted, contradicted ? Rule::ValuesOverLayout : Rule::Layout};
     }
-    const auto isRecent = releaseCountsBlocks(kernel);
-    if (isRecent.value_or(false))
+    // Text has no release. Of the kernels with this layout only 5.12 and 5.13 count sectors, and no phone has those.
+    if (releaseCountsBlocks(kernel).value_or(true))
         return {surelySectors, surelySectors ? Rule::ValuesOverLayout : Rule::Layout};
     if (lookLikeSectors || lookLikeBlocks)
         return {lookLikeSectors, Rule::Values};
@@ -145,9 +145,8 @@ Problem LbaEvidence::Verdict::problem(std::string_view host) const
                                             "are measured.",
                                             blockBytes)
                               : fmt::format(" Blocks are {} bytes.", blockBytes);
-    const bool isDoubtful = rule == Rule::Guess || rule == Rule::LayoutOverValues || rule == Rule::ValuesOverLayout;
     return {.kind = "ufs_lba_unit",
-            .severity = isDoubtful ? Severity::Warning : Severity::Note,
+            .severity = isDoubtful() ? Severity::Warning : Severity::Note,
             .message = std::move(message)};
 }
 

@@ -35,6 +35,7 @@ public:
         Rule rule = Rule::Guess;
 
         auto operator<=>(const Verdict&) const = default;
+        [[nodiscard]] bool isDoubtful() const { return rule >= Rule::ValuesOverLayout; }
         [[nodiscard]] Problem problem(std::string_view host) const;
     };
 

@@ -4,19 +4,27 @@
 #include "core/analysis/ufs/ufs_commands.h"
 #include "core/analysis/ufs/ufs_details.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace tracelane {
 namespace {
 
+// What fails in a recovery is told by that recovery's finding.
 template <typename Activities>
 void addFailedActivities(Failures& failures, Context& context)
 {
     const auto& activities = context.get<Activities>();
+    const auto isInRecovery = [&recoveries = context.get<UfsCommands>().log.recoveries](TimeRange range) {
+        const auto next =
+            std::ranges::partition_point(recoveries, [&](const IoRecovery& of) { return of.range.end < range.start; });
+        return next != recoveries.end() && next->range.overlaps(range);
+    };
     for (Row row = 0; row < activities.rows.size(); ++row) {
-        if (activities.rows[row].failed)
-            failures.add({context.table(Activities::tableName).get(), row},
-                         fmt::format("The UFS driver's \"{}\"", activities.names[activities.rows[row].name].label), "");
+        if (activities.rows[row].failed && !isInRecovery(activities.rows[row].range))
+            failures.add(
+                {context.table(Activities::tableName).get(), row},
+                fmt::format("The UFS driver's \"{}\" failed", activities.names[activities.rows[row].name].label), "");
     }
 }
 
@@ -65,11 +73,7 @@ void offerUfsActivities(Offers& offered)
          .help = "A row for each query, task management request and UIC command",
          .whyEmpty = "Record ufs:ufshcd_upiu and ufs:ufshcd_uic_command.",
          .make = [](Context& context) { return context.get<UfsManagement>().makeTable("request"); }});
-    offered.lanes.emplace_back([](Context& context) {
-        // The window shows these columns next, and must not be the one to compute them.
-        static_cast<void>(context.get<UfsCommands>().timings(context.job));
-        return makeUfsPowerLanes(context);
-    });
+    offered.lanes.emplace_back(makeUfsPowerLanes);
     offered.pauses.insert(offered.pauses.end(), {addUfsResumes<UfsPower>, addUfsResumes<UfsManagement>});
     offered.findings.emplace_back(addDriverErrors);
     offered.owners.insert(offered.owners.end(), {findUfsActivity<UfsPower>, findUfsActivity<UfsManagement>});

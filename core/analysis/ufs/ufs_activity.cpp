@@ -58,6 +58,7 @@ Row UfsActivities::rowOf(EventIndex event) const
 
 Table UfsActivities::makeTable(std::string rowNoun) const
 {
+    const bool areRequests = rowNoun == "request";
     Table table{.rowNoun = std::move(rowNoun), .rowCount = rows.size(), .sortedByStart = true};
     table.span = [this](Row row) { return rows[row].range; };
     table.events = [this](Row row) { return presentEvents({rows[row].begin, rows[row].end}); };
@@ -76,7 +77,10 @@ Table UfsActivities::makeTable(std::string rowNoun) const
     addColumn(table, "duration_ns", "Duration", Unit::Duration, [this](Row row) {
         return rows[row].isTimed ? Value(rows[row].range.duration()) : Value();
     }).help("Empty where the recording lacks one of its ends");
-    addColumn(table, "failed", "Failed", Unit::Number, [this](Row row) { return rows[row].failed ? 1 : 0; });
+    addColumn(table, "failed", "Failed", Unit::Number, [this, areRequests](Row row) {
+        const bool isUnanswered = areRequests && rows[row].end == noEvent;
+        return isUnanswered ? std::nullopt : std::optional(rows[row].failed ? 1 : 0);
+    });
     return table;
 }
 

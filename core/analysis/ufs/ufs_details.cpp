@@ -1,6 +1,6 @@
 #include "core/analysis/ufs/ufs_details.h"
 
-#include "core/analysis/ufs/scsi.h"
+#include "core/analysis/scsi/scsi_standard.h"
 #include "core/analysis/ufs/standard_names.h"
 #include "core/analysis/ufs/ufs_activity.h"
 #include "core/analysis/ufs/ufs_commands.h"

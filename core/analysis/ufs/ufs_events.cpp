@@ -52,12 +52,4 @@ bool UfsPhaseField::isOldStyle(Bytes payload) const
     return !number_(payload) && !text.empty() && text != "send_req" && text != "complete_rsp";
 }
 
-ByteArrayField::ByteArrayField(const Trace& trace, const EventType* type, std::string_view name)
-    : field_(type ? type->format.field(name) : nullptr),
-      isCut_(field_ && field_->kind == Field::Kind::Text && !trace.info().hasRawPayloads)
-{
-    if (field_ && (field_->kind == Field::Kind::Integer || field_->elementSize != 1))
-        field_ = nullptr;
-}
-
 }  // namespace tracelane

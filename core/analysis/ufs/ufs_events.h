@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/common/fields.h"
+#include "core/analysis/device/byte_array_field.h"
 
 // The driver's events, read the same way whichever kernel and container they come from.
 namespace tracelane {
@@ -33,36 +33,6 @@ private:
     NumberField number_;
     TextField name_;
     TextField text_;
-};
-
-// A byte array. Perfetto keeps only what comes before its first zero.
-class ByteArrayField {
-public:
-    ByteArrayField(const Trace& trace, const EventType* type, std::string_view name);
-
-    struct Known {
-        Bytes bytes;
-        bool zeroFollows = false;
-
-        [[nodiscard]] std::optional<std::uint8_t> operator[](std::size_t index) const
-        {
-            if (index < bytes.size())
-                return static_cast<std::uint8_t>(bytes[index]);
-            return zeroFollows && index == bytes.size() ? std::optional<std::uint8_t>(0) : std::nullopt;
-        }
-    };
-
-    [[nodiscard]] Known operator()(Bytes payload) const
-    {
-        const auto bytes = !field_ ? std::nullopt : isCut_ ? field_->text(payload) : field_->data(payload);
-        return bytes ? Known{*bytes, isCut_} : Known{};
-    }
-
-    [[nodiscard]] const Field* field() const { return field_; }
-
-private:
-    const Field* field_;
-    bool isCut_;
 };
 
 // How an event names its device. Any part may be missing.
@@ -107,6 +77,7 @@ struct UpiuFields {
     // Bytes of the header.
     static constexpr std::size_t lunByte = 2;
     static constexpr std::size_t tagByte = 3;
+    static constexpr std::size_t functionByte = 5;
     static constexpr std::size_t responseByte = 6;
     static constexpr std::size_t statusByte = 7;
 

@@ -1,6 +1,6 @@
 #include "core/analysis/ufs/ufs_hosts.h"
 
-#include "core/analysis/ufs/scsi.h"
+#include "core/analysis/scsi/scsi_standard.h"
 
 #include <algorithm>
 #include <array>
@@ -117,8 +117,10 @@ UfsHosts::Resolved UfsHosts::resolve() const
         resolved.names.emplace_back();
 
     for (std::size_t host = 0; host < resolved.names.size(); ++host) {
-        if (resolved.names[host].empty())
+        if (resolved.names[host].empty()) {
             resolved.names[host] = fmt::format("host{}", host);
+            resolved.inventedNames = true;
+        }
     }
     for (const LogicalUnit& unit : units_)
         resolved.hostOfUnit.push_back(hostOfSource[unit.source]);

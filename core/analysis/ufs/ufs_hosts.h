@@ -29,6 +29,7 @@ public:
         std::vector<std::string> names;
         std::vector<std::uint16_t> hostOfUnit;
         bool assumedOneHost = false;
+        bool inventedNames = false;
     };
 
     // Both give nothing once there are IoLog::unitLimit of them.

@@ -61,8 +61,9 @@ private:
             step.name = queryName(upiu_.body(payload).bytes);
         } else {
             step.kind = "task";
-            step.name = header[5].value_or(0) != 0 ? ufs_names::nameOrHex(ufs_names::taskFunctions(), *header[5])
-                                                   : "task management";
+            step.name = header[UpiuFields::functionByte].value_or(0) != 0
+                            ? ufs_names::nameOrHex(ufs_names::taskFunctions(), *header[UpiuFields::functionByte])
+                            : "task management";
             step.tag = header[UpiuFields::tagByte].value_or(0);
         }
         return step;

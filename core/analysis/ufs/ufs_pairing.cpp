@@ -1,12 +1,14 @@
 #include "core/analysis/block/block_events.h"
+#include "core/analysis/common/recorded.h"
 #include "core/analysis/common/scan.h"
 #include "core/analysis/ufs/lba_unit.h"
-#include "core/analysis/ufs/standard_names.h"
 #include "core/analysis/ufs/ufs_commands.h"
 #include "core/analysis/ufs/ufs_hosts.h"
 #include "core/analysis/ufs/ufs_records.h"
+#include "core/analysis/ufs/ufs_recovery.h"
 #include "core/view/display.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <set>
 
@@ -51,17 +53,10 @@ bool isRealLba(std::uint64_t lba)
     return lba != 0 && lba < std::uint64_t{1} << 52;
 }
 
-template <typename Number>
-Number scaledOrUnknown(Number count, std::uint32_t unit)
-{
-    constexpr Number unknown = std::numeric_limits<Number>::max();
-    return count < unknown / unit ? count * unit : unknown;
-}
-
 class UfsPairing {
 public:
     UfsPairing(const Trace& trace, UfsCommands& result)
-        : trace_(trace), result_(result), rows_(result.log.rows), companions_(trace),
+        : trace_(trace), result_(result), rows_(result.log.rows), companions_(trace), gaps_(trace),
           issues_(trace, "block:block_rq_issue")
     {
         rows_.reserve(result.rowType()->count);
@@ -74,6 +69,8 @@ public:
             result_.managementEvents.push_back(record.event);
         else if (record.kind == UfsRecord::Kind::Upiu || record.kind == UfsRecord::Kind::Dispatch)
             companions_.add(record);
+        else if (record.kind == UfsRecord::Kind::Done)
+            addResult(record.companion);
         else if (record.phase == UfsPhase::Unknown)
             ++skipped_;
         else
@@ -91,11 +88,18 @@ public:
             result_.luns.push_back(unit.lun);
 
         convertRows(decideUnits(context), context.job);
+        addUfsRecoveries(result_, context);
+        setLimits(hosts);
         log.finish(context.job);
         reportProblems(context, hosts.assumedOneHost);
     }
 
 private:
+    struct Completion {
+        Row row = noRow;
+        std::uint8_t tag = 0;
+    };
+
     void pair(const UfsRecord& command)
     {
         const auto source = hosts_.sourceOf(command.device);
@@ -155,17 +159,59 @@ private:
     {
         Io& io = rows_[row];
         io.end = command.event;
+        latestOn(command.event) = {row, static_cast<std::uint8_t>(command.tag)};
         if (!upiu)
             return;
         io.hasStatus = upiu->status.has_value();
         io.status = upiu->status.value_or(0);
-        io.outcome = upiu->failed ? IoOutcome::Error : upiu->status ? IoOutcome::Ok : IoOutcome::Unknown;
+        io.outcome = upiu->outcome;
 
         // The send's own UPIU may have been lost.
         if (!hosts_.units()[io.unit].lun)
             io.unit = unitOf(source, upiu).value_or(io.unit);
         if (io.transfers() && io.offset == Io::noOffset)
             locate(io, rawUnits_[row], command, upiu);
+    }
+
+    Completion& latestOn(EventIndex event)
+    {
+        const std::size_t slot = trace_.cpu(event) == noCpu ? 0 : trace_.cpu(event) + std::size_t{1};
+        latestByCpu_.resize(std::max(latestByCpu_.size(), slot + 1));
+        return latestByCpu_[slot];
+    }
+
+    // The driver hands a command to the SCSI layer right after its completion, and knows more than the UPIU: that
+    // the controller failed it, or that it was aborted.
+    void addResult(const UfsCompanion& done)
+    {
+        constexpr TimeNs rightAfter = 10'000'000;
+        const Completion latest = std::exchange(latestOn(done.event), {});
+        if (latest.row == noRow || !done.status || done.tag.value_or(latest.tag) != latest.tag)
+            return;
+        Io& io = rows_[latest.row];
+        const TimeRange between{trace_.time(io.end), trace_.time(done.event)};
+        if (done.opcode != io.category || between.duration() > rightAfter || gaps_.firstOn(trace_.cpu(io.end), between))
+            return;
+        io.status = io.hasStatus ? io.status : *done.status;
+        io.hasStatus = true;
+        io.outcome = done.outcome == IoOutcome::Ok && io.failed() ? io.outcome : done.outcome;
+    }
+
+    void setLimits(const UfsHosts::Resolved& hosts)
+    {
+        IoLimits& limits = result_.log.limits;
+        if (std::ranges::any_of(rows_, [](const Io& io) { return io.isData() && !io.hasRange(); }))
+            limits.recordRanges = "ufs:ufshcd_upiu and block:block_rq_issue";
+        if (std::ranges::any_of(rows_,
+                                [](const Io& io) { return io.end != noEvent && io.outcome == IoOutcome::Unknown; }))
+            limits.recordOutcomes = "scsi:scsi_dispatch_cmd_done, or ufs:ufshcd_upiu on a kernel from 5.12";
+        const std::string missing = notRecorded(trace_, {"scsi:scsi_dispatch_cmd_timeout", "ufs:ufshcd_upiu"});
+        if (!missing.empty() && (!result_.log.recoveries.empty() || !result_.upiuFields.type))
+            limits.whyOutcomesInferred = fmt::format("Without {}, a timeout or an abort can go unseen.", missing);
+        if (hosts.inventedNames)
+            limits.whyNamesInvented = "The recording does not name the host controllers, so they are numbered.";
+        if (!result_.fields.type)
+            limits.whyPartial = "Without ufs:ufshcd_command, times are those of the UPIUs, a few microseconds earlier.";
     }
 
     std::optional<std::uint16_t> unitOf(UfsHosts::SourceIndex source, const std::optional<UfsCompanion>& companion)
@@ -244,9 +290,9 @@ private:
             evidence.addRequest(command.lba, request->sector);
     }
 
-    std::vector<LbaEvidence::Verdict> decideUnits(Context& context) const
+    std::vector<LbaEvidence::Verdict> decideUnits(Context& context)
     {
-        const IoLog& log = result_.log;
+        IoLog& log = result_.log;
         std::vector<LbaEvidence> ofHost(log.devices.size());
         for (std::size_t unit = 0; unit < evidence_.size(); ++unit)
             ofHost[log.deviceOfUnit[unit]].merge(evidence_[unit]);
@@ -262,6 +308,8 @@ private:
         for (std::size_t unit = 0; unit < evidence_.size(); ++unit) {
             const std::uint16_t host = log.deviceOfUnit[unit];
             verdicts.push_back(evidence_[unit].decide(ofHost[host], layout_, trace_.info().kernel));
+            if (result_.fields.type && hasRanges[unit] && verdicts.back().isDoubtful())
+                log.limits.whyRangesInferred = "The unit of lba is uncertain: record ufs:ufshcd_upiu.";
             if (result_.fields.type && hasRanges[unit] && reported.emplace(host, verdicts.back()).second)
                 context.addProblem(verdicts.back().problem(log.devices[host].name));
         }
@@ -291,10 +339,10 @@ private:
             io.category = categoryOf[io.category];
             if (units.offset != RawUnits::Offset::Byte) {
                 const bool isLba = units.offset == RawUnits::Offset::Lba;
-                io.offset = scaledOrUnknown(io.offset, isLba ? verdict.lbaBytes : verdict.blockBytes);
+                io.offset = blocksToBytes(io.offset, isLba ? verdict.lbaBytes : verdict.blockBytes);
             }
             if (units.sizeInBlocks)
-                io.size = scaledOrUnknown(io.size, verdict.blockBytes);
+                io.size = blocksToBytes(io.size, verdict.blockBytes);
         }
     }
 
@@ -331,6 +379,8 @@ private:
     BigVector<Io>& rows_;  // Until convertRows, a category is the opcode.
     BigVector<RawUnits> rawUnits_;
     UfsCompanions companions_;
+    Gaps gaps_;
+    std::vector<Completion> latestByCpu_;
     BlockEventFields issues_;
     UfsHosts hosts_;
     std::vector<OpenTags> open_;         // By tag space.
@@ -350,13 +400,12 @@ UfsCommands UfsCommands::compute(Context& context)
         return result;
 
     result.log.errorText = [](const Io& io) {
-        return io.status == 0 ? " with a target failure"
-                              : " with status " + ufs_names::nameOrHex(scsi::statuses(), io.status);
+        return io.status == 0 ? " in the host controller or the device" : ScsiResult{.status = io.status}.errorText();
     };
     const UfsDecoder decoder(trace);
     UfsPairing pairing(trace, result);
     decodeInOrder<UfsRecord>(
-        trace, {result.fields.type, result.upiuFields.type, decoder.dispatchType()}, context.job,
+        trace, {result.fields.type, result.upiuFields.type, decoder.dispatchType(), decoder.doneType()}, context.job,
         [&decoder, latestName = Bytes()](EventIndex event, UfsRecord& record) mutable {
             decoder.decode(event, record);
             // Equal names share one place, or pairing would wait for every payload to be fetched again.

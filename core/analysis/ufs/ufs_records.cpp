@@ -14,7 +14,8 @@ void readCdb(const ByteArrayField::Known& cdb, UfsCompanion& companion)
 }  // namespace
 
 UfsDecoder::UfsDecoder(const Trace& trace)
-    : trace_(trace), command_(trace), upiu_(trace), dispatch_(recordedType(trace, "scsi:scsi_dispatch_cmd_start"))
+    : trace_(trace), command_(trace), upiu_(trace), dispatch_(trace, "scsi:scsi_dispatch_cmd_start"),
+      done_(trace, "scsi:scsi_dispatch_cmd_done")
 {
 }
 
@@ -26,11 +27,13 @@ UfsDecoder::UfsDecoder(const Trace& trace)
         decodeCommand(payload, record);
     } else if (isOfType(trace_, event, upiu_.type)) {
         decodeUpiu(payload, record);
+    } else if (isOfType(trace_, event, done_.type)) {
+        decodeDone(payload, record);
     } else {
         record.kind = UfsRecord::Kind::Dispatch;
-        if (const auto lun = dispatchLun_(payload))
+        if (const auto lun = dispatch_.lun(payload))
             record.companion.lun = scsi::upiuLun(*lun);
-        readCdb(dispatchCdb_(payload), record.companion);
+        readCdb(dispatch_.cdb(payload), record.companion);
     }
 }
 
@@ -50,10 +53,21 @@ void UfsDecoder::decodeCommand(Bytes payload, UfsRecord& record) const
     record.bytes = isLength ? bytes : 0;
 }
 
+void UfsDecoder::decodeDone(Bytes payload, UfsRecord& record) const
+{
+    record.kind = UfsRecord::Kind::Done;
+    record.companion.opcode = done_.cdb(payload)[0];
+    if (const auto tag = done_.tagOf(payload))
+        record.companion.tag = static_cast<std::uint8_t>(*tag);
+    if (const auto result = done_.resultOf(payload)) {
+        record.companion.status = result->status;
+        record.companion.outcome = result->outcome();
+    }
+}
+
 void UfsDecoder::decodeUpiu(Bytes payload, UfsRecord& record) const
 {
     constexpr std::uint8_t responseUpiu = 0x21;
-    constexpr std::uint8_t conditionMet = 0x04;
     const ByteArrayField::Known header = upiu_.header(payload);
     UfsCompanion& upiu = record.companion;
     record.kind = UfsRecord::Kind::Upiu;
@@ -74,8 +88,10 @@ void UfsDecoder::decodeUpiu(Bytes payload, UfsRecord& record) const
     // Older kernels repeat the request's header on completion.
     if ((header[0].value_or(0) & 0x3f) == responseUpiu) {
         upiu.status = header[UpiuFields::statusByte];
-        upiu.failed = header[UpiuFields::responseByte].value_or(0) != 0 ||
-                      (upiu.status.value_or(0) != 0 && upiu.status != conditionMet);
+        if (header[UpiuFields::responseByte].value_or(0) != 0)
+            upiu.outcome = IoOutcome::Error;
+        else if (upiu.status)
+            upiu.outcome = scsi::isGood(*upiu.status) ? IoOutcome::Ok : IoOutcome::Error;
     }
 }
 

@@ -1,27 +1,34 @@
 #pragma once
 
 #include "core/analysis/common/coverage.h"
-#include "core/analysis/ufs/scsi.h"
+#include "core/analysis/scsi/scsi_events.h"
 #include "core/analysis/ufs/ufs_events.h"
 
 #include <array>
 
 namespace tracelane {
 
-// What a ufshcd_upiu or a scsi_dispatch_cmd_start adds to the command that follows it.
+// What a ufshcd_upiu or a scsi_dispatch_cmd_start adds to the command that follows it, or a scsi_dispatch_cmd_done
+// to the one before.
 struct UfsCompanion {
     EventIndex event = noEvent;
     std::optional<std::uint8_t> tag;  // Its low byte.
     std::optional<std::uint8_t> opcode;
     std::optional<std::uint8_t> lun;
     std::optional<std::uint8_t> status;
-    bool failed = false;
+    IoOutcome outcome = IoOutcome::Unknown;
     std::optional<scsi::BlockRange> range;
 };
 
 // One event, with all that pairing needs from its payload.
 struct UfsRecord {
-    enum class Kind : std::uint8_t { Command, Upiu, UpiuAlone, Dispatch };  // Alone: it stands for the command too.
+    enum class Kind : std::uint8_t {
+        Command,
+        Upiu,
+        UpiuAlone,
+        Dispatch,
+        Done
+    };  // Alone: it stands for the command too.
     static constexpr std::uint16_t noOpcode = 256;
     static constexpr std::uint64_t noLba = UINT64_MAX;
 
@@ -40,19 +47,20 @@ class UfsDecoder {
 public:
     explicit UfsDecoder(const Trace& trace);
 
-    [[nodiscard]] const EventType* dispatchType() const { return dispatch_; }
+    [[nodiscard]] const EventType* dispatchType() const { return dispatch_.type; }
+    [[nodiscard]] const EventType* doneType() const { return done_.type; }
     void decode(EventIndex event, UfsRecord& record) const;
 
 private:
     void decodeCommand(Bytes payload, UfsRecord& record) const;
+    void decodeDone(Bytes payload, UfsRecord& record) const;
     void decodeUpiu(Bytes payload, UfsRecord& record) const;
 
     const Trace& trace_;
     UfsCommandFields command_;
     UpiuFields upiu_;
-    const EventType* dispatch_;
-    NumberField dispatchLun_{dispatch_, "lun"};
-    ByteArrayField dispatchCdb_{trace_, dispatch_, "cmnd"};
+    ScsiFields dispatch_;
+    ScsiFields done_;
 };
 
 // Holds UPIUs and dispatches until their commands come.

@@ -93,6 +93,8 @@ TEST(BlockRequests, AMissingCompletionDoesNotShiftLaterOnes)
         recording.block("issue", 100, 10, "FF", 0, 0);
         if (isReported)
             recording.file.lost(150, 0, 1);
+        else  // With requeues in the recording, the next issue is no reissue.
+            recording.block("requeue", 50, 10, "R", 8, 8);
         for (const TimeNs start : {200, 400, 600})
             recording.request(start, start + 50, 10, "FF", 0, 0);
         EXPECT_THAT(requestTimes(recording), ElementsAre("100,", "200,250", "400,450", "600,650"));

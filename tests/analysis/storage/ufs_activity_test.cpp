@@ -53,7 +53,7 @@ TEST(UfsManagement, QueriesTasksAndUicCommandsAreNamedAndPaired)
     const DocumentPtr document = recording.open();
     EXPECT_THAT(cells(document, "ufs-management", "kind,name,duration_ns,failed"),
                 ElementsAre("query,set flag: WriteBooster enable,50,1",
-                            "query,read attribute: background operations status,20,0", "task,abort task,,0",
+                            "query,read attribute: background operations status,20,0", "task,abort task,,",
                             "uic,DME_SET PA_PWRMode,70,0"));
     EXPECT_THAT(detailLines(document, "events", 1), testing::Contains("UPIU/Header/Response: invalid IDN (0xfd)"));
     EXPECT_THAT(detailLines(document, "events", 3), testing::Contains("UPIU/Query/Value: critical (0x03)"));

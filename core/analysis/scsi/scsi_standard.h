@@ -7,10 +7,12 @@ namespace tracelane::scsi {
 inline constexpr std::uint8_t read10 = 0x28;
 inline constexpr std::uint8_t write10 = 0x2a;
 inline constexpr std::uint8_t unmap = 0x42;
+inline constexpr std::uint8_t hpbRead = 0xf8;  // UFS's Host Performance Booster sends the map entry with the read.
 
 [[nodiscard]] const SymbolTable& opcodes();
 [[nodiscard]] const SymbolTable& statuses();
 [[nodiscard]] std::string opcodeName(std::uint8_t opcode);  // "READ_10", or "0xc0" for one with no name.
+[[nodiscard]] bool isGood(std::uint8_t status);
 [[nodiscard]] IoKind kindOf(std::uint8_t opcode);
 
 // Where a CDB holds its range.

@@ -1,4 +1,4 @@
-#include "core/analysis/ufs/scsi.h"
+#include "core/analysis/scsi/scsi_standard.h"
 
 #include <fmt/format.h>
 
@@ -37,6 +37,9 @@ const SymbolTable& opcodes()
         {0xa0, "REPORT_LUNS"},
         {0xa2, "SECURITY_PROTOCOL_IN"},
         {0xb5, "SECURITY_PROTOCOL_OUT"},
+        {hpbRead, "HPB_READ"},
+        {0xf9, "HPB_READ_BUFFER"},
+        {0xfa, "HPB_WRITE_BUFFER"},
     }};
     return table;
 }
@@ -61,12 +64,19 @@ std::string opcodeName(std::uint8_t opcode)
     return name.empty() ? fmt::format("{:#04x}", opcode) : name;
 }
 
+bool isGood(std::uint8_t status)
+{
+    constexpr std::uint8_t conditionMet = 0x04;
+    return status == 0 || status == conditionMet;
+}
+
 IoKind kindOf(std::uint8_t opcode)
 {
     switch (opcode) {
     case 0x08:
     case read10:
     case 0x88:
+    case hpbRead:
         return IoKind::Read;
     case 0x0a:
     case write10:
@@ -99,6 +109,8 @@ std::optional<RangeLayout> rangeLayout(std::uint8_t opcode)
     case 0x90:
     case 0x91:
         return RangeLayout{{2, 8}, {10, 4}};
+    case hpbRead:
+        return RangeLayout{{2, 4}, {14, 1}};
     default:
         return std::nullopt;
     }
@@ -121,7 +133,7 @@ std::optional<BlockRange> rangeOf(Bytes cdb)
     if (!blocks)
         return std::nullopt;
     const BlockRange range{*bigEndian(cdb, layout->lba), static_cast<std::uint32_t>(*blocks)};
-    const bool isSixBytes = layout->blocks.size == 1;
+    const bool isSixBytes = layout->lba.size == 3;
     return isSixBytes ? BlockRange{range.lba & 0x1f'ffff, range.blocks == 0 ? 256 : range.blocks} : range;
 }
 
