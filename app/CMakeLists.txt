@@ -1,6 +1,6 @@
 add_executable(tracelane-cli)
 tracelane_sources(tracelane-cli ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-target_link_libraries(tracelane-cli PRIVATE tracelane_sql tracelane_document CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(tracelane-cli PRIVATE tracelane_sql tracelane_document tracelane_record CLI11::CLI11 nlohmann_json::nlohmann_json)
 install(TARGETS tracelane-cli)
 
 if(TRACELANE_WINDOW)

@@ -25,3 +25,8 @@ target_compile_definitions(tracelane_document PUBLIC TRACELANE_VERSION="${PROJEC
 tracelane_embed(tracelane_document ${PROJECT_SOURCE_DIR}/resources/report.css)
 tracelane_layer(sql USES document LIBRARIES nlohmann_json::nlohmann_json SQLite::SQLite3)
 target_include_directories(tracelane_sql SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+
+tracelane_layer(record USES readers query)
+target_compile_definitions(tracelane_record PRIVATE TRACELANE_VERSION="${PROJECT_VERSION}")
+tracelane_embed(tracelane_record ${PROJECT_SOURCE_DIR}/resources/record/control.sh
+    ${PROJECT_SOURCE_DIR}/resources/record/read-cpu.sh)

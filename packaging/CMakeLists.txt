@@ -58,7 +58,7 @@ else()
     if(TRACELANE_WINDOW)
         # Qt loads these as it runs, so dpkg-shlibdeps does not see them.
         set(CPACK_DEBIAN_PACKAGE_DEPENDS qt6-qpa-plugins)
-        set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, shared-mime-info, desktop-file-utils, hicolor-icon-theme")
+        set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "adb, qt6-wayland, shared-mime-info, desktop-file-utils, hicolor-icon-theme")
     endif()
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "linux-perf, trace-cmd")
 endif()

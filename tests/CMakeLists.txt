@@ -22,7 +22,7 @@ function(tracelane_tests name)
 endfunction()
 
 if(TRACELANE_TESTS)
-    foreach(name io tracepoint trace readers view query analysis export document sql cli robustness)
+    foreach(name io tracepoint trace readers view query analysis export document sql record cli robustness)
         tracelane_tests(${name} GTest::gmock_main)
     endforeach()
 

@@ -26,7 +26,7 @@ public:
 
 // One argument that a command takes.
 struct Parameter {
-    enum class Kind : std::uint8_t { Flag, One, Many };
+    enum class Kind : std::uint8_t { Flag, One, OneOrNone, Many, AfterDashes };
 
     std::string names;      // "-o,--output", or "FILE" for one that is known by its place.
     std::string valueName;  // In the help.

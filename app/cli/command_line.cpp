@@ -65,11 +65,22 @@ void declare(CLI::App& app, const Parameter& parameter)
     };
     CLI::Option* option = app.add_option(parameter.names, takeAll, parameter.help)->required(parameter.isRequired);
     option->type_name(parameter.valueName);
-    if (parameter.kind == Parameter::Kind::Many) {
+    if (parameter.kind == Parameter::Kind::OneOrNone)
+        option->expected(0, 1);
+    if (parameter.kind == Parameter::Kind::Many || parameter.kind == Parameter::Kind::AfterDashes) {
         option->take_all();
         if (option->get_positional())
             option->expected(1, -1)->allow_extra_args();
     }
+}
+
+// CLI11 would take a "--" for the end of an optional value, and go on to read options.
+void takeWordsAfterDashes(const Parameter& parameter, std::vector<std::string>& arguments)
+{
+    const auto dashes = std::ranges::find(arguments, "--");
+    if (dashes != arguments.end())
+        std::for_each(dashes + 1, arguments.end(), parameter.take);
+    arguments.erase(dashes, arguments.end());
 }
 
 void refuseUnknownCommand(std::span<const CommandPtr> commands, const std::string& word)
@@ -112,8 +123,11 @@ Command* parseCommandLine(std::span<const CommandPtr> commands, std::vector<std:
     for (const CommandPtr& command : commands) {
         const Command::Help help = command->help();
         CLI::App* subcommand = app.add_subcommand(help.name, help.summary)->group("Commands");
-        for (const Parameter& parameter : command->parameters())
+        for (const Parameter& parameter : command->parameters()) {
             declare(*subcommand, parameter);
+            if (parameter.kind == Parameter::Kind::AfterDashes && !arguments.empty() && arguments.front() == help.name)
+                takeWordsAfterDashes(parameter, arguments);
+        }
     }
 
     if (arguments.empty())

@@ -25,11 +25,16 @@ Console::~Console()
     replaceProgress("");
 }
 
-void Console::error(std::string_view message)
+void Console::say(std::string_view message)
 {
     const std::scoped_lock lock(mutex_);
     replaceProgress("");
-    std::fputs(fmt::format("tracelane-cli: {}\n", message).c_str(), stderr);
+    std::fputs(fmt::format("{}\n", message).c_str(), stderr);
+}
+
+void Console::error(std::string_view message)
+{
+    say(fmt::format("tracelane-cli: {}", message));
 }
 
 void Console::warn(std::string_view message)

@@ -20,6 +20,7 @@ public:
     [[nodiscard]] std::stop_source stopSource() const { return stop_; }
 
     // Messages must be printable already.
+    void say(std::string_view message);
     void error(std::string_view message);
     void warn(std::string_view message);
     void warn(std::string_view fileName, const Problems& problems);  // Passes over mere notes.

@@ -73,6 +73,11 @@ InterruptGuard::~InterruptGuard()
     handleEndingSignals(SIG_DFL);
 }
 
+void forgetInterrupt()
+{
+    heldSignal = 0;
+}
+
 void endIfInterrupted()
 {
     if (heldSignal != 0)

@@ -22,5 +22,6 @@ private:
 
 // Ends the program by the signal that a guard held back, if any, so that the shell sees what happened.
 void endIfInterrupted();
+void forgetInterrupt();
 
 }  // namespace tracelane::cli

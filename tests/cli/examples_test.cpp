@@ -44,6 +44,8 @@ std::vector<Example> examplesOnPage(const std::string& page)
         continues = !examples.empty() && examples.back().command.ends_with('\\');
     }
     std::erase_if(examples, [](const Example& example) { return example.command.find(" FILE") != std::string::npos; });
+    // It needs a phone. tests/record has one.
+    std::erase_if(examples, [](const Example& example) { return example.command.starts_with("tracelane-cli record"); });
     return examples;
 }
 

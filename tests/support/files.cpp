@@ -12,6 +12,17 @@
 namespace tracelane::test {
 namespace {
 
+// Whatever a test presses or runs, it reaches no real phone, adb server or tracefs.
+[[maybe_unused]] const bool isKeptFromDevices = [] {
+    const char* const path = std::getenv("PATH");
+    const std::string standInFirst =
+        TRACELANE_SOURCE_DIR "/tests/support/stand_in/computer:" + std::string(path ? path : "");
+    return setenv("PATH", standInFirst.c_str(), 1) == 0 && setenv("TRACELANE_SYSROOT", "/nonexistent", 1) == 0;
+}();
+
+}  // namespace
+namespace {
+
 std::string deflated(std::string_view bytes, int windowBits)
 {
     z_stream stream{};

@@ -15,27 +15,6 @@
 namespace tracelane::tracedat {
 namespace {
 
-enum class Option : std::uint16_t {
-    Done = 0,
-    Date = 1,
-    CpuStatistics = 2,
-    Buffer = 3,
-    TraceClock = 4,
-    Uname = 5,
-    Offset = 7,
-    CpuCount = 8,
-    Version = 9,
-    TimeShift = 12,
-    TscToNanoseconds = 14,
-    Headers = 16,
-    FtraceFormats = 17,
-    EventFormats = 18,
-    Kallsyms = 19,
-    PrintkFormats = 20,
-    SavedNames = 21,
-    BufferText = 22,
-};
-
 // Version 6 has these blocks in this order. Version 7 has each in a section that an option points to.
 constexpr std::pair<Option, void (TracingData::*)(ByteReader&)> tracingBlocks[] = {
     {Option::Headers, &TracingData::readHeaders},
@@ -301,6 +280,7 @@ private:
             break;
         case Option::Version:
             header_.recorderVersion = upToNul(bytes);
+            header_.notes = decodeNotes(bytes.substr(std::min(bytes.size(), header_.recorderVersion.size() + 1)));
             break;
         case Option::CpuCount:
             if (header_.version == 7)

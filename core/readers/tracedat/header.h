@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/io/decompress.h"
+#include "core/readers/tracedat/recorder_notes.h"
 #include "core/tracepoint/tracing_data.h"
 
 #include <map>
@@ -8,6 +9,28 @@
 namespace tracelane::tracedat {
 
 inline constexpr Bytes magic = "\x17\x08\x44tracing";
+
+enum class Option : std::uint16_t {
+    Done = 0,
+    Date = 1,
+    CpuStatistics = 2,
+    Buffer = 3,
+    TraceClock = 4,
+    Uname = 5,
+    Offset = 7,
+    CpuCount = 8,
+    Version = 9,
+    TimeShift = 12,
+    TscToNanoseconds = 14,
+    Strings = 15,
+    Headers = 16,
+    FtraceFormats = 17,
+    EventFormats = 18,
+    Kallsyms = 19,
+    PrintkFormats = 20,
+    SavedNames = 21,
+    BufferText = 22,
+};
 
 // Where one CPU's pages lie in the file.
 struct CpuExtent {
@@ -60,6 +83,7 @@ struct Header {
     std::string recorderVersion;
     std::map<std::pair<std::string, std::uint32_t>, CpuStatistics> statistics;  // By buffer and CPU.
     std::vector<std::string> damagedSections;
+    std::optional<RecorderNotes> notes;
     std::uint64_t latencyBuffers = 0;   // They hold a latency tracer's report instead of pages.
     std::optional<std::string> damage;  // Why a part is missing.
 };

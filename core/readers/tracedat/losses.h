@@ -9,6 +9,7 @@ namespace tracelane::tracedat {
 struct StretchTally {
     std::uint64_t events = 0;
     std::optional<TimeNs> firstTime;
+    TimeNs lastTime = 0;
     std::vector<std::optional<TimeNs>> holes;  // For each run of unreadable pages, the time of the next event here.
     std::uint64_t unreadablePages = 0;
     bool hasFlaggedLoss = false;  // A page says that events were overwritten before it.

@@ -7,12 +7,20 @@ namespace tracelane::tracedat {
 // One page of the kernel's ring buffer: a timestamp, the size in use, then records with time steps.
 class RingPage {
 public:
+    // A record's kind; 1 to 28 are events of so many words.
+    static constexpr std::uint32_t longEvent = 0;
+    static constexpr std::uint32_t padding = 29;
+    static constexpr std::uint32_t timeExtend = 30;
+    static constexpr std::uint32_t absoluteTime = 31;
+    static constexpr int deltaBits = 27;
+
+    static constexpr std::uint64_t missedFlag = 1U << 31;
+    static constexpr std::uint64_t countStoredFlag = 1U << 30;
+
     // The page may be cut short, but not inside its header.
     RingPage(Bytes page, Abi abi) : order_(abi.order)
     {
         constexpr std::uint64_t sizeMask = (1U << 27) - 1;
-        constexpr std::uint64_t missedFlag = 1U << 31;
-        constexpr std::uint64_t countStoredFlag = 1U << 30;
         ByteReader reader(page, order_);
         const auto readLong = [&] { return abi.longSize == 4 ? reader.u32() : reader.u64(); };
         stamp = reader.u64();
@@ -74,13 +82,6 @@ public:
     std::optional<std::uint64_t> lostCount;
 
 private:
-    // A record's kind; 1 to 28 are events of so many words.
-    static constexpr std::uint32_t longEvent = 0;
-    static constexpr std::uint32_t padding = 29;
-    static constexpr std::uint32_t timeExtend = 30;
-    static constexpr std::uint32_t absoluteTime = 31;
-    static constexpr int deltaBits = 27;
-
     Bytes records_;
     ByteOrder order_;
 };

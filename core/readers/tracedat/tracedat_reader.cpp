@@ -5,6 +5,7 @@
 #include "core/readers/common/problems.h"
 #include "core/readers/common/scan.h"
 #include "core/readers/common/task_names.h"
+#include "core/readers/tracedat/kernel_stacks.h"
 #include "core/readers/tracedat/losses.h"
 #include "core/readers/tracedat/ring_page.h"
 #include "core/readers/tracedat/stretches.h"
@@ -23,6 +24,7 @@ public:
     struct Entry {
         TypeId id = 0;
         bool hasFormat = false;
+        bool isStack = false;
         std::vector<NamingFields> naming;
     };
 
@@ -38,6 +40,16 @@ public:
         }
     }
 
+    // Adds these types, "system:name", whether or not they have events. Call it before any is met.
+    void switchOn(const std::vector<std::string>& names)
+    {
+        const std::set<std::string> wanted(names.begin(), names.end());
+        for (const auto& [id, format] : formats_) {
+            if (id <= UINT16_MAX && wanted.contains(format->fullName()))
+                add(static_cast<std::uint16_t>(id), true);
+        }
+    }
+
     // Safe from several threads.
     const Entry& operator[](std::uint16_t kernelId)
     {
@@ -46,7 +58,7 @@ public:
     }
 
 private:
-    const Entry& add(std::uint16_t kernelId)
+    const Entry& add(std::uint16_t kernelId, bool isSwitchedOn = false)
     {
         const std::scoped_lock lock(mutex_);
         if (const Entry* known = entries_[kernelId])
@@ -56,9 +68,11 @@ private:
         EventType type{.format = hasFormat ? *format->second
                                            : EventFormat{"unknown", fmt::format("id_{}", kernelId), kernelId}};
         type.name = type.format.fullName();
+        type.switchedOn = isSwitchedOn;
+        const bool isStack = type.name == stackEventName;
         std::vector<NamingFields> naming = namingFieldsOf(type.format);
         const Entry& entry =
-            owned_.emplace_back(Entry{builder_.addType(std::move(type)), hasFormat, std::move(naming)});
+            owned_.emplace_back(Entry{builder_.addType(std::move(type)), hasFormat, isStack, std::move(naming)});
         entries_[kernelId] = &entry;
         return entry;
     }
@@ -80,6 +94,10 @@ public:
 
     StoragePtr read()
     {
+        if (header_.notes) {
+            types_.switchOn(header_.notes->switchedOn);
+            header_.tracing.savedNames.clear();  // The notes have the first names, and events the rest.
+        }
         header_.tracing.savedNames[0] = "<idle>";
         for (const auto& [tid, name] : header_.tracing.savedNames)
             builder_.threads().rename(tid, {}, name);
@@ -99,6 +117,10 @@ public:
             reportLosses(header_, stretches, tallies, builder_);
         reportSkipped();
         describe();
+        if (header_.notes) {
+            const auto last = std::ranges::max_element(tallies, {}, &StretchTally::lastTime);
+            applyNotes(std::move(*header_.notes), last == tallies.end() ? 0 : last->lastTime, builder_);
+        }
         return spool_ ? spool_->finish() : input_.storage;
     }
 
@@ -149,6 +171,8 @@ private:
                 return;
             }
             const TypesById::Entry& type = types_[loadUnchecked<std::uint16_t>(payload.data(), abi.order)];
+            if (type.isStack && !events.empty())
+                events.back().stackDistance = 1;
             EventRecord& event = events.emplace_back();
             event.time = static_cast<TimeNs>(toTime(stamp));
             event.payloadOffset = base + static_cast<std::uint64_t>(payload.data() - pages.data());
@@ -187,8 +211,10 @@ private:
             }
         }
         tally.events = events.size();
-        if (!events.empty())
+        if (!events.empty()) {
             tally.firstTime = events.front().time;
+            tally.lastTime = events.back().time;
+        }
         eventsWithoutFormat_ += withoutFormat;
         builder_.addEvents(sequence, events);
         return tally;
@@ -264,7 +290,7 @@ private:
         describeBuffers();
         TraceInfo& info = builder_.info;
         info.format = "trace.dat";
-        info.recorder = scan::trimmed("trace-cmd " + header_.recorderVersion);
+        info.recorder = scan::trimmed((header_.notes ? "" : "trace-cmd ") + header_.recorderVersion);
         if (header_.cpuCount <= limits::cpus)
             info.cpuCount = header_.cpuCount;
         if (header_.hasDate)
@@ -279,6 +305,7 @@ private:
         info.details.emplace_back("File version", std::to_string(header_.version));
         if (header_.codec)
             info.details.emplace_back("Compression", header_.compression);
+        builder_.stackDecoder = followingStackDecoder();
         builder_.symbols = std::move(header_.tracing.symbols);
     }
 
