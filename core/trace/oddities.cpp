@@ -8,25 +8,6 @@
 
 namespace tracelane {
 
-std::vector<Loss> placeLosses(std::vector<Loss> losses, const Trace& trace)
-{
-    if (losses.empty() || trace.size() == 0)
-        return losses;
-    for (Loss& loss : losses)
-        loss.range.end = loss.range.end == latestTime ? trace.range().end : loss.range.end;
-    std::ranges::sort(losses, {}, [](const Loss& loss) { return std::tie(loss.range.end, loss.cpu, loss.count); });
-
-    std::vector<TimeNs> previousOnCpu(std::size_t{noCpu} + 1, trace.range().start);
-    EventIndex event = 0;
-    for (Loss& loss : losses) {
-        for (; event < trace.size() && trace.time(event) < loss.range.end; ++event)
-            previousOnCpu[trace.cpu(event)] = previousOnCpu[noCpu] = trace.time(event);
-        loss.range.start = std::min(previousOnCpu[loss.cpu], loss.range.end);
-    }
-    std::ranges::stable_sort(losses, {}, [](const Loss& loss) { return loss.range.start; });
-    return losses;
-}
-
 std::optional<Problem> describeLosses(const Trace& trace, std::string_view remedy)
 {
     const std::vector<Loss>& losses = trace.losses();

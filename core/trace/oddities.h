@@ -10,9 +10,6 @@ namespace tracelane {
     return left + right < left ? UINT64_MAX : left + right;
 }
 
-// Starts each loss at its CPU's previous event, and sorts them by start.
-[[nodiscard]] std::vector<Loss> placeLosses(std::vector<Loss> losses, const Trace& trace);
-
 [[nodiscard]] std::optional<Problem> describeLosses(const Trace& trace, std::string_view remedy);
 [[nodiscard]] std::optional<Problem> describeAbsurdCpus(std::uint64_t count);
 [[nodiscard]] std::optional<Problem> describeAbsurdTimes(std::uint64_t count);

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/trace/duplicates.h"
+#include "core/trace/losses.h"
 #include "core/trace/merge_runs.h"
 #include "core/trace/oddities.h"
 #include "core/trace/time_order.h"
@@ -89,7 +90,7 @@ TypeId TraceBuilder::newType()
 
 void TraceBuilder::addEvents(std::uint64_t sequence, std::vector<EventRecord>& events)
 {
-    Run run;
+    Stretch run;
     bool withStacks = false;
     bool withInstances = false;
     for (EventRecord& event : events) {
@@ -164,6 +165,16 @@ std::uint64_t TraceBuilder::eventCount() const
     return eventCount_;
 }
 
+std::vector<Loss> TraceBuilder::findLosses(const Trace& trace)
+{
+    std::vector<Loss> losses = placeLosses(std::move(losses_), trace);
+    if (lostStarts_ || lostEnds_)
+        addEdgeLosses(losses, trace, lostStarts_, lostEnds_);
+    addHoleLosses(losses, trace, trace.events_, std::move(holes_));
+    std::ranges::stable_sort(losses, {}, [](const Loss& loss) { return loss.range.start; });
+    return losses;
+}
+
 TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
 {
     auto trace = std::make_shared<Trace>();
@@ -201,12 +212,12 @@ TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
     trace->events_.erase(duplicates);
     trace->threads_ = resolver.finish(trace->events_, findLifeEvents(*trace, job), job);
 
-    // The events outweigh a header that counts fewer CPUs, as one does that was written with some offline.
+    // A header can count only the CPUs that were online when it was written.
     const auto lastCpu = std::ranges::lower_bound(trace->cpus_, noCpu);
     if (trace->info_.cpuCount && *trace->info_.cpuCount < static_cast<std::size_t>(lastCpu - trace->cpus_.begin()))
         trace->info_.cpuCount.reset();
 
-    trace->losses_ = placeLosses(std::move(losses_), *trace);
+    trace->losses_ = findLosses(*trace);
     trace->lostCount_ = unplacedLoss_;
     for (const Loss& loss : trace->losses_)
         trace->lostCount_ = saturatingSum(trace->lostCount_, loss.count.value_or(0));

@@ -6,7 +6,7 @@
 
 namespace tracelane {
 
-// What a reader fills. The add... calls and threads() are safe from several threads.
+// What a reader fills. The add... calls that are not inline, and threads(), are safe from several threads.
 class TraceBuilder {
 public:
     explicit TraceBuilder(std::string fileName);
@@ -29,6 +29,13 @@ public:
     // Records were dropped just before this time. The gap starts at that CPU's previous event.
     void addLoss(CpuId cpu, TimeNs time, std::optional<std::uint64_t> count);
 
+    // Buffers went round, so each CPU has a gap before its first event; or they filled up, so each has one at the end.
+    void addLostStarts() { lostStarts_ = true; }
+    void addLostEnds() { lostEnds_ = true; }
+
+    // Records are missing at this place in the storage, where each CPU's lie in time order but not all together.
+    void addHole(std::uint64_t offset) { holes_.push_back(offset); }
+
     // Records that were dropped at no known time, beyond those given to addLoss.
     void addUnplacedLoss(std::uint64_t count);
 
@@ -49,22 +56,26 @@ public:
     [[nodiscard]] TracePtr finish(StoragePtr storage, const Job& job);
 
 private:
-    struct Run {
+    struct Stretch {
         EventRun sorted;
         std::uint64_t absurdCpus = 0;
         std::uint64_t absurdTimes = 0;
     };
 
     TypeId newType();
+    [[nodiscard]] std::vector<Loss> findLosses(const Trace& trace);
     EventRun newRun(std::size_t count);
 
     mutable std::mutex mutex_;
     std::vector<EventType> types_;
     std::map<std::string, TypeId, std::less<>> typeIds_;
     RunAllocator runAllocator_;
-    std::multimap<std::uint64_t, Run> runs_;
+    std::multimap<std::uint64_t, Stretch> runs_;
     std::uint64_t eventCount_ = 0;
     std::vector<Loss> losses_;
+    std::vector<std::uint64_t> holes_;
+    bool lostStarts_ = false;
+    bool lostEnds_ = false;
     std::uint64_t unplacedLoss_ = 0;
     Problems problems_;
     ThreadRegistry threads_;

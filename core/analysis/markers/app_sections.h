@@ -13,6 +13,7 @@ struct AppSection {
     Marker::Kind kind = Marker::Kind::Begin;
 
     [[nodiscard]] bool isAsync() const { return kind == Marker::Kind::AsyncBegin; }
+    [[nodiscard]] bool isCall() const { return kind == Marker::Kind::Call; }
 };
 
 // The sections and counters that a trace's markers describe.
@@ -23,13 +24,15 @@ struct AppSections {
 
     // One that never ends lasts to the end of the trace.
     [[nodiscard]] TimeRange range(Row row) const;
-    [[nodiscard]] Bytes name(Row row) const { return events.read(sections[row].begin).name; }
+    [[nodiscard]] Bytes name(Row row) const;
+    [[nodiscard]] std::optional<TimeNs> statedDuration(Row row) const;  // A call's, as the tracer measured it.
 
     const Trace& trace;
     MarkerEvents events;
     std::vector<AppSection> sections;                                            // By start.
     std::vector<std::pair<EventIndex, Row>> ends;                                // By event.
     std::map<std::pair<std::int32_t, Bytes>, std::vector<EventIndex>> counters;  // By pid and name.
+    std::map<std::uint64_t, std::string> functionNames;  // By address.
 };
 
 [[nodiscard]] std::vector<Lane> makeMarkerLanes(Context& context);

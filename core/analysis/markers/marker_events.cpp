@@ -16,9 +16,11 @@ Marker::Kind kindOfLetter(std::int64_t letter)
         return Marker::Kind::End;
     case 'S':
     case 'G':
+    case 'T':
         return Marker::Kind::AsyncBegin;
     case 'F':
     case 'H':
+    case 'U':
         return Marker::Kind::AsyncEnd;
     case 'I':
     case 'N':
@@ -30,19 +32,31 @@ Marker::Kind kindOfLetter(std::int64_t letter)
     }
 }
 
-// Cuts "name|12" or "name|12|more" down to the name, which may itself hold bars.
+// Cuts "name|12" or "name|12|more" down to the name, which may itself hold bars and numbers. Failing those, it takes
+// HarmonyOS's "name 12".
 template <typename Number>
 bool takeTrailingNumber(Bytes& name, Number& number)
 {
     const char* const end = name.data() + name.size();
-    for (std::size_t bar = name.find('|'); bar != Bytes::npos; bar = name.find('|', bar + 1)) {
-        const auto [after, error] = std::from_chars(name.data() + bar + 1, end, number);
-        if (error == std::errc() && (after == end || *after == '|')) {
-            name = name.substr(0, bar);
-            return true;
+    for (const char separator : {'|', ' '}) {
+        for (std::size_t at = name.rfind(separator); at != Bytes::npos; at = name.substr(0, at).rfind(separator)) {
+            const auto [after, error] = std::from_chars(name.data() + at + 1, end, number);
+            if (error == std::errc() && (after == end || *after == '|')) {
+                name = name.substr(0, at);
+                return true;
+            }
         }
     }
     return false;
+}
+
+// HarmonyOS follows a name with its level and tags, and perhaps arguments: "H:name|I62|key=value".
+Bytes withoutHarmonyLevel(Bytes name)
+{
+    const std::size_t bar = name.starts_with("H:") ? name.find('|') : Bytes::npos;
+    const bool hasLevel = bar != Bytes::npos && name.size() > bar + 2 && scan::isDigit(name[bar + 2]) &&
+                          Bytes("DICM").find(name[bar + 1]) != Bytes::npos;
+    return hasLevel ? name.substr(0, bar) : name;
 }
 
 }  // namespace
@@ -68,15 +82,26 @@ Marker parseMarker(Bytes text)
     const bool isAsync = marker.kind == Marker::Kind::AsyncBegin || marker.kind == Marker::Kind::AsyncEnd;
     if (isAsync && !takeTrailingNumber(text, marker.cookie))
         return {};
-    marker.name = text;
-    // "G|pid|track|name|cookie" ends with "H|pid|track|cookie".
-    marker.track = letter == 'G' || letter == 'H' ? text.substr(0, text.find('|')) : text;
+    marker.name = withoutHarmonyLevel(text);
+    // "G|pid|track|name|cookie" ends with "H|pid|track|cookie". Android 13 wrote T and U for these.
+    marker.track = Bytes("GHTU").find(letter) != Bytes::npos ? text.substr(0, text.find('|')) : text;
     return marker;
 }
 
-MarkerEvents::MarkerEvents(const Trace& trace) : trace_(trace), fields_(trace.types().size())
+MarkerEvents::MarkerEvents(const Trace& trace) : trace_(trace), fields_(trace.types().size()), callFields_(trace.types().size())
 {
     for (const EventType& type : trace.types()) {
+        const bool isCall = type.name.ends_with("funcgraph_entry");
+        if (type.count > 0 && (isCall || type.name.ends_with("funcgraph_exit"))) {
+            types_.push_back(&type);
+            callFields_[type.id] = {.kind = isCall ? Marker::Kind::Call : Marker::Kind::Return,
+                                    .name = {&type, "func"},
+                                    .function = {&type, "func"},
+                                    .depth = {&type, "depth"},
+                                    .duration = {&type, "duration_ns"},
+                                    .callTime = {&type, "calltime"},
+                                    .returnTime = {&type, "rettime"}};
+        }
         if (type.count == 0 || (type.name != "ftrace:print" && !type.name.ends_with("tracing_mark_write")))
             continue;
         const auto firstOf = [&](std::initializer_list<std::string_view> names) {
@@ -95,10 +120,24 @@ MarkerEvents::MarkerEvents(const Trace& trace) : trace_(trace), fields_(trace.ty
     }
 }
 
+Marker MarkerEvents::readCall(const CallFields& fields, Bytes payload)
+{
+    const auto called = fields.callTime(payload);
+    const auto returned = fields.returnTime(payload);
+    const auto duration = called && returned ? std::optional(*returned - *called) : fields.duration(payload);
+    return {.kind = fields.kind,
+            .name = fields.name(payload),
+            .depth = static_cast<std::uint32_t>(fields.depth(payload).value_or(0)),
+            .function = fields.function(payload),
+            .duration = duration && *duration <= latestTime ? std::optional<TimeNs>(*duration) : std::nullopt};
+}
+
 Marker MarkerEvents::read(EventIndex event) const
 {
     const Fields& fields = fields_[trace_.typeId(event)];
     const Bytes payload = trace_.payload(event);
+    if (const CallFields& call = callFields_[trace_.typeId(event)]; call.kind != Marker::Kind::None)
+        return readCall(call, payload);
     if (const Bytes text = fields.text(payload); !text.empty())
         return parseMarker(text);
 

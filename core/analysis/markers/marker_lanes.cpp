@@ -13,14 +13,15 @@ constexpr std::size_t markerLaneLimit = 2000;
 // With more lanes than this the group starts collapsed, so as not to push the I/O out of view.
 constexpr std::size_t unfoldedMarkerLanes = 8;
 
-// Lanes stand by process: its threads, its async sections, then its counters.
+// Lanes stand by process: its threads, their kernel calls, its async sections, then its counters.
 struct MarkerLaneKey {
-    enum class Kind : std::uint8_t { Thread, Async, Counter };
+    enum class Kind : std::uint8_t { Thread, Calls, Async, Counter };
 
     std::int32_t pid = 0;
     Kind kind = Kind::Thread;
     std::int32_t tid = 0;
     Bytes counter;
+    CpuId cpu = noCpu;  // For the calls of the idle tasks, which share a tid.
 
     auto operator<=>(const MarkerLaneKey&) const = default;
 };
@@ -100,6 +101,8 @@ std::vector<Lane> makeMarkerLanes(Context& context)
         const std::int32_t tid = trace.thread(section.begin).tid;
         if (section.isAsync())
             rowsByLane[{section.pid, Kind::Async}].push_back(row);
+        else if (section.isCall())
+            rowsByLane[{section.pid, Kind::Calls, tid, {}, tid > 0 ? noCpu : trace.cpu(section.begin)}].push_back(row);
         else
             rowsByLane[{pidOfThread.try_emplace(tid, section.pid).first->second, Kind::Thread, tid}].push_back(row);
     }
@@ -127,6 +130,12 @@ std::vector<Lane> makeMarkerLanes(Context& context)
             lane.id = fmt::format("markers/{}/async", key.pid);
             lane.title = process + " async";
             lane.help = "Sections of " + process + " that may begin and end on different threads";
+        } else if (key.kind == Kind::Calls) {
+            const Thread& thread = trace.thread(found.sections[rows.back()].begin);
+            const std::string who = key.cpu == noCpu ? std::to_string(key.tid) : fmt::format("on CPU {}", key.cpu);
+            lane.id = fmt::format("markers/{}/calls/{}/{}", key.pid, key.tid, key.cpu);
+            lane.title = fmt::format("{} {} calls", printable(thread.name.value_or("thread")), who);
+            lane.help = "The kernel functions that this thread called, each below its caller";
         } else {
             const Thread& thread = trace.thread(found.sections[rows.back()].begin);
             lane.id = fmt::format("markers/{}/thread/{}", key.pid, key.tid);

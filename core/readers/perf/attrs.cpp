@@ -79,6 +79,12 @@ Attr::Attr(Bytes bytes, ByteOrder order)
     if (hasFlag(useClockId) && bytes.size() >= 96)
         clockId = reader.at(92).s32();
 
+    constexpr int excludeKernel = 5;
+    constexpr int byFrequency = 10;
+    constexpr int enableOnExec = 12;
+    const std::uint64_t period = reader.at(16).u64();
+    samplesEverything = period == 1 && !hasFlag(byFrequency) && !hasFlag(excludeKernel) && !hasFlag(enableOnExec);
+
     hasRead = hasPart(sampleType, Read);
     readHeadWords = hasBit(readFormat, 0) + hasBit(readFormat, 1);
     readWordsPerCounter = 1 + hasBit(readFormat, 2) + hasBit(readFormat, 4);

@@ -39,6 +39,7 @@ struct Attr {
     std::uint8_t readWordsPerCounter = 0;
     bool hasCallChain = false;
     bool hasRaw = false;
+    bool samplesEverything = false;  // Each time that it fires, and not only in the recorder's child.
 };
 
 // What a record other than a sample says of its origin.

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/readers/perf/facts.h"
+#include "core/readers/perf/recording_scope.h"
 #include "core/tracepoint/tracing_data.h"
 
 #include <fmt/format.h>
@@ -85,6 +86,7 @@ void defineEventTypes(const Container& container, const ScanResult& scan, std::s
     const FormatsById ownFormats = indexById(own.formats);
     const FormatsById suppliedFormats = indexById(options.formats);
     const std::vector<std::string> storedNames = storedEventNames(container);
+    const RecordingScope scope(recorderArguments(container));
 
     TypeTally tally;
     for (std::size_t index = 0; index < types.size(); ++index) {
@@ -117,6 +119,7 @@ void defineEventTypes(const Container& container, const ScanResult& scan, std::s
             type.format.id = attr.config;
             (attr.hasRaw ? tally.withoutFormat : tally.withoutPayload) += fired;
         }
+        type.switchedOn = attr.isTracepoint() && attr.samplesEverything && scope.isComplete(type.name);
         builder.defineType(types[index], std::move(type));
     }
     reportTypes(tally, isSimpleperf(container), builder);

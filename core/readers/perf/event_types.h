@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/readers/perf/scan.h"
+#include "core/readers/perf/record_scan.h"
 #include "core/readers/reader.h"
 
 namespace tracelane::perf {

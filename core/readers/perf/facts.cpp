@@ -2,20 +2,15 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/readers/common/scan.h"
 
 #include <charconv>
 #include <fmt/chrono.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tracelane::perf {
 namespace {
-
-Bytes takeUpTo(Bytes& text, char separator)
-{
-    const Bytes piece = text.substr(0, text.find(separator));
-    text.remove_prefix(std::min(text.size(), piece.size() + 1));
-    return piece;
-}
 
 // Reads features that are only informative: one that is damaged is counted, and the rest still shown.
 class FeatureReader {
@@ -41,15 +36,17 @@ public:
         return value;
     }
 
-    std::string commandLine()
+    std::vector<std::string> arguments()
     {
-        std::string line;
+        std::vector<std::string> words;
         with(feature_id::commandLine, [&](ByteReader& reader) {
             for (std::uint32_t left = reader.u32(); left > 0; --left)
-                line.append(line.empty() ? "" : " ").append(upToNul(reader.sized32()));
+                words.emplace_back(upToNul(reader.sized32()));
         });
-        return line;
+        return words;
     }
+
+    std::string commandLine() { return fmt::format("{}", fmt::join(arguments(), " ")); }
 
     std::uint64_t damaged = 0;
 
@@ -95,7 +92,7 @@ void namesFromMetaInfo(const Container& container, std::vector<std::string>& nam
 {
     std::map<Bytes, Bytes> nameByEncoding;
     for (Bytes lines = metaValue(container, "event_type_info"); !lines.empty();) {
-        const Bytes line = takeUpTo(lines, '\n');
+        const Bytes line = scan::takeUntil(lines, '\n');
         if (const std::size_t comma = line.substr(0, line.rfind(',')).rfind(','); comma != Bytes::npos)
             nameByEncoding[line.substr(comma + 1)] = line.substr(0, comma);
     }
@@ -112,8 +109,8 @@ void namesFromMetaInfo(const Container& container, std::vector<std::string>& nam
 Bytes metaValue(const Container& container, std::string_view key)
 {
     for (Bytes rest = container.feature(feature_id::metaInfo); !rest.empty();) {
-        const Bytes name = takeUpTo(rest, '\0');
-        const Bytes value = takeUpTo(rest, '\0');
+        const Bytes name = scan::takeUntil(rest, '\0');
+        const Bytes value = scan::takeUntil(rest, '\0');
         if (name == key)
             return value;
     }
@@ -168,6 +165,11 @@ void describeRecording(const Container& container, TraceBuilder& builder)
                             fmt::format("Skipped {} of the file's description of itself. Copy the file again.",
                                         counted(features.damaged, "damaged part"))});
     }
+}
+
+std::vector<std::string> recorderArguments(const Container& container)
+{
+    return FeatureReader(container).arguments();
 }
 
 std::vector<std::string> storedEventNames(const Container& container)

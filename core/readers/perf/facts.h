@@ -17,4 +17,6 @@ void describeRecording(const Container& container, TraceBuilder& builder);
 // The name that the recorder stored for each attr; empty where it stored none.
 [[nodiscard]] std::vector<std::string> storedEventNames(const Container& container);
 
+[[nodiscard]] std::vector<std::string> recorderArguments(const Container& container);
+
 }  // namespace tracelane::perf

@@ -127,8 +127,8 @@ private:
             "whose size contradicts its content. Copy the file again.");
         add("unknown_samples", scan_.unownedSamples, "sample", "of no event that the file lists. It may be damaged.");
         add("unknown_records", scan_.unknownRecords, "record", "of an unknown kind, from a newer recorder or damage.");
-        for (const TimeNs time : scan_.timesAfterDamage)
-            builder_.addLoss(noCpu, time, std::nullopt);
+        for (const std::uint64_t position : scan_.holes)
+            builder_.addHole(position);
 
         if (container_.features.contains(feature_id::directoryFormat) && input_.parts.empty()) {
             builder_.addProblem({"missing_parts", Severity::Warning, 1,

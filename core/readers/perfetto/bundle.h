@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/readers/perfetto/field_numbers.h"
 #include "core/readers/perfetto/wire.h"
 #include "core/trace/event_columns.h"
 
@@ -9,19 +10,6 @@
 #include <vector>
 
 namespace tracelane::perfetto {
-
-// Fields of FtraceEventBundle.
-namespace bundle_field {
-inline constexpr std::uint32_t cpu = 1;
-inline constexpr std::uint32_t event = 2;
-inline constexpr std::uint32_t lostEvents = 3;
-inline constexpr std::uint32_t compactSched = 4;
-inline constexpr std::uint32_t clock = 5;
-inline constexpr std::uint32_t ftraceTimestamp = 6;
-inline constexpr std::uint32_t bootTimestamp = 7;
-inline constexpr std::uint32_t error = 8;
-inline constexpr std::uint32_t descriptor = 11;
-}  // namespace bundle_field
 
 // The thread that a compact switch put on a CPU, which the next switch there does not repeat.
 struct RunningTask {
@@ -43,6 +31,20 @@ struct Bundle {
     std::shared_ptr<const InternedSymbols> symbols;
 };
 
+// One value of a GenericFtraceEvent.
+struct GenericValue {
+    explicit GenericValue(Bytes message)
+    {
+        const Message fields(message);
+        name = fields[GenericValueField::name].bytes;
+        for (const auto id : {GenericValueField::withoutSign, GenericValueField::withSign, GenericValueField::text})
+            value = fields[id].id != 0 ? fields[id] : value;
+    }
+
+    Bytes name;
+    WireField value;  // With id 0 if it has none.
+};
+
 // An FtraceEvent.
 struct EventEnvelope {
     explicit EventEnvelope(Bytes event)
@@ -51,9 +53,9 @@ struct EventEnvelope {
             if (field.isBytes) {
                 number = field.id;
                 body = field.bytes;
-            } else if (field.id == 1) {
+            } else if (field.id == EventField::time) {
                 time = field.number;
-            } else if (field.id == 2) {
+            } else if (field.id == EventField::tid) {
                 tid = field.int32();
             }
         });
@@ -78,13 +80,13 @@ public:
         std::uint64_t time = 0;
         std::uint64_t targetCpu = 0;
         RunningTask task;
+        std::optional<std::uint64_t> flags;
     };
 
     explicit CompactSched(Bytes message)
     {
-        constexpr std::uint32_t nameTable = 5;
         forEachField(message, [this](const WireField& field) {
-            if (field.id == nameTable)
+            if (field.id == CompactField::names)
                 names_.push_back(field.bytes);
             else if (field.id < std::size(arrays_))
                 arrays_[field.id] = field.bytes;
@@ -93,16 +95,17 @@ public:
 
     std::optional<Switch> takeSwitch()
     {
-        if (arrays_[1].empty())
+        if (arrays_[CompactField::switchTime].empty())
             return std::nullopt;
-        return Switch{switchTime_ += take(1), take(2), {take(3), take(4), takeName(6)}};
+        return Switch{switchTime_ += take(CompactField::switchTime), take(CompactField::previousState), {take(CompactField::nextTid), take(CompactField::nextPriority), takeName(CompactField::nextName)}};
     }
 
     std::optional<Waking> takeWaking()
     {
-        if (arrays_[7].empty())
+        if (arrays_[CompactField::wakingTime].empty())
             return std::nullopt;
-        return Waking{wakingTime_ += take(7), take(9), {take(8), take(10), takeName(11)}};
+        const bool hasFlags = !arrays_[CompactField::wakingFlags].empty();
+        return Waking{wakingTime_ += take(CompactField::wakingTime), take(CompactField::wakingCpu), {take(CompactField::wakingTid), take(CompactField::wakingPriority), takeName(CompactField::wakingName)}, hasFlags ? std::optional(take(CompactField::wakingFlags)) : std::nullopt};
     }
 
 private:
@@ -117,7 +120,7 @@ private:
     }
 
     std::vector<Bytes> names_;
-    Bytes arrays_[12];  // By field number.
+    Bytes arrays_[CompactField::wakingFlags + 1];  // By field number.
     std::uint64_t switchTime_ = 0;
     std::uint64_t wakingTime_ = 0;
 };

@@ -26,9 +26,9 @@ void BundleReader::read(const Bundle& bundle)
     bundle_ = &bundle;
     forEachField(bundle.bytes, [this](const WireField& field) {
         try {
-            if (field.id == bundle_field::event)
+            if (field.id == BundleField::event)
                 readEvent(field.bytes);
-            else if (field.id == bundle_field::compactSched)
+            else if (field.id == BundleField::compactSched)
                 readCompactSched(field.bytes);
         } catch (const protozero::exception&) {
             ++tally.damagedEvents;
@@ -57,13 +57,12 @@ void BundleReader::readEvent(Bytes bytes)
 
 void BundleReader::readGenericEvent(const EventEnvelope& event)
 {
-    const PackedType& type = catalog_.genericType(Message(event.body)[1].bytes);
-    forEachOf(event.body, 2, [&](Bytes bytes) {
-        const Message field(bytes);  // 1 name, then 3 string, 4 int64 or 5 uint64
-        const WireField& value = field[3].id != 0 ? field[3] : field[4].id != 0 ? field[4] : field[5];
-        const auto binding = type.byName.find(field[1].bytes);
-        if (value.id != 0)
-            addValue(binding == type.byName.end() ? Binding() : binding->second, value);
+    const PackedType& type = catalog_.genericType(Message(event.body)[GenericField::name].bytes);
+    forEachOf(event.body, GenericField::values, [&](Bytes bytes) {
+        const GenericValue generic(bytes);
+        const auto binding = type.byName.find(generic.name);
+        if (generic.value.id != 0)
+            addValue(binding == type.byName.end() ? Binding() : binding->second, generic.value);
     });
     addEvent(type, event.time, event.tid);
 }
@@ -84,16 +83,18 @@ void BundleReader::readCompactSched(Bytes message)
         const std::int32_t tid = running ? static_cast<std::int32_t>(running->tid) : -1;
         if (waking && (!change || waking->time <= change->time)) {
             const EventSchema& schema = catalog_.schema(bundle_->sequence, wakingEvent);
-            addTask(schema, 1, waking->task);
-            addNumbered(schema, {5, false, waking->targetCpu});
+            addTask(schema, WakingField::task, waking->task);
+            addNumbered(schema, {WakingField::targetCpu, false, waking->targetCpu});
+            if (waking->flags)
+                addNumbered(schema, {WakingField::flags, false, *waking->flags});
             addEvent(*schema.type, waking->time, tid);
             waking = compact.takeWaking();
         } else {
             const EventSchema& schema = catalog_.schema(bundle_->sequence, switchEvent);
             if (running)
-                addTask(schema, 1, *running);
-            addNumbered(schema, {4, false, change->previousState});
-            addTask(schema, 5, change->next);
+                addTask(schema, SwitchField::previousTask, *running);
+            addNumbered(schema, {SwitchField::previousState, false, change->previousState});
+            addTask(schema, SwitchField::nextTask, change->next);
             addEvent(*schema.type, change->time, tid);
             running = change->next;
             change = compact.takeSwitch();

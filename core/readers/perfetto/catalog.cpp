@@ -3,7 +3,7 @@
 #include "core/base/limits.h"
 #include "core/readers/common/scan.h"
 #include "core/readers/common/wording.h"
-#include "core/readers/perfetto/wire.h"
+#include "core/readers/perfetto/bundle.h"
 
 #include <fmt/format.h>
 
@@ -116,34 +116,45 @@ void Catalog::learnDescriptor(std::uint32_t sequence, Bytes descriptor)
 {
     static const std::map<std::uint64_t, std::string_view> wireTypes{{3, "s64"},  {4, "u64"},    {5, "s32"},
                                                                      {9, "text"}, {12, "bytes"}, {13, "u32"}};
-    const Message outer(descriptor);  // 1 number, 2 DescriptorProto, 3 system
-    const auto number = static_cast<std::uint32_t>(outer[1].number);
+    const Message outer(descriptor);
+    const Bytes message = outer[DescriptorField::message].bytes;
+    const auto number = static_cast<std::uint32_t>(outer[DescriptorField::number].number);
     learnEvent(sequence, number);
-    PackedType& type = typeNamed(outer[3].bytes, Message(outer[2].bytes)[1].bytes);
+    PackedType& type = typeNamed(outer[DescriptorField::system].bytes, Message(message)[DescribedMessageField::name].bytes);
     EventSchema schema{&type};
-    forEachOf(outer[2].bytes, 2, [&](Bytes bytes) {
-        const Message field(bytes);  // 1 name, 3 number, 5 type
-        if (const auto wireType = wireTypes.find(field[5].number); wireType != wireTypes.end())
-            bindNumber(schema, field[3].number, bindField(type, field[1].bytes, wireType->second, false));
+    forEachOf(message, DescribedMessageField::fields, [&](Bytes bytes) {
+        const Message field(bytes);
+        if (const auto wireType = wireTypes.find(field[DescribedValueField::type].number); wireType != wireTypes.end())
+            bindNumber(schema, field[DescribedValueField::number].number, bindField(type, field[DescribedValueField::name].bytes, wireType->second, false));
     });
     schemas_[keyOf(sequence, number)] = std::move(schema);
 }
 
 void Catalog::learnGenericEvent(Bytes event)
 {
-    const Bytes name = Message(event)[1].bytes;
+    const Bytes name = Message(event)[GenericField::name].bytes;
     auto type = generic_.find(name);
     if (type == generic_.end())
         type = generic_.emplace(name, &typeNamed(systemOf(name), name)).first;
-    forEachOf(event, 2, [&](Bytes bytes) {
-        const Message field(bytes);  // 1 name, then 3 string, 4 int64 or 5 uint64
-        if (field[3].id != 0 || field[4].id != 0 || field[5].id != 0)
-            bindField(*type->second, field[1].bytes,
-                      field[3].id != 0   ? "text"
-                      : field[4].id != 0 ? "s64"
-                                         : "u64",
-                      false);
+    forEachOf(event, GenericField::values, [&](Bytes bytes) {
+        const GenericValue generic(bytes);
+        const std::uint32_t id = generic.value.id;
+        if (id != 0) {
+            bindField(*type->second, generic.name,
+                      id == GenericValueField::text ? "text" : id == GenericValueField::withSign ? "s64" : "u64", false);
+        }
     });
+}
+
+void Catalog::switchOn(Bytes event)
+{
+    const std::size_t slash = event.find('/');
+    const Bytes name = event.substr(slash + 1);
+    const Bytes system = slash == Bytes::npos ? systemOf(name) : event.substr(0, slash);
+    if (const auto generic = generic_.find(name); generic != generic_.end())
+        generic->second->switchedOn = true;
+    else if (!system.empty())
+        typeNamed(system, name).switchedOn = true;
 }
 
 void Catalog::finishLearning()
@@ -164,6 +175,8 @@ void Catalog::finishLearning()
             const std::string_view name = scan::takeUntil(field, ':');
             bindNumber(schema, fieldNumber, bindField(type, name, field, true));
         }
+        if (number == wakingEvent)
+            bindNumber(schema, WakingField::flags, bindField(type, "common_flags", "u32", true));
     }
     for (PackedType& type : types_)
         type.naming = namingFieldsOf(type.layout.format());

@@ -27,6 +27,7 @@ struct PackedType {
     TypeId id = 0;
     std::vector<NamingFields> naming;
     std::map<std::string, Binding, std::less<>> byName;
+    bool switchedOn = false;
 };
 
 // One protobuf message that stands for events of a type.
@@ -45,6 +46,7 @@ public:
     void learnEvent(std::uint32_t sequence, std::uint32_t number);
     void learnDescriptor(std::uint32_t sequence, Bytes descriptor);
     void learnGenericEvent(Bytes event);
+    void switchOn(Bytes event);  // As a config names it. Call when all generic events are known.
 
     // Call when all descriptors are known, since they may follow their events.
     void finishLearning();

@@ -1,6 +1,7 @@
 #include "core/readers/perfetto/packets.h"
 
 #include "core/io/decompress.h"
+#include "core/readers/perfetto/field_numbers.h"
 #include "core/readers/perfetto/wire.h"
 
 #include <atomic>
@@ -15,13 +16,11 @@ struct CompressedPackets {
 
 std::optional<CompressedPackets> compressedIn(Bytes packet)
 {
-    constexpr std::uint32_t zlibPackets = 50;
-    constexpr std::uint32_t zstdPackets = 133;
     std::optional<CompressedPackets> found;
     try {
         forEachField(packet, [&](const WireField& field) {
-            if (field.id == zlibPackets || field.id == zstdPackets)
-                found = {field.id == zlibPackets ? Codec::Zlib : Codec::Zstd, field.bytes};
+            if (field.id == PacketField::zlibPackets || field.id == PacketField::zstdPackets)
+                found = {field.id == PacketField::zlibPackets ? Codec::Zlib : Codec::Zstd, field.bytes};
         });
     } catch (const protozero::exception&) {
         return std::nullopt;  // Counted when its content is read.
@@ -37,6 +36,39 @@ Bytes wholePacketsOf(Bytes trace)
     return trace.substr(0, trace.size() - rest.size());
 }
 
+// The service stamps each packet with its sequence, which no message inside one is likely to have as well.
+bool isStamped(Bytes packet)
+{
+    constexpr int mostFields = 32;
+    try {
+        protozero::pbf_reader reader(packet.data(), packet.size());
+        for (int field = 0; field < mostFields && reader.next(); ++field) {
+            const std::uint32_t id = reader.tag();
+            if (id == PacketField::sequence || id == PacketField::zlibPackets || id == PacketField::zstdPackets)
+                return true;
+            reader.skip();
+        }
+    } catch (const protozero::exception&) {
+        return false;
+    }
+    return false;
+}
+
+// Packets carry no mark, so a start is a place from which several follow each other. Empty if there is none.
+Bytes findPackets(Bytes damaged)
+{
+    constexpr int enough = 3;
+    for (std::size_t at = damaged.find('\x0a', 1); at != Bytes::npos; at = damaged.find('\x0a', at + 1)) {
+        Bytes rest = damaged.substr(at);
+        int whole = 0;
+        for (std::optional<Bytes> packet; whole < enough && (packet = takePacket(rest)) && isStamped(*packet);)
+            ++whole;
+        if (whole == enough || (whole > 1 && rest.empty()))
+            return damaged.substr(at);
+    }
+    return {};
+}
+
 class PacketUnpacker {
 public:
     explicit PacketUnpacker(const ReaderInput& input)
@@ -44,22 +76,28 @@ public:
     {
     }
 
-    std::string unpack(Bytes stretch)
+    struct Piece {
+        std::string packets;
+        std::vector<std::size_t> damagedEnds;  // Where packets are missing from it.
+    };
+
+    Piece unpack(Bytes stretch)
     {
-        std::string plain;
+        Piece piece;
+        std::string& plain = piece.packets;
         for (Bytes rest = stretch; const auto packet = takePacket(rest); stretch = rest) {
-            if (const auto compressed = compressedIn(*packet))
-                append(*compressed, plain);
-            else
+            const auto compressed = compressedIn(*packet);
+            if (!compressed)
                 plain += stretch.substr(0, stretch.size() - rest.size());
+            else if (!append(*compressed, plain))
+                piece.damagedEnds.push_back(plain.size());
         }
-        return plain;
+        return piece;
     }
 
-    std::atomic<std::uint64_t> damagedPackets = 0;
-
 private:
-    void append(const CompressedPackets& compressed, std::string& plain)
+    // Returns whether they were whole.
+    bool append(const CompressedPackets& compressed, std::string& plain)
     {
         const std::size_t start = plain.size();
         bool isWhole = false;
@@ -76,8 +114,9 @@ private:
         if (budget_ < 0)
             throw Malformed("its packets unpack to more than the limit for decompression");
         const std::size_t end = start + wholePacketsOf(Bytes(plain).substr(start)).size();
-        damagedPackets += isWhole && end == plain.size() ? 0 : 1;
+        isWhole = isWhole && end == plain.size();
         plain.resize(end);
+        return isWhole;
     }
 
     const ReaderInput& input_;
@@ -118,32 +157,54 @@ bool looksLikePerfetto(Bytes file)
 
 PlainPackets unpackPackets(const ReaderInput& input)
 {
-    constexpr std::size_t stretchBytes = std::size_t{256} << 10;
+    constexpr std::size_t pieceBytes = std::size_t{256} << 10;
     Bytes file = input.storage->bytes();
     if (input.options.previewBytes != 0)
         file = file.substr(0, input.options.previewBytes);
 
-    std::vector<Bytes> stretches;
+    PlainPackets plain{input.storage};
+    std::vector<Bytes> pieces;
     bool hasCompressed = false;
-    Bytes rest = file;
-    for (const char* start = rest.data(); const auto packet = takePacket(rest); start = rest.data()) {
-        input.job.checkStop();
-        hasCompressed = hasCompressed || compressedIn(*packet);
-        if (stretches.empty() || stretches.back().size() >= stretchBytes)
-            stretches.emplace_back(start, 0);
-        stretches.back() = {stretches.back().data(), rest.data()};
+    for (Bytes rest = file; !rest.empty();) {
+        const char* const first = rest.data();
+        for (const char* start = first; const auto packet = takePacket(rest); start = rest.data()) {
+            input.job.checkStop();
+            hasCompressed = hasCompressed || compressedIn(*packet);
+            if (start == first || pieces.back().size() >= pieceBytes)
+                pieces.emplace_back(start, 0);
+            pieces.back() = {pieces.back().data(), rest.data()};
+        }
+        plain.stretches.emplace_back(first, rest.data());
+        const Bytes next = findPackets(rest);
+        (next.empty() ? plain.trailingBytes : plain.damagedBytes) += rest.size() - next.size();
+        rest = next;
     }
     if (!hasCompressed)
-        return {input.storage, {file.data(), rest.data()}, rest.size()};
+        return plain;
 
     Spool spool(input.name);
     PacketUnpacker unpacker(input);
-    parallelInOrder(stretches.size(), input.job, [&](std::size_t index) {
-        input.job.report("Unpacking", static_cast<double>(index) / static_cast<double>(stretches.size()));
-        return [&spool, plain = unpacker.unpack(stretches[index])] { spool.append(plain); };
+    std::vector<std::uint64_t> breaks;
+    parallelInOrder(pieces.size(), input.job, [&](std::size_t index) {
+        input.job.report("Unpacking", static_cast<double>(index) / static_cast<double>(pieces.size()));
+        const bool followsDamage = index > 0 && pieces[index - 1].end() != pieces[index].begin();
+        return [&, followsDamage, piece = unpacker.unpack(pieces[index])] {
+            const std::uint64_t start = spool.append(piece.packets);
+            if (followsDamage)
+                breaks.push_back(start);
+            for (const std::size_t end : piece.damagedEnds)
+                breaks.push_back(start + end);
+            plain.damagedPackets += piece.damagedEnds.size();
+        };
     });
-    const StoragePtr storage = spool.finish();
-    return {storage, storage->bytes(), rest.size(), unpacker.damagedPackets};
+    plain.storage = spool.finish();
+    breaks.push_back(plain.storage->bytes().size());
+    plain.stretches.clear();
+    for (std::uint64_t start = 0; const std::uint64_t end : breaks) {
+        plain.stretches.push_back(plain.storage->bytes().substr(start, end - start));
+        start = end;
+    }
+    return plain;
 }
 
 }  // namespace tracelane::perfetto

@@ -5,6 +5,8 @@
 #include "core/readers/perfetto/packets.h"
 #include "core/readers/perfetto/survey.h"
 
+#include <utility>
+
 namespace tracelane::perfetto {
 namespace {
 
@@ -12,7 +14,7 @@ class PerfettoReader {
 public:
     PerfettoReader(const ReaderInput& input, TraceBuilder& builder)
         : input_(input), builder_(builder), packets_(unpackPackets(input)), catalog_(builder),
-          survey_(surveyPackets(packets_.bytes, catalog_, builder, input.job)), spool_(input.name),
+          survey_(surveyPackets(packets_, catalog_, builder, input.job)), spool_(input.name),
           firstTimes_(survey_.bundles.size())
     {
     }
@@ -26,7 +28,9 @@ public:
         });
         for (const PackedType& type : catalog_.types()) {
             const FieldUse use = type.id < tally_.uses.size() ? tally_.uses[type.id] : FieldUse();
-            builder_.defineType(type.id, type.layout.eventType(use));
+            EventType defined = type.layout.eventType(use);
+            defined.switchedOn = type.switchedOn;
+            builder_.defineType(type.id, std::move(defined));
         }
         // As the last word, these name only the threads that no event has named.
         for (const auto& [tid, name] : survey_.listedNames)
@@ -99,6 +103,19 @@ private:
             if (bundle.followsDroppedPackets)
                 builder_.addLoss(noCpu, end, std::nullopt);
         }
+
+        // Each CPU's bundles come in turn, so missing packets may have held the events since its last one.
+        std::map<CpuId, std::uint64_t> dropsSeen;
+        std::uint64_t drops = 0;
+        for (std::size_t index = 0; index < survey_.bundles.size(); ++index) {
+            const Bundle& bundle = survey_.bundles[index];
+            drops += bundle.followsDroppedPackets ? 1 : 0;
+            if (!firstTimes_[index])
+                continue;
+            const auto seen = dropsSeen.try_emplace(bundle.cpu, drops).first;
+            if (std::exchange(seen->second, drops) != drops && !bundle.followsLoss)
+                builder_.addLoss(bundle.cpu, *firstTimes_[index], std::nullopt);
+        }
         builder_.lossRemedy = "Record with a larger buffer_size_kb in ftrace_config, and a larger size_kb in buffers";
     }
 
@@ -108,6 +125,8 @@ private:
             reportIncomplete(builder_, fmt::format("it ends in {} of something other than whole packets",
                                                    counted(packets_.trailingBytes, "byte")));
         }
+        reportCounted(builder_, "damaged", packets_.damagedBytes, "damaged byte",
+                      "Skipped {} between intact packets. Copy the file again.");
         reportCounted(builder_, "damaged", packets_.damagedPackets + survey_.damagedPackets, "damaged packet",
                       "Skipped {}. Copy the file again.");
         reportCounted(builder_, "damaged_samples", tally_.damagedEvents, "damaged event",

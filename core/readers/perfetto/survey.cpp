@@ -3,29 +3,13 @@
 #include "core/base/limits.h"
 #include "core/readers/common/problems.h"
 #include "core/readers/perfetto/packets.h"
-#include "core/trace/oddities.h"
+#include "core/readers/perfetto/session_facts.h"
 
 #include <fmt/ranges.h>
-#include <set>
 #include <utility>
 
 namespace tracelane::perfetto {
 namespace {
-
-// Fields of TracePacket.
-namespace packet_field {
-constexpr std::uint32_t ftraceEvents = 1;
-constexpr std::uint32_t processTree = 2;
-constexpr std::uint32_t clockSnapshot = 6;
-constexpr std::uint32_t sequence = 10;
-constexpr std::uint32_t internedData = 12;
-constexpr std::uint32_t sequenceFlags = 13;
-constexpr std::uint32_t ftraceStats = 34;
-constexpr std::uint32_t stateCleared = 41;
-constexpr std::uint32_t previousDropped = 42;
-constexpr std::uint32_t systemInfo = 45;
-constexpr std::uint32_t machine = 98;
-}  // namespace packet_field
 
 // Empty for those that only serve the container.
 std::string packetKindName(std::uint32_t field)
@@ -33,7 +17,7 @@ std::string packetKindName(std::uint32_t field)
     // clang-format off
     static const std::map<std::uint32_t, std::string_view> names{
         {4, "inode_file_map"}, {5, "chrome_events"}, {7, "sys_stats"}, {9, "process_stats"}, {11, "track_event"},
-        {33, "trace_config"}, {35, "trace_stats"}, {36, ""}, {37, "profile_packet"}, {38, "battery"},
+        {36, ""}, {37, "profile_packet"}, {38, "battery"},
         {39, "android_log"}, {40, "power_rails"}, {43, "process_descriptor"}, {44, "thread_descriptor"},
         {46, "trigger"}, {47, "packages_list"}, {49, "perfetto_metatrace"}, {51, "chrome_metadata"},
         {52, "gpu_counter_event"}, {53, "gpu_render_stage_event"}, {54, "streaming_profile_packet"},
@@ -69,12 +53,12 @@ public:
         bool followsDrop = false;
         bool isRemote = false;
         forEachField(packet, [&](const WireField& field) {
-            if (field.id == packet_field::sequence)
+            if (field.id == PacketField::sequence)
                 sequenceId = static_cast<std::uint32_t>(field.number);
-            isCleared |= (field.id == packet_field::sequenceFlags || field.id == packet_field::stateCleared) &&
+            isCleared |= (field.id == PacketField::sequenceFlags || field.id == PacketField::stateCleared) &&
                          (field.number & 1) != 0;
-            followsDrop |= field.id == packet_field::previousDropped && field.number != 0;
-            isRemote |= field.id == packet_field::machine && field.number != 0;
+            followsDrop |= field.id == PacketField::previousDropped && field.number != 0;
+            isRemote |= field.id == PacketField::machine && field.number != 0;
         });
         if (isRemote) {
             ++remotePackets_;
@@ -86,10 +70,9 @@ public:
         Sequence& sequence = entry->second;
         if (isCleared || isFirst)
             sequence.symbols = std::make_shared<InternedSymbols>();
-        if (followsDrop && !isFirst) {
-            sequence.hasDropped = true;
+        sequence.hasDropped = sequence.hasDropped || (followsDrop && !isFirst);
+        if (std::exchange(sequence.gapsSeen, gaps_) != gaps_ || (followsDrop && !isFirst))
             sequence.running.clear();
-        }
         forEachField(packet, [&](const WireField& field) {
             if (field.isBytes)
                 readContent(field, sequenceId, sequence);
@@ -98,10 +81,17 @@ public:
 
     void finish()
     {
+        for (const Bytes event : session_.switchedOnEvents())
+            catalog_.switchOn(event);
         catalog_.finishLearning();
         builder_.threads().rename(0, {}, "swapper");
-        if (lostAtEnd_ > lostAtStart_)
-            builder_.addUnplacedLoss(lostAtEnd_ - lostAtStart_);
+        builder_.addUnplacedLoss(session_.lostInKernel());
+        if (session_.lostStart)
+            builder_.addLostStarts();
+        if (session_.lostEnd)
+            builder_.addLostEnds();
+        if (session_.cpuCount != 0 && session_.cpuCount <= limits::cpus)
+            builder_.info.cpuCount = session_.cpuCount;
 
         std::vector<std::string> kinds;
         std::uint64_t total = 0;
@@ -116,15 +106,22 @@ public:
                                  fmt::format("Not shown: {} with other data than ftrace events: {}.",
                                              counted(total, "packet"), shortList(kinds))});
         }
-        if (!unrecorded_.empty()) {
-            builder_.addProblem({"not_recorded", Severity::Note, unrecorded_.size(),
+        if (const auto& events = session_.unavailableEvents; !events.empty()) {
+            builder_.addProblem({"not_recorded", Severity::Note, events.size(),
                                  fmt::format("Perfetto was asked for these events but could not record them: {}.",
-                                             shortList({unrecorded_.begin(), unrecorded_.end()}))});
+                                             printable(shortList(std::vector<std::string>(events.begin(), events.end()))))});
         }
         reportCounted(builder_, "other_machines", remotePackets_, "packet",
                       "Not shown: {} from other machines than the one that recorded.");
         reportCounted(builder_, "recorder_errors", recorderErrors_, "kernel page",
                       "Perfetto could not read {} while it recorded, so events may be missing.");
+    }
+
+    // Whole packets are missing here, of any sequence.
+    void noteGap()
+    {
+        followsGap_ = true;
+        ++gaps_;
     }
 
     Survey result;
@@ -134,26 +131,30 @@ private:
         std::shared_ptr<InternedSymbols> symbols;
         std::map<CpuId, RunningTask> running;
         bool hasDropped = false;
+        std::uint64_t gapsSeen = 0;
     };
 
     void readContent(const WireField& field, std::uint32_t sequenceId, Sequence& sequence)
     {
-        constexpr std::uint32_t kernelSymbols = 26;
         switch (field.id) {
-        case packet_field::ftraceEvents:
+        case PacketField::ftraceEvents:
             return readBundle(field.bytes, sequenceId, sequence);
-        case packet_field::processTree:
+        case PacketField::processTree:
             return readProcessTree(field.bytes);
-        case packet_field::clockSnapshot:
+        case PacketField::clockSnapshot:
             return readClocks(field.bytes);
-        case packet_field::ftraceStats:
-            return readStatistics(field.bytes);
-        case packet_field::systemInfo:
+        case PacketField::ftraceStats:
+            return session_.readFtraceStats(field.bytes);
+        case PacketField::traceStats:
+            return session_.readTraceStats(field.bytes);
+        case PacketField::traceConfig:
+            return session_.readConfig(field.bytes);
+        case PacketField::systemInfo:
             return readSystemInfo(Message(field.bytes));
-        case packet_field::internedData:
-            return forEachOf(field.bytes, kernelSymbols, [&](Bytes bytes) {
+        case PacketField::internedData:
+            return forEachOf(field.bytes, InternedField::kernelSymbols, [&](Bytes bytes) {
                 const Message symbol(bytes);
-                sequence.symbols->emplace(symbol[1].number, symbol[2].bytes);
+                sequence.symbols->emplace(symbol[SymbolField::id].number, symbol[SymbolField::name].bytes);
             });
         default:
             ++otherPackets_[field.id];
@@ -164,23 +165,24 @@ private:
     {
         const Message fields(bytes);
         Bundle bundle{.bytes = bytes,
-                      .cpu = toCpuId(fields[bundle_field::cpu].number),
+                      .cpu = toCpuId(fields[BundleField::cpu].number),
                       .sequence = sequenceId,
-                      .followsLoss = fields[bundle_field::lostEvents].number != 0,
-                      .followsDroppedPackets = std::exchange(sequence.hasDropped, false),
+                      .followsLoss = fields[BundleField::lostEvents].number != 0,
+                      .followsDroppedPackets = sequence.hasDropped || followsGap_,
                       .symbols = sequence.symbols};
+        sequence.hasDropped = followsGap_ = false;
         if (const auto running = sequence.running.extract(bundle.cpu); running && !bundle.followsLoss)
             bundle.running = running.mapped();
         std::optional<RunningTask> last = bundle.running;
 
         forEachField(bytes, [&](const WireField& field) {
-            if (field.id == bundle_field::event) {
+            if (field.id == BundleField::event) {
                 learnFrom(field.bytes, sequenceId);
-            } else if (field.id == bundle_field::descriptor) {
+            } else if (field.id == BundleField::descriptor) {
                 catalog_.learnDescriptor(sequenceId, field.bytes);
-            } else if (field.id == bundle_field::error) {
+            } else if (field.id == BundleField::error) {
                 ++recorderErrors_;
-            } else if (field.id == bundle_field::compactSched) {
+            } else if (field.id == BundleField::compactSched) {
                 CompactSched compact(field.bytes);
                 if (compact.takeWaking())
                     catalog_.learnEvent(sequenceId, wakingEvent);
@@ -214,11 +216,11 @@ private:
         static const std::map<std::uint64_t, std::string> names{{2, "global"}, {3, "local"}, {4, "mono_raw"}};
         if (hasClockOffset_)
             return;
-        const std::uint64_t clock = bundle[bundle_field::clock].number;
-        hasClockOffset_ = clock != 0 && bundle[bundle_field::bootTimestamp].id != 0;
+        const std::uint64_t clock = bundle[BundleField::clock].number;
+        hasClockOffset_ = clock != 0 && bundle[BundleField::bootTimestamp].id != 0;
         if (hasClockOffset_)
             result.clockOffset =
-                bundle[bundle_field::bootTimestamp].number - bundle[bundle_field::ftraceTimestamp].number;
+                bundle[BundleField::bootTimestamp].number - bundle[BundleField::ftraceTimestamp].number;
         if (clock == 0 || hasClockOffset_)
             builder_.info.clock = "boot";
         else
@@ -228,22 +230,22 @@ private:
     void readProcessTree(Bytes tree)
     {
         ThreadRegistry& threads = builder_.threads();
-        forEachOf(tree, 1, [&](Bytes process) {
-            const std::int32_t pid = Message(process)[1].int32();
+        forEachOf(tree, TreeField::processes, [&](Bytes process) {
+            const std::int32_t pid = Message(process)[ProcessField::pid].int32();
             threads.setProcess(pid, pid);
             Bytes name;
-            forEachOf(process, 3, [&](Bytes argument) { name = name.empty() ? argument : name; });
+            forEachOf(process, ProcessField::arguments, [&](Bytes argument) { name = name.empty() ? argument : name; });
             if (name.empty())
                 return;
             threads.setProcessName(pid, name);
             result.listedNames.try_emplace(pid, name);
         });
-        forEachOf(tree, 2, [&](Bytes bytes) {
-            const Message thread(bytes);  // 1 tid, 2 name, 3 tgid
-            if (thread[3].id != 0)
-                threads.setProcess(thread[1].int32(), thread[3].int32());
-            if (!thread[2].bytes.empty())
-                result.listedNames[thread[1].int32()] = thread[2].bytes;
+        forEachOf(tree, TreeField::threads, [&](Bytes bytes) {
+            const Message thread(bytes);
+            if (thread[ThreadField::pid].id != 0)
+                threads.setProcess(thread[ThreadField::tid].int32(), thread[ThreadField::pid].int32());
+            if (!thread[ThreadField::name].bytes.empty())
+                result.listedNames[thread[ThreadField::tid].int32()] = thread[ThreadField::name].bytes;
         });
     }
 
@@ -252,69 +254,56 @@ private:
         constexpr std::uint64_t realtime = 1;
         constexpr std::uint64_t boot = 6;
         std::map<std::uint64_t, std::uint64_t> clocks;
-        forEachOf(snapshot, 1, [&](Bytes bytes) {
+        forEachOf(snapshot, SnapshotField::clocks, [&](Bytes bytes) {
             const Message clock(bytes);
-            if (clock[2].number <= std::uint64_t{latestTime})
-                clocks[clock[1].number] = clock[2].number;
+            if (clock[ClockField::time].number <= std::uint64_t{latestTime})
+                clocks[clock[ClockField::id].number] = clock[ClockField::time].number;
         });
         if (!builder_.info.wallClockOffset && clocks.contains(realtime) && clocks.contains(boot))
             builder_.info.wallClockOffset = static_cast<TimeNs>(clocks[realtime] - clocks[boot]);
     }
 
-    void readStatistics(Bytes statistics)
-    {
-        std::uint64_t lost = 0;
-        std::uint32_t cpus = 0;
-        forEachOf(statistics, 2, [&](Bytes bytes) {
-            const Message cpu(bytes);  // 3 overrun, 4 commit overrun, 8 dropped
-            for (const std::uint32_t counter : {3U, 4U, 8U})
-                lost = saturatingSum(lost, cpu[counter].number);
-            ++cpus;
-        });
-        if (cpus != 0 && cpus <= limits::cpus)
-            builder_.info.cpuCount = cpus;
-        const bool isAtStart = Message(statistics)[1].number == 1;
-        (isAtStart ? lostAtStart_ : lostAtEnd_) = lost;
-        for (const std::uint32_t list : {6U, 7U})  // Unknown events, and those that failed.
-            forEachOf(statistics, list, [&](Bytes name) { unrecorded_.insert(printable(name)); });
-    }
-
     void readSystemInfo(const Message& system)
     {
-        const Message uname(system[1].bytes);
-        if (system[1].id != 0) {
-            builder_.info.kernel = uname[3].bytes;
-            builder_.info.details = {{"Architecture", std::string(uname[4].bytes)}};
+        const Message uname(system[SystemField::uname].bytes);
+        if (system[SystemField::uname].id != 0) {
+            builder_.info.kernel = uname[UnameField::release].bytes;
+            builder_.info.details = {{"Architecture", std::string(uname[UnameField::machine].bytes)}};
         }
-        if (system[2].id != 0)
-            builder_.info.device = system[2].bytes;
+        if (system[SystemField::buildFingerprint].id != 0)
+            builder_.info.device = system[SystemField::buildFingerprint].bytes;
     }
 
     Catalog& catalog_;
     TraceBuilder& builder_;
     std::map<std::uint32_t, Sequence> sequences_;
     std::map<std::uint32_t, std::uint64_t> otherPackets_;
-    std::set<std::string> unrecorded_;
+    SessionFacts session_;
     std::uint64_t remotePackets_ = 0;
     std::uint64_t recorderErrors_ = 0;
-    std::uint64_t lostAtStart_ = 0;
-    std::uint64_t lostAtEnd_ = 0;
+    std::uint64_t gaps_ = 0;
+    bool followsGap_ = false;
     bool hasClockOffset_ = false;
 };
 
 }  // namespace
 
-Survey surveyPackets(Bytes packets, Catalog& catalog, TraceBuilder& builder, const Job& job)
+Survey surveyPackets(const PlainPackets& packets, Catalog& catalog, TraceBuilder& builder, const Job& job)
 {
     Surveyor surveyor(catalog, builder);
-    const auto total = static_cast<double>(packets.size());
-    for (std::size_t count = 0; const auto packet = takePacket(packets); ++count) {
-        if (count % 256 == 0)
-            job.report("Indexing", 1 - static_cast<double>(packets.size()) / total);
-        try {
-            surveyor.readPacket(*packet);
-        } catch (const protozero::exception&) {
-            ++surveyor.result.damagedPackets;
+    const Bytes all = packets.storage->bytes();
+    for (Bytes stretch : packets.stretches) {
+        if (stretch.data() != packets.stretches.front().data())
+            surveyor.noteGap();
+        for (std::size_t count = 0; const auto packet = takePacket(stretch); ++count) {
+            if (count % 256 == 0)
+                job.report("Indexing", static_cast<double>(stretch.data() - all.data()) / static_cast<double>(all.size()));
+            try {
+                surveyor.readPacket(*packet);
+            } catch (const protozero::exception&) {
+                ++surveyor.result.damagedPackets;
+                surveyor.noteGap();
+            }
         }
     }
     surveyor.finish();

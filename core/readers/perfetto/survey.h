@@ -2,6 +2,7 @@
 
 #include "core/readers/perfetto/bundle.h"
 #include "core/readers/perfetto/catalog.h"
+#include "core/readers/perfetto/packets.h"
 
 namespace tracelane::perfetto {
 
@@ -14,6 +15,6 @@ struct Survey {
 };
 
 // Teaches the catalog, and gives the builder all but the events: processes, facts, losses by count, what is not shown.
-[[nodiscard]] Survey surveyPackets(Bytes packets, Catalog& catalog, TraceBuilder& builder, const Job& job);
+[[nodiscard]] Survey surveyPackets(const PlainPackets& packets, Catalog& catalog, TraceBuilder& builder, const Job& job);
 
 }  // namespace tracelane::perfetto

@@ -1,10 +1,13 @@
 #include "core/readers/text/envelope.h"
 
 #include "core/base/error.h"
+#include "core/base/limits.h"
 #include "core/io/decompress.h"
 #include "core/readers/common/problems.h"
 #include "core/readers/common/scan.h"
+#include "core/readers/text/function_graph.h"
 #include "core/readers/text/heading.h"
+#include "core/readers/text/rewriting.h"
 
 #include <cctype>
 
@@ -133,22 +136,18 @@ void findHtmlRegions(TraceText& text, const ReaderInput& input, TraceBuilder& bu
                   "Not shown: {} of the page with other data than ftrace text.", Severity::Note);
 }
 
-}  // namespace
-
-bool looksLikeTraceText(Bytes file)
+bool hasTraceLine(Bytes start)
 {
-    if (isHtml(file) || findAtraceBody(file))
-        return true;
     Heading heading;
-    for (Bytes head = upToNul(file.substr(0, longestPreamble)); !head.empty();) {
+    for (Bytes head = start; !head.empty();) {
         const Bytes line = takeTraceLine(head);
         if (line.starts_with("# tracer:") || parseHeading(line, heading))
             return true;
     }
-    return false;
+    return isFunctionGraph(start);
 }
 
-TraceText openEnvelope(const ReaderInput& input, TraceBuilder& builder)
+TraceText findTraceText(const ReaderInput& input, TraceBuilder& builder)
 {
     TraceText text{input.storage};
     const Bytes file = input.storage->bytes();
@@ -168,6 +167,36 @@ TraceText openEnvelope(const ReaderInput& input, TraceBuilder& builder)
                         "Record with `atrace -o FILE`, and copy that with `adb pull`");
     }
     text.regions = {text.storage->bytes()};
+    return text;
+}
+
+}  // namespace
+
+bool looksLikeTraceText(Bytes file)
+{
+    if (isHtml(file) || findAtraceBody(file))
+        return true;
+    // The first blocks may be a hole.
+    file = file.substr(0, limits::lineBytes);
+    file.remove_prefix(std::min(file.find_first_not_of('\0'), file.size()));
+    const Bytes start = upToNul(file.substr(0, longestPreamble));
+    if (!hasOddWhitespace(start))
+        return hasTraceLine(start);
+    std::string plain;
+    appendPlainWhitespace(start, plain);
+    return hasTraceLine(plain);
+}
+
+TraceText openEnvelope(const ReaderInput& input, TraceBuilder& builder)
+{
+    TraceText text = findTraceText(input, builder);
+    const auto start = [&text] { return text.regions.front().substr(0, longestPreamble); };
+    if (hasOddWhitespace(start()))
+        rewriteText(text, input, appendPlainWhitespace);
+    if (hasDeltaTimes(start()))
+        addUpDeltaTimes(text, input, builder);
+    else if (isFunctionGraph(start()))
+        rewriteFunctionGraph(text, input, builder);
     return text;
 }
 

@@ -4,7 +4,7 @@
 #include "core/trace/trace_builder.h"
 
 #include <array>
-#include <string>
+#include <cstdlib>
 
 namespace tracelane {
 
@@ -26,6 +26,13 @@ public:
         return found;
     }
 
+    bool take(Bytes wanted)
+    {
+        const bool found = remaining().ends_with(wanted);
+        at_ -= found ? wanted.size() : 0;
+        return found;
+    }
+
     template <typename Test>
     Bytes takeWhile(Test test)
     {
@@ -35,9 +42,15 @@ public:
         return {at_, static_cast<std::size_t>(end - at_)};
     }
 
-    void skipBlanks()
+    std::size_t skipBlanks()
     {
-        takeWhile([](char c) { return scan::isBlank(c); });
+        return takeWhile([](char c) { return scan::isBlank(c); }).size();
+    }
+
+    Bytes takeWord()
+    {
+        skipBlanks();
+        return takeWhile([](char c) { return !scan::isBlank(c); });
     }
 
     // Returns how many digits there were; past 19 the value is meaningless.
@@ -64,11 +77,29 @@ private:
     const char* at_;
 };
 
+// "1234us+" with latency-format, where the mark tells of a long pause after the event.
+bool takeLatencyTime(BackwardCursor& cursor, Heading& heading)
+{
+    BackwardCursor ahead = cursor;
+    ahead.takeWhile([](char c) { return scan::contains(" +!#*@$", {&c, 1}); });
+    std::uint64_t microseconds = 0;
+    if (!ahead.take("us"))
+        return false;
+    const std::size_t digits = ahead.takeDigitsBack(microseconds);
+    if (digits == 0 || digits > 15)
+        return false;
+    heading.time = static_cast<TimeNs>(microseconds * 1000);
+    cursor = ahead;
+    return true;
+}
+
 // Returns the number of decimals, or null if there is no time.
 std::optional<std::size_t> takeTime(BackwardCursor& cursor, Heading& heading)
 {
     static constexpr std::array<std::uint64_t, 10> nsPerUnit{1'000'000'000, 100'000'000, 10'000'000, 1'000'000, 100'000,
                                                              10'000,        1'000,       100,        10,        1};
+    if (!scan::isDigit(cursor.peek()))
+        return takeLatencyTime(cursor, heading) ? std::optional<std::size_t>(0) : std::nullopt;
     std::uint64_t last = 0;
     const std::size_t digits = cursor.takeDigitsBack(last);
     if (digits == 0 || digits > 19)
@@ -90,14 +121,48 @@ std::optional<std::size_t> takeTime(BackwardCursor& cursor, Heading& heading)
 
 bool looksLikeFlags(Bytes word)
 {
-    return word.size() >= 4 && word.size() <= 6 && (word.front() == '.' || scan::isLetter(word.front()));
+    return word.size() >= 4 && word.size() <= Heading::mostFlags && (word.front() == '.' || scan::isLetter(word.front()));
 }
 
-// "[001]", "[001] d..3", or "1d..3" as `trace-cmd report -l` has it. Leaves the cursor alone if there is no CPU.
+// What `perf script -F +misc,+tod` puts before the time: "K" and "2024-05-01 12:00:00.123456".
+void skipPerfColumns(BackwardCursor& cursor)
+{
+    BackwardCursor ahead = cursor;
+    const Bytes clock = ahead.takeWord();
+    const Bytes date = clock.size() >= 8 && clock[2] == ':' && clock[5] == ':' ? ahead.takeWord() : Bytes();
+    if (date.size() == 10 && date[4] == '-' && date[7] == '-')
+        cursor = ahead;
+    ahead = cursor;
+    const Bytes modes = ahead.takeWord();
+    if (!modes.empty() && modes.size() < 4 && modes.find_first_not_of("KUHGgMESp") == Bytes::npos)
+        cursor = ahead;
+    cursor.skipBlanks();
+}
+
+// `perf script -L` has "tid cpu". Only the CPU's three columns tell that from a name that ends in a number, and a tid.
+bool takeBareCpu(BackwardCursor& cursor, Heading& heading)
+{
+    constexpr std::size_t columns = 4;
+    BackwardCursor ahead = cursor;
+    std::uint64_t cpu = 0;
+    const std::size_t digits = ahead.takeDigitsBack(cpu);
+    const std::size_t blanks = ahead.skipBlanks();
+    BackwardCursor before = ahead;
+    const Bytes ids = before.takeWord();
+    if (digits == 0 || blanks == 0 || ids.empty() || ids.find_first_not_of("-0123456789/") != Bytes::npos ||
+        (digits + blanks != columns && !scan::contains(ids, "/")))
+        return false;
+    heading.cpu = toCpuId(cpu);
+    cursor = ahead;
+    return true;
+}
+
+// "[001]", "[001] d..3", or "1d..3" as latency-format has it. Leaves the cursor alone if there is no CPU.
 bool takeCpuAndFlags(BackwardCursor& cursor, Heading& heading)
 {
     BackwardCursor ahead = cursor;
     Bytes word = ahead.takeWhile([](char c) { return c == '.' || scan::isWordCharacter(c); });
+    const bool isWholeWord = ahead.atWordStart();
     ahead.skipBlanks();
     if (ahead.take(']')) {
         std::int32_t cpu = 0;
@@ -108,7 +173,7 @@ bool takeCpuAndFlags(BackwardCursor& cursor, Heading& heading)
             return false;
     } else {
         const auto cpu = scan::takeNumber<std::uint64_t>(word);
-        if (!cpu || !looksLikeFlags(word))
+        if (!cpu || !looksLikeFlags(word) || !isWholeWord)
             return false;
         heading.cpu = toCpuId(*cpu);
     }
@@ -148,59 +213,86 @@ bool takeThread(BackwardCursor& cursor, Heading& heading)
     return cursor.atWordStart();
 }
 
-Bytes threadName(Bytes column, bool isPerfLayout)
+constexpr std::size_t nameColumns = 16;
+
+// A name is right-aligned. What stands left of its columns is trace-cmd's "instance:", or the time of the kernel's log.
+void readNameColumn(Bytes column, std::size_t width, Heading& heading)
 {
-    // trace-cmd puts "instance: " before the name's 16 columns.
-    constexpr std::size_t nameColumns = 16;
-    if (!isPerfLayout && column.size() > nameColumns + 2 && column.substr(column.size() - nameColumns - 2, 2) == ": ")
-        column.remove_prefix(column.size() - nameColumns);
+    if (!heading.isPerfLayout && column.size() > width + 1) {
+        const Bytes prefix = scan::trimmed(column.substr(0, column.size() - width));
+        heading.instance = prefix.ends_with(':') ? prefix : Bytes();
+        if (prefix.ends_with(':') || prefix.ends_with(']'))
+            column.remove_prefix(column.size() - width);
+    }
 
     const Bytes name = scan::trimmed(column);
-    if (name.starts_with('<') && name.ends_with('>')) {
-        const Bytes inner = name.substr(1, name.size() - 2);
-        return inner == "..." || inner == "unknown" || scan::toNumber(inner) ? Bytes() : name;
-    }
-    return name.starts_with(':') && scan::toNumber<std::int32_t>(name.substr(1)) ? Bytes() : name;
+    const Bytes inner = name.starts_with('<') && name.ends_with('>') ? name.substr(1, name.size() - 2) : Bytes();
+    const bool isUnknown = inner == "..." || inner == "unknown" || scan::toNumber(inner) ||
+                           (name.starts_with(':') && scan::toNumber<std::int32_t>(name.substr(1)));
+    heading.comm = isUnknown ? Bytes() : name;
+}
+
+// With latency-format and verbose: "comm tid cpu flags preemption index [time in hex] 1.234ms (+0.005ms)".
+bool parseVerboseHeading(BackwardCursor cursor, Heading& heading)
+{
+    const bool hasDelay = cursor.takeWord().starts_with("(+");
+    heading.timeIsTicks = !cursor.takeWord().ends_with("ms");
+    Bytes stamp = cursor.takeWord();
+    const auto time = scan::takePrefix(stamp, "[") ? scan::takeNumber<std::uint64_t>(stamp, 16) : std::nullopt;
+    if (!hasDelay || !time || stamp != "]")
+        return false;
+    heading.time = static_cast<TimeNs>(heading.timeIsTicks ? *time : *time * 1000);
+    for (int column = 0; column < 3; ++column)
+        cursor.takeWord();
+    const auto cpu = scan::toNumber(cursor.takeWord());
+    const auto tid = scan::toNumber<std::int32_t>(cursor.takeWord());
+    if (!cpu || !tid)
+        return false;
+    heading.cpu = toCpuId(*cpu);
+    heading.tid = *tid;
+    cursor.skipBlanks();
+    readNameColumn(cursor.remaining(), nameColumns, heading);
+    return true;
 }
 
 bool parseBeforeColon(Bytes text, Heading& heading)
 {
     heading = {};
     BackwardCursor cursor(text);
+    if (cursor.peek() == ')')
+        return parseVerboseHeading(cursor, heading);
     const auto decimals = takeTime(cursor, heading);
     if (!decimals || !(cursor.atWordStart() || cursor.peek() == ']'))
         return false;
     cursor.skipBlanks();
-    const bool hasCpu = takeCpuAndFlags(cursor, heading);
-    // With no CPU there is little else to tell an event from prose.
-    if (!hasCpu && *decimals < 6)
-        return false;
+    const Bytes beforeTime = cursor.remaining();
+    if (!takeCpuAndFlags(cursor, heading)) {
+        // There is little else to tell an event from prose.
+        if (*decimals < 6)
+            return false;
+        skipPerfColumns(cursor);
+        if (!takeCpuAndFlags(cursor, heading))
+            takeBareCpu(cursor, heading);
+    }
+    const bool isLatencyLayout = !scan::contains(beforeTime.substr(cursor.remaining().size()), "[");
     cursor.skipBlanks();
     if (!takeTgid(cursor, heading))
         return false;
     cursor.skipBlanks();
     if (!takeThread(cursor, heading))
         return false;
-    heading.comm = threadName(cursor.remaining(), heading.isPerfLayout);
+    readNameColumn(cursor.remaining(), isLatencyLayout ? nameColumns / 2 : nameColumns, heading);
     return true;
 }
 
-// Lines without "event:".
-NamedText nameBareText(Bytes rest, std::string& scratch)
+// Where the last thread's name in the text starts: after the blanks that pad it, or failing those at its last word.
+std::size_t findNameStart(Bytes text)
 {
-    if (rest == "<stack trace>")
-        return {"kernel_stack", rest};
-    if (rest == "<user stack trace>")
-        return {"user_stack", rest};
-
-    const auto nameEnd = static_cast<std::size_t>(std::ranges::find_if_not(rest, scan::isWordCharacter) - rest.begin());
-    Bytes call = rest.substr(0, nameEnd);
-    const Bytes after = rest.substr(nameEnd);
-    if ((after.starts_with('(') || after.starts_with(" -> ")) && scan::takePrefix(call, "sys_")) {
-        scratch.assign(after.starts_with('(') ? "sys_enter_" : "sys_exit_").append(call);
-        return {scratch, rest};
-    }
-    return {scan::contains(rest, " <-") ? "function" : unnamedEvent, rest};
+    const std::size_t earliest = text.size() - std::min(text.size(), nameColumns);
+    const Bytes columns = text.substr(earliest);
+    if (const std::size_t padding = columns.rfind("  "); padding != Bytes::npos)
+        return earliest + padding;
+    return columns.starts_with(' ') || !scan::contains(columns, " ") ? earliest : earliest + columns.rfind(' ');
 }
 
 }  // namespace
@@ -211,12 +303,32 @@ bool parseHeading(Bytes line, Heading& heading)
     const Bytes start = line.substr(0, longestHeading);
     for (std::size_t colon = start.find(':'); colon != Bytes::npos; colon = start.find(':', colon + 1)) {
         const Bytes after = line.substr(colon + 1);
-        if ((after.empty() || scan::isBlank(after.front())) && parseBeforeColon(line.substr(0, colon), heading)) {
+        if ((after.empty() || !scan::isDigit(after.front())) && parseBeforeColon(line.substr(0, colon), heading)) {
             heading.rest = scan::trimLeft(after);
             return true;
         }
     }
     return false;
+}
+
+std::size_t findJoinedEvent(const Heading& heading)
+{
+    constexpr std::size_t longestBeforeCpu = 64;
+    constexpr std::size_t longestAfterCpu = 40;
+    constexpr TimeNs longestPause = TimeNs{60} * 1'000'000'000;
+    const Bytes rest = heading.rest;
+    for (std::size_t close = rest.find(']'); close != Bytes::npos; close = rest.find(']', close + 1)) {
+        if (close < 4 || rest[close - 4] != '[' || !scan::isDigit(rest[close - 1]))
+            continue;
+        const std::size_t distance = rest.substr(close, longestAfterCpu).find(':');
+        const std::size_t from = close - std::min(close, longestBeforeCpu);
+        Heading next;
+        if (distance == Bytes::npos || !parseBeforeColon(rest.substr(from, close + distance - from), next) ||
+            next.comm.empty() || next.time < 0 || heading.time < 0 || std::abs(next.time - heading.time) > longestPause)
+            continue;
+        return findNameStart({rest.data(), next.comm.data() + next.comm.size()});
+    }
+    return Bytes::npos;
 }
 
 Bytes takeTraceLine(Bytes& text)
@@ -229,21 +341,6 @@ Bytes takeTraceLine(Bytes& text)
     // Files that were joined have a byte-order mark in the middle too.
     scan::takePrefix(line, "\xef\xbb\xbf");
     return line;
-}
-
-NamedText splitEventName(const Heading& heading, std::string& scratch)
-{
-    constexpr std::size_t longestName = 200;
-    Bytes text = heading.rest;
-    Bytes word = scan::takeUntil(text, ' ');
-    if (heading.isPerfLayout && scan::toNumber(word))  // The sample's period.
-        word = scan::takeToken(text);
-    if (word.size() < 2 || word.size() > longestName || word.back() != ':' ||
-        (scan::startsWith(word, "sys_") && scan::contains(word, "(")))
-        return nameBareText(heading.rest, scratch);
-    word.remove_suffix(1);
-    // Old kernels print the marker's address, which is 0, where its name belongs.
-    return {word == "0" ? "tracing_mark_write" : word, scan::trimLeft(text)};
 }
 
 }  // namespace tracelane

@@ -48,11 +48,12 @@ Bytes bareValue(Bytes text)
 
     // The kernel's option `fields` prints "0xffffffff (-1)", and for a byte "(1)" or "'a'(97)".
     const std::size_t open = text.ends_with(')') ? text.rfind('(') : Bytes::npos;
-    const bool repeatsValue = isNumber ? text.starts_with("0x") && after.data() + 1 == text.data() + open
-                                       : open == 0 || (open == 3 && text.front() == '\'');
-    if (open != Bytes::npos && repeatsValue && toInteger(text.substr(open + 1, text.size() - open - 2)))
-        return text.substr(open + 1, text.size() - open - 2);
-    return text;
+    const Bytes inner = open == Bytes::npos ? Bytes() : text.substr(open + 1, text.size() - open - 2);
+    if (!toInteger(inner))
+        return text;
+    if (isNumber && text.starts_with("0x") && after.size() == inner.size() + 3)
+        return inner.starts_with('-') ? inner : text.substr(0, open - 1);
+    return open == 0 || (open == 3 && text.front() == '\'') ? inner : text;
 }
 
 // Whether the colon after this key is likelier to start a pair than to be prose, a prefix or part of a value.

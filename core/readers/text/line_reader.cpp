@@ -2,33 +2,42 @@
 
 #include "core/base/limits.h"
 #include "core/readers/common/scan.h"
+#include "core/readers/text/event_name.h"
 #include "core/readers/text/printed_stacks.h"
-#include "core/trace/oddities.h"
 
 #include <bit>
 #include <cstring>
+#include <utility>
 
 namespace tracelane {
 
-void LineFindings::merge(const LineFindings& later)
+namespace {
+
+// Zeros are where a power cut left a block unwritten. Takes the lines before the next such hole, and leaves the text
+// at the first whole line after it.
+Bytes takeUpToHole(Bytes& text, LineFindings& findings)
 {
-    titles.merge(later.titles);
-    notUnderstood.merge(later.notUnderstood);
-    continuations.merge(later.continuations);
-    unknownWordings.merge(later.unknownWordings);
-    withoutFields.merge(later.withoutFields);
-    mendedDevices += later.mendedDevices;
-    losses.insert(losses.end(), later.losses.begin(), later.losses.end());
-    overwritten = saturatingSum(overwritten, later.overwritten);
-    droppedValues += later.droppedValues;
-    cpuCount = std::max(cpuCount, later.cpuCount);
-    tracer = tracer.empty() ? later.tracer : tracer;
-    recorder = recorder.empty() ? later.recorder : recorder;
-    hasTicks = hasTicks || later.hasTicks;
-    hasFlags = hasFlags || later.hasFlags;
-    keptCutLine = keptCutLine || later.keptCutLine;
-    mergeUses(uses, later.uses);
+    constexpr Bytes zeros("\0\0\0\0\0\0\0\0", 8);
+    const std::size_t start = text.find(zeros);
+    if (start == Bytes::npos)
+        return std::exchange(text, {});
+    const Bytes before = text.substr(0, text.rfind('\n', start) + 1);
+    const std::size_t end = std::min(text.find_first_not_of('\0', start), text.size());
+    findings.holes.add(text.substr(start));
+    findings.holeBytes += end - start;
+    text.remove_prefix(end);
+
+    // A line whose padding is there has all of its thread's name.
+    Bytes after = text;
+    const Bytes line = takeTraceLine(after);
+    Heading heading;
+    const bool isWhole = line.starts_with("  ") && parseHeading(line, heading) && !heading.comm.empty();
+    if (!isWhole && !scan::contains(line, zeros))
+        text = after;
+    return before;
 }
+
+}  // namespace
 
 LineReader::LineReader(Bytes text, LineTypes& types, ThreadRegistry& threads, Learning learning)
     : text_(text), types_(types), threads_(threads), names_(threads), knownThreads_(1024)
@@ -40,13 +49,26 @@ void LineReader::read(Bytes piece, bool mayBeCut)
 {
     constexpr std::size_t shortLineBytes = 80;
     batch.reserve(piece.size(), piece.size() / shortLineBytes);
-    const char* const cutLine = mayBeCut ? piece.data() + (piece.rfind('\n') + 1) : piece.data() + piece.size();
+    while (!piece.empty()) {
+        const std::uint64_t holesBefore = findings.holes.count;
+        const Bytes lines = takeUpToHole(piece, findings);
+        const bool endsAtHole = findings.holes.count != holesBefore;
+        readLines(lines, mayBeCut && !endsAtHole);
+        if (endsAtHole)
+            findings.losses.emplace_back();
+    }
+    findings.droppedValues = scratch_.droppedValues + batch.shortenedValues;
+    findings.mendedDevices = scratch_.mendedDevices;
+}
+
+void LineReader::readLines(Bytes lines, bool mayBeCut)
+{
+    const char* const cutLine = mayBeCut ? lines.data() + (lines.rfind('\n') + 1) : lines.data() + lines.size();
 
     std::array<OpenEvent, 2> events;
     OpenEvent* open = nullptr;
-    while (!piece.empty()) {
-        const bool isCut = piece.data() >= cutLine;
-        const Bytes line = takeTraceLine(piece);
+    for (Bytes joined; !lines.empty() || !joined.empty();) {
+        const Bytes line = joined.empty() ? takeTraceLine(lines) : std::exchange(joined, {});
         OpenEvent& next = events[open == events.data() ? 1 : 0];
         if (line.size() >= limits::lineBytes) {
             findings.notUnderstood.add(line);
@@ -54,21 +76,24 @@ void LineReader::read(Bytes piece, bool mayBeCut)
             if (open)
                 pack(*open, false);
             for (; timedLosses_ < findings.losses.size(); ++timedLosses_)
-                findings.losses[timedLosses_].time = next.heading.time;
+                findings.losses[timedLosses_].time = findings.losses[timedLosses_].time.value_or(next.heading.time);
+            if (const std::size_t end = findJoinedEvent(next.heading); end != Bytes::npos) [[unlikely]] {
+                joined = next.heading.rest.substr(end);
+                next.heading.rest = scan::trimRight(next.heading.rest.substr(0, end));
+                findings.joinedEvents.add(line);
+            }
             next.line = line;
             next.stack = {};
             next.continuations.clear();
             next.isComplete = false;
             open = &next;
             hasStarted_ = true;
-        } else if (!isCut) {
+        } else if (line.data() < cutLine) {
             readOtherLine(line, open);
         }
     }
     if (open)
         pack(*open, open->line.data() >= cutLine);
-    findings.droppedValues = scratch_.droppedValues + batch.shortenedValues;
-    findings.mendedDevices = scratch_.mendedDevices;
 }
 
 void LineReader::readOtherLine(Bytes line, OpenEvent* event)
@@ -79,76 +104,58 @@ void LineReader::readOtherLine(Bytes line, OpenEvent* event)
             return;
         }
         const bool couldContinue = line.starts_with('\t') || (scan::contains(line, "=") && !line.starts_with('#'));
-        if (couldContinue && !readPreamble(line)) {
+        if (couldContinue && !findings.readPreamble(scan::trimLeft(line))) {
             event->continuations.push_back(line);
             return;
         }
         event->isComplete = true;
     }
     line = scan::trimLeft(line);
-    if (!line.empty() && !readLoss(line) && !readPreamble(line))
-        (hasStarted_ ? findings.notUnderstood : findings.titles).add(line);
+    if (!line.empty() && !findings.readLoss(line) && !findings.readPreamble(line))
+        (hasStarted_ || !findings.tracer.empty() ? findings.notUnderstood : findings.titles).add(line);
 }
 
-// "CPU:2 [LOST 12 EVENTS]" from the kernel, "CPU:2 [12 EVENTS DROPPED]" from trace-cmd, and either without a number.
-bool LineReader::readLoss(Bytes line)
+// The records that `perf script --show-task-events` and its like print among the events.
+void LineReader::readPerfRecord(const Heading& heading)
 {
-    // The kernel prints this before a CPU's oldest event, once a buffer has been overwritten.
-    const bool isBufferStart = scan::takePrefix(line, "##### CPU ");
-    if (!isBufferStart) {
-        const std::size_t start = line.find("CPU:");  // After the name of an instance, if any.
-        if (start == Bytes::npos)
-            return false;
-        line.remove_prefix(start + 4);
+    Bytes rest = heading.rest;
+    const auto takeId = [&rest](char separator) { return scan::toNumber<std::int32_t>(scan::takeUntil(rest, separator)); };
+    if (scan::takePrefix(rest, "PERF_RECORD_LOST lost ")) {
+        findings.losses.push_back({heading.cpu, scan::takeNumber<std::uint64_t>(rest), heading.time});
+    } else if (scan::takePrefix(rest, "PERF_RECORD_FORK(")) {  // "pid:tid):(pid:tid)", the parent second.
+        const auto pid = takeId(':');
+        const auto tid = takeId(')');
+        rest.remove_prefix(rest.rfind(':') + 1);
+        if (const auto parent = takeId(')'); pid && tid && parent) {
+            threads_.setProcess(*tid, *pid);
+            threads_.fork(*tid, *parent, {heading.time});
+        }
+    } else if (rest.starts_with("PERF_RECORD_COMM")) {  // "name:pid/tid"
+        rest.remove_prefix(rest.rfind(':') + 1);
+        const auto pid = takeId('/');
+        if (const auto tid = takeId(' '); pid && tid)
+            threads_.setProcess(*tid, *pid);
     }
-    const auto cpu = scan::takeNumber<std::uint64_t>(line);
-    if (!cpu || !scan::takePrefix(line, isBufferStart ? " buffer started" : " ["))
-        return false;
-    const bool saysLost = scan::takePrefix(line, "LOST ");
-    const auto count = scan::takeNumber<std::uint64_t>(line);
-    if (!isBufferStart && scan::trimLeft(line) != (saysLost ? "EVENTS]" : "EVENTS DROPPED]"))
-        return false;
-    findings.losses.push_back({toCpuId(*cpu), count});
-    return true;
-}
-
-bool LineReader::readPreamble(Bytes line)
-{
-    if (scan::takePrefix(line, "# tracer:")) {
-        findings.tracer = scan::trimmed(line);
-        hasStarted_ = true;
-    } else if (scan::takePrefix(line, "# entries-in-buffer/entries-written: ")) {
-        const auto kept = scan::toNumber(scan::takeUntil(line, '/'));
-        const auto written = scan::takeNumber<std::uint64_t>(line);
-        if (kept && written > kept)
-            findings.overwritten = saturatingSum(findings.overwritten, *written - *kept);
-        scan::takeUntil(line, ':');
-        findings.cpuCount = scan::toNumber<std::uint32_t>(line);
-    } else if (line.starts_with("cpus=") && scan::toNumber<std::uint32_t>(line.substr(5))) {
-        findings.cpuCount = scan::toNumber<std::uint32_t>(line.substr(5));
-        findings.recorder = "trace-cmd report";
-    } else {
-        return line.starts_with('#') || line == "version = 6" || line == "version = 7" || line.ends_with("TRACE:") ||
-               line.starts_with("capturing trace...") || (line.starts_with("CPU ") && line.ends_with(" is empty"));
-    }
-    return true;
 }
 
 void LineReader::pack(const OpenEvent& event, bool mayBeCut)
 {
     const Heading& heading = event.heading;
     if (heading.isPerfLayout) {
-        findings.recorder = "perf script";
-        if (Bytes rest = heading.rest; scan::takePrefix(rest, "PERF_RECORD_LOST lost ")) {
-            findings.losses.push_back({heading.cpu, scan::takeNumber<std::uint64_t>(rest), heading.time});
-            return;
-        }
+        findings.recorder = heading.tid < 0 ? findings.recorder : "perf script";
+        if (scan::startsWith(heading.rest, "PERF_RECORD_"))
+            return readPerfRecord(heading);
     }
     // Old systrace pages end in an event that never happened.
     if (heading.time == 0 && heading.comm == "dummy")
         return;
 
-    const NamedText named = splitEventName(heading, madeName_);
+    NamedText named = splitEventName(heading, madeName_);
+    // Every line has an address or none has, so a few without one end the search.
+    if (constexpr std::size_t enough = 16; heading.isPerfLayout && perfLinesWithoutAddress_ < enough) {
+        const std::size_t size = std::exchange(named.text, withoutSampleAddress(named.text)).size();
+        perfLinesWithoutAddress_ = named.text.size() == size ? perfLinesWithoutAddress_ + 1 : 0;
+    }
     if (mayBeCut && (named.text.empty() || named.event == unnamedEvent))
         return;
     LineType& type = typeOf(named.event);
@@ -171,6 +178,8 @@ void LineReader::pack(const OpenEvent& event, bool mayBeCut)
     findings.hasFlags |= !heading.flags.empty();
 
     EventRecord record{.time = heading.time, .type = type.id(), .cpu = heading.cpu, .thread = threadOf(heading)};
+    if (!heading.instance.empty())
+        record.instance = types_.instance(heading.instance, scratch_.learning);
     if (!event.stack.empty()) {
         const auto chain = std::bit_cast<std::array<char, 8>>(referenceTo(event.stack, text_));
         batch.prepend({chain.data(), chain.size()});

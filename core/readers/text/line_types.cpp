@@ -1,9 +1,10 @@
 #include "core/readers/text/line_types.h"
 
-#include "core/readers/text/heading.h"
+#include "core/readers/text/event_name.h"
 #include "core/readers/text/notation.h"
 
 #include <fmt/format.h>
+#include <limits>
 
 namespace tracelane {
 
@@ -47,6 +48,7 @@ LineType::LineType(std::string_view system, std::string_view name, TypeId id)
     // The tracer's own events are function names and prose.
     if (system == "ftrace" || name == unnamedEvent)
         pairStyles_ = PairStyles::Equals;
+    mayLackFields_ = system == "ftrace" || system == "syscalls";
     if (system == "syscalls") {
         pairStyles_ = PairStyles::EveryColon;
         numbersAreHex_ = true;
@@ -86,12 +88,12 @@ LineType::Fit LineType::parse(Bytes text, LineScratch& line, FieldUse& use)
     for (std::size_t at = 0; at < kept; ++at)
         addPair(line.pairs[at], filled, line, use);
     if (fits || wordings_.empty())
-        return fits || !line.values.empty() || pairStyles_ != PairStyles::Guessed ? Fit::Understood : Fit::NoFields;
+        return fits || !line.values.empty() || mayLackFields_ ? Fit::Understood : Fit::NoFields;
 
     // `trace-cmd report -R` prints the fields under their own names.
     const auto isWorded = [this](const PackedValue& value) { return value.slot.index < wordedFieldCount_; };
     const auto worded = static_cast<std::size_t>(std::ranges::count_if(line.values, isWorded));
-    const bool looksRaw = 2 * worded > line.values.size() && scan::contains(text, "=") && !scan::contains(text, " = ");
+    const bool looksRaw = worded > 0 && 2 * worded >= line.values.size() && scan::contains(text, "=") && !scan::contains(text, " = ");
     return isRaw || looksRaw ? Fit::RawFields : Fit::UnknownWording;
 }
 
@@ -176,6 +178,17 @@ bool LineType::convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse&
     return value.has_value();
 }
 
+InstanceId LineTypes::instance(Bytes name, Learning learning)
+{
+    const auto known = std::ranges::find(instances_, name);
+    if (known != instances_.end() || instances_.size() > std::numeric_limits<InstanceId>::max())
+        return known == instances_.end() ? 0 : static_cast<InstanceId>(known - instances_.begin());
+    if (learning == Learning::Forbidden)
+        throw NewName();
+    instances_.push_back(name);
+    return static_cast<InstanceId>(instances_.size() - 1);
+}
+
 LineType& LineTypes::get(Bytes event, Learning learning)
 {
     if (const auto known = byName_.find(event); known != byName_.end())
@@ -185,7 +198,7 @@ LineType& LineTypes::get(Bytes event, Learning learning)
 
     const std::size_t colon = event.find(':');
     const bool namesSystem = colon != Bytes::npos && colon != 0;
-    const Bytes name = namesSystem ? event.substr(colon + 1) : event;
+    const Bytes name = namesSystem ? event.substr(colon + 1) : plainEventName(event);
     const Bytes system = namesSystem ? event.substr(0, colon) : systemOf(name);
     LineType*& type = byName_[system.empty() ? std::string(name) : fmt::format("{}:{}", system, name)];
     if (!type)

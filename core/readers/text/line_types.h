@@ -2,6 +2,7 @@
 
 #include "core/readers/common/task_names.h"
 #include "core/readers/text/derived_fields.h"
+#include "core/readers/text/heading.h"
 #include "core/readers/text/key_values.h"
 #include "core/readers/text/wording_matcher.h"
 
@@ -30,7 +31,7 @@ public:
     // Every payload has room for these.
     static constexpr std::uint32_t referenceOffset = PayloadLayout::reservedOffset;
     static constexpr std::uint32_t flagsOffset = referenceOffset + sizeof(std::uint64_t);
-    static constexpr std::uint32_t flagsSize = 8;
+    static constexpr std::uint32_t flagsSize = Heading::mostFlags;
 
     LineType(std::string_view system, std::string_view name, TypeId id);
 
@@ -55,12 +56,13 @@ private:
     std::vector<NamingFields> namingFields_;
     Derivation derive_;
     PairStyles pairStyles_ = PairStyles::Guessed;
+    bool mayLackFields_ = false;
     bool numbersAreHex_ = false;
     std::size_t wordedFieldCount_ = 0;
     TypeId id_;
 };
 
-// The types of a text trace, in order of first appearance.
+// The types and instances of a text trace, in order of first appearance.
 class LineTypes {
 public:
     explicit LineTypes(TraceBuilder& builder) : builder_(builder) {}
@@ -68,12 +70,16 @@ public:
     // By "name" or "system:name". Reserves its id in the builder.
     LineType& get(Bytes event, Learning learning);
 
+    // Past the most that there can be, an instance counts as the top one.
+    InstanceId instance(Bytes name, Learning learning);
+
     [[nodiscard]] const std::deque<LineType>& all() const { return types_; }
 
 private:
     TraceBuilder& builder_;
     std::deque<LineType> types_;
     std::map<std::string, LineType*, std::less<>> byName_;
+    std::vector<Bytes> instances_{Bytes()};
 };
 
 }  // namespace tracelane

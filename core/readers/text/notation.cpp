@@ -176,6 +176,9 @@ TaskState toTaskState(Bytes word, const SymbolTable& letters)
         state.bits |= bit.value_or(0);
         state.complete = state.complete && bit;
     }
+    // Older kernels' names. perf and trace-cmd print an idle thread's bit as the W that it once was.
+    if (word == "W" || word == "D|N" || word == "x")
+        state.bits = lookUpWord(word == "x" ? "X" : "I", letters).value_or(0);
     return state;
 }
 

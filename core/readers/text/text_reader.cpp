@@ -49,6 +49,7 @@ public:
         for (const LineType& type : types_.all())
             builder_.defineType(type.id(), type.eventType(found_.uses.at(type.id()), found_.hasFlags));
         reportLosses();
+        reportMissingEvents();
         reportLines();
         describe();
         return spool_.finish();
@@ -75,7 +76,7 @@ private:
         }
         if (!pieces_.empty() && !text_.isEnclosed) {
             const Bytes last = pieces_.back().substr(pieces_.back().rfind('\n') + 1);
-            const bool isWhole = last.ends_with('\r') || (isStackLine(last) && last.ends_with(')'));
+            const bool isWhole = last.ends_with('\r') || last.ends_with('\0') || (isStackLine(last) && last.ends_with(')'));
             lacksLineEnd_ = !isWhole && !scan::trimmed(last).empty();
         }
     }
@@ -119,7 +120,36 @@ private:
         }
         if (found_.overwritten > placed)
             builder_.addUnplacedLoss(found_.overwritten - placed);
+        if (found_.overwritten > placed && !found_.marksBufferStarts)
+            builder_.addLostStarts();
         builder_.lossRemedy = "Record with a larger buffer: `atrace -b 65536`, or buffer_size_kb in tracefs";
+    }
+
+    // A file that was trimmed on purpose keeps its header, so a shortfall is a loss only where there are holes.
+    void reportMissingEvents()
+    {
+        const std::uint64_t read = builder_.eventCount() + found_.notUnderstood.count;
+        const bool isComparable = input_.options.previewBytes == 0 && text_.keepsLineNumbers;
+        const std::uint64_t missing = isComparable ? found_.statedEvents - std::min(found_.statedEvents, read) : 0;
+        if (found_.holes.count != 0) {
+            builder_.addUnplacedLoss(missing);
+            builder_.lossRemedy = "Copy the file again";
+            builder_.addProblem({"damaged", Severity::Warning, found_.holeBytes,
+                                 fmt::format("Skipped {} of zeros in {}, as a power cut leaves them{}. The events that "
+                                             "stood there are lost. Copy the file again.",
+                                             counted(found_.holeBytes, "byte"), counted(found_.holes.count, "place"),
+                                             text_.keepsLineNumbers ? ", from " + nameLine(found_.holes.first) + " on" : "")});
+        } else if (missing != 0 && !lacksLineEnd_) {
+            builder_.addProblem({"fewer_events", Severity::Note, missing,
+                                 fmt::format("The header counts {}, and the file has {}: it was trimmed or cut short.",
+                                             counted(found_.statedEvents, "event"), displayCount(read))});
+        }
+    }
+
+    [[nodiscard]] std::string nameLine(const char* line) const
+    {
+        const char* const start = text_.storage->bytes().data();
+        return text_.keepsLineNumbers ? fmt::format("line {}", std::count(start, line, '\n') + 1) : "this line";
     }
 
     // `line 12: "its start"`
@@ -129,8 +159,9 @@ private:
         const Bytes all = text_.storage->bytes();
         Bytes from(line, all.data() + all.size());
         const Bytes words = scan::trimmed(takeTraceLine(from));
-        return fmt::format("line {}: \"{}{}\"", std::count(all.data(), line, '\n') + 1,
-                           printable(words.substr(0, quotedBytes)), words.size() > quotedBytes ? "..." : "");
+        return fmt::format("{}: \"{}{}\"{}", nameLine(line), printable(words.substr(0, quotedBytes)),
+                           words.size() > quotedBytes ? "..." : "",
+                           scan::contains(words, "\xc2\xa0") ? ", which has no-break spaces in place of spaces" : "");
     }
 
     void reportLines()
@@ -140,7 +171,8 @@ private:
             throw Error(input_.name,
                         bad.count == 0 ? "it is cut short before its first whole event"
                                        : "none of its lines is an event, starting with " + quoteLine(bad.first),
-                        "Record with the tracer `nop` and the default trace_options, and copy the whole file");
+                        "Switch on context-info and switch off raw, hex and bin in trace_options, and copy the whole "
+                        "file. With `perf script -F`, keep tid, time, event and trace");
         }
         const auto report = [this](const char* kind, Severity severity, const LineTally& tally, std::string_view what) {
             if (tally.count != 0) {
@@ -153,6 +185,7 @@ private:
         report("unparsed_lines", Severity::Warning, found_.notUnderstood, "Not understood, and so left out");
         report("continued_lines", Severity::Note, found_.continuations,
                "Taken to continue the event before, as its field more_lines");
+        report("joined_lines", Severity::Note, found_.joinedEvents, "Split where a second event starts");
         report("unknown_wording", Severity::Warning, found_.unknownWordings,
                "Worded as in no known kernel, so that fields may be missing");
         report("no_fields", Severity::Note, found_.withoutFields,
@@ -181,6 +214,8 @@ private:
         info.hasRawPayloads = false;
         if (info.recorder.empty())
             info.recorder = found_.recorder.empty() ? "ftrace" : found_.recorder;
+        if (info.kernel.empty())
+            info.kernel = printable(found_.kernel);
         if (found_.cpuCount <= limits::cpus)
             info.cpuCount = found_.cpuCount;
         if (!found_.tracer.empty())

@@ -1,4 +1,4 @@
-#include "core/readers/perf/scan.h"
+#include "core/readers/perf/record_scan.h"
 
 #include <algorithm>
 
@@ -75,17 +75,15 @@ public:
                 position = skipDamage(position);
                 continue;
             }
-            if (header->type == record_type::sample) [[likely]]
+            if (runsIntoZeros(position + header->size)) [[unlikely]]
+                chunk_.result.damagedBytes += header->size;
+            else if (header->type == record_type::sample) [[likely]]
                 addSample(rest.substr(0, header->size), position);
             else
                 noteOther(header->type, position);
             position += header->size;
         }
         chunk_.nextRecord = position;
-        for (const std::size_t event : eventsAfterDamage_) {
-            if (!events_.empty())
-                chunk_.result.timesAfterDamage.push_back(events_[std::min(event, events_.size() - 1)].time);
-        }
         return std::move(events_);
     }
 
@@ -111,6 +109,13 @@ private:
         return true;
     }
 
+    // No record starts with zeros, so those just before such a place are a hole's too, and not the record's own.
+    [[nodiscard]] bool runsIntoZeros(std::uint64_t end) const
+    {
+        return end + 8 <= stream_.size() && loadUnchecked<std::uint64_t>(stream_.data() + end) == 0 &&
+               loadUnchecked<std::uint64_t>(stream_.data() + end - 8) == 0;
+    }
+
     std::uint64_t skipDamage(std::uint64_t position)
     {
         const std::uint64_t next = findRecord(position + 1, stream_.size());
@@ -118,7 +123,7 @@ private:
             chunk_.result.trailingBytes += next - position;
         } else {
             chunk_.result.damagedBytes += next - position;
-            eventsAfterDamage_.push_back(events_.size());
+            chunk_.result.holes.push_back(position);
         }
         return next;
     }
@@ -200,7 +205,6 @@ private:
     ThreadCache threads_;
     Chunk& chunk_;
     std::vector<EventRecord> events_;
-    std::vector<std::size_t> eventsAfterDamage_;
 };
 
 std::vector<Chunk> cutIntoChunks(std::span<const RecordStream> streams)
@@ -220,7 +224,7 @@ void ScanResult::append(const ScanResult& later)
     sideRecords.insert(sideRecords.end(), later.sideRecords.begin(), later.sideRecords.end());
     for (std::size_t attr = 0; attr < later.smallestPayload.size(); ++attr)
         smallestPayload[attr] = std::min(smallestPayload[attr], later.smallestPayload[attr]);
-    timesAfterDamage.insert(timesAfterDamage.end(), later.timesAfterDamage.begin(), later.timesAfterDamage.end());
+    holes.insert(holes.end(), later.holes.begin(), later.holes.end());
     damagedBytes += later.damagedBytes;
     trailingBytes += later.trailingBytes;
     unknownRecords += later.unknownRecords;
