@@ -152,7 +152,8 @@ void checkComparison(const FilterComparison& comparison, const Table& table)
             failFilter(literal.place, missingUnitMessage(literal));
 
         const auto understands = [&](const Column* meaning) {
-            return meaning->unit == Unit::Text ||
+            // A field of a text trace can hold words among its numbers.
+            return meaning->unit == Unit::Text || (!column && meaning->get.type() == ColumnType::Any) ||
                    !valuesNamedBy(literal, meaning->unit, meaning->symbols.get()).empty();
         };
         if (!literal.number && std::ranges::none_of(meanings, understands) && !(column && holdsText(*column, table)))

@@ -101,7 +101,9 @@ bool ValueMatcher::passesText(Bytes text) const
         return pattern_->matches(text);
     if (isEquality())
         return std::binary_search(texts_.begin(), texts_.end(), text) == ifEqual_;
-    return accepts(text <=> Bytes(texts_[0]));
+    // A word among a column's numbers, such as "n/a", is neither less nor more than one.
+    const bool wantsNumber = unit_ != Unit::Text && !numbers_.empty();
+    return !wantsNumber && accepts(text <=> Bytes(texts_[0]));
 }
 
 bool ValueMatcher::passesNumber(const Value& number) const

@@ -1,9 +1,11 @@
 #include "core/view/event_table.h"
 
+#include "core/base/text_scan.h"
 #include "core/tracepoint/event_text.h"
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace tracelane {
 namespace {
@@ -17,12 +19,23 @@ struct PayloadCells {
     void prefetch(Row event) const { trace->prefetch(event); }
 };
 
+Value numberOrText(Bytes text)
+{
+    const bool isHex = text.starts_with("0x");
+    Bytes rest = text.substr(isHex ? 2 : 0);
+    if (const auto number = scan::takeNumber<std::uint64_t>(rest, isHex ? 16 : 10); number && rest.empty())
+        return *number;
+    double real = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), real);
+    return error == std::errc() && end == text.data() + text.size() && std::isfinite(real) ? Value(real) : Value(text);
+}
+
 Column columnOfField(const Trace& trace, const Field& field)
 {
     const auto ofPayload = [&trace](auto read) { return ColumnReader(PayloadCells<decltype(read)>{&trace, read}); };
     Column column{.name = field.name, .title = field.name, .help = field.cType};
     if (field.kind != Field::Kind::Integer) {
-        column.unit = Unit::Text;
+        column.unit = field.isNumeric ? Unit::Number : Unit::Text;
         column.get = ofPayload([&field](Bytes payload) { return fieldValue(field, payload); });
     } else if (field.isSigned) {
         column.get = ofPayload([&field](Bytes payload) { return field.integer(payload); });
@@ -115,8 +128,10 @@ std::string fieldColumnName(std::string_view fieldName)
 
 Value fieldValue(const Field& field, Bytes payload)
 {
-    if (field.kind == Field::Kind::Text)
-        return field.text(payload);
+    if (field.kind == Field::Kind::Text) {
+        const std::optional<Bytes> text = field.text(payload);
+        return text && field.isNumeric ? numberOrText(*text) : Value(text);
+    }
     if (field.kind == Field::Kind::Array) {
         std::string text;
         return appendFieldValue(text, field, payload) ? Value(std::move(text)) : Value();

@@ -32,7 +32,7 @@ struct AppSections {
     std::vector<AppSection> sections;                                            // By start.
     std::vector<std::pair<EventIndex, Row>> ends;                                // By event.
     std::map<std::pair<std::int32_t, Bytes>, std::vector<EventIndex>> counters;  // By pid and name.
-    std::map<std::uint64_t, std::string> functionNames;  // By address.
+    std::map<std::uint64_t, std::string> functionNames;                          // By address.
 };
 
 [[nodiscard]] std::vector<Lane> makeMarkerLanes(Context& context);

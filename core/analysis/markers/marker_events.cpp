@@ -88,7 +88,8 @@ Marker parseMarker(Bytes text)
     return marker;
 }
 
-MarkerEvents::MarkerEvents(const Trace& trace) : trace_(trace), fields_(trace.types().size()), callFields_(trace.types().size())
+MarkerEvents::MarkerEvents(const Trace& trace)
+    : trace_(trace), fields_(trace.types().size()), callFields_(trace.types().size())
 {
     for (const EventType& type : trace.types()) {
         const bool isCall = type.name.ends_with("funcgraph_entry");

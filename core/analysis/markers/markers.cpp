@@ -14,14 +14,18 @@ Table makeMarkerTable(Context& context)
 
     addColumn(table, "name", "Name", Unit::Text, [&](Row row) { return found.name(row); });
     addColumn(table, "kind", "Kind", Unit::Text, [&](Row row) {
-        return rows[row].isAsync() ? "async" : rows[row].isCall() ? "call" : rows[row].kind == Marker::Kind::Instant ? "instant" : "section";
+        return rows[row].isAsync()                       ? "async"
+               : rows[row].isCall()                      ? "call"
+               : rows[row].kind == Marker::Kind::Instant ? "instant"
+                                                         : "section";
     });
     addColumn(table, "start_ns", "Start", Unit::Time, [&](Row row) { return trace.time(rows[row].begin); });
     addColumn(table, "end_ns", "End", Unit::Time, [&](Row row) { return timeOf(trace, rows[row].end); });
-    addColumn(table, "duration_ns", "Duration", Unit::Duration,
-              [&](Row row) {
+    addColumn(table, "duration_ns", "Duration", Unit::Duration, [&](Row row) {
         const std::optional<TimeNs> stated = found.statedDuration(row);
-        return stated ? Value(*stated) : trace.info().countsTicks ? Value() : timeBetween(trace, rows[row].begin, rows[row].end);
+        return stated                     ? Value(*stated)
+               : trace.info().countsTicks ? Value()
+                                          : timeBetween(trace, rows[row].begin, rows[row].end);
     });
     addColumn(table, "depth", "Depth", Unit::Number, [&](Row row) {
         return rows[row].isAsync() ? Value() : Value(rows[row].depth);
@@ -55,11 +59,13 @@ Item findAppSection(Context& context, EventIndex event)
 
 void markers(Offers& offered)
 {
-    offered.tables.push_back({.name = std::string(AppSections::tableName),
-                              .title = "App markers",
-                              .help = "A row for each section that an app marked with atrace, and each call that the function_graph tracer saw",
-                              .whyEmpty = "Record with `atrace -a APP`, or add ftrace/print to the recording.",
-                              .make = makeMarkerTable});
+    offered.tables.push_back(
+        {.name = std::string(AppSections::tableName),
+         .title = "App markers",
+         .help =
+             "A row for each section that an app marked with atrace, and each call that the function_graph tracer saw",
+         .whyEmpty = "Record with `atrace -a APP`, or add ftrace/print to the recording.",
+         .make = makeMarkerTable});
     offered.lanes.emplace_back(makeMarkerLanes);
     offered.owners.emplace_back(findAppSection);
 }

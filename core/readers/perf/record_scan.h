@@ -9,7 +9,7 @@ namespace tracelane::perf {
 struct ScanResult {
     std::vector<std::uint64_t> sideRecords;      // Where the records of interest that are not samples lie, in order.
     std::vector<std::uint32_t> smallestPayload;  // By attr; noSamples for one that has none.
-    std::vector<std::uint64_t> holes;  // Where damage that intact records follow starts.
+    std::vector<std::uint64_t> holes;            // Where damage that intact records follow starts.
     std::uint64_t damagedBytes = 0;
     std::uint64_t trailingBytes = 0;
     std::uint64_t unknownRecords = 0;

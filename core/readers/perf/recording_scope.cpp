@@ -11,11 +11,26 @@ namespace {
 // Options of perf and of simpleperf that leave out some threads, CPUs or stretches of time.
 bool narrowsRecording(std::string_view option)
 {
-    static constexpr std::array<std::string_view, 20> starts{
-        "-C",          "--cpu",       "-p",      "--pid",           "-t",            "--tid",      "-u",
-        "--uid",       "-G",          "--cgroup", "--app",          "--include-",    "--exclude-pid",
-        "--exclude-tid", "--exclude-process-name", "--exclude-thread-name", "--exclude-uid", "--filter-file",
-        "--overwrite", "--control"};
+    static constexpr std::array<std::string_view, 20> starts{"-C",
+                                                             "--cpu",
+                                                             "-p",
+                                                             "--pid",
+                                                             "-t",
+                                                             "--tid",
+                                                             "-u",
+                                                             "--uid",
+                                                             "-G",
+                                                             "--cgroup",
+                                                             "--app",
+                                                             "--include-",
+                                                             "--exclude-pid",
+                                                             "--exclude-tid",
+                                                             "--exclude-process-name",
+                                                             "--exclude-thread-name",
+                                                             "--exclude-uid",
+                                                             "--filter-file",
+                                                             "--overwrite",
+                                                             "--control"};
     return std::ranges::any_of(starts, [&](std::string_view start) { return option.starts_with(start); });
 }
 
@@ -54,8 +69,8 @@ RecordingScope::RecordingScope(std::span<const std::string> arguments)
 bool RecordingScope::isComplete(std::string_view tracepoint) const
 {
     return isSystemWide_ && !isNarrowed_ && std::ranges::none_of(filtered_, [&](const std::string& start) {
-        return tracepoint.starts_with(start) || start.starts_with(tracepoint);
-    });
+               return tracepoint.starts_with(start) || start.starts_with(tracepoint);
+           });
 }
 
 }  // namespace tracelane::perf

@@ -97,7 +97,10 @@ public:
     {
         if (arrays_[CompactField::switchTime].empty())
             return std::nullopt;
-        return Switch{switchTime_ += take(CompactField::switchTime), take(CompactField::previousState), {take(CompactField::nextTid), take(CompactField::nextPriority), takeName(CompactField::nextName)}};
+        return Switch{
+            switchTime_ += take(CompactField::switchTime),
+            take(CompactField::previousState),
+            {take(CompactField::nextTid), take(CompactField::nextPriority), takeName(CompactField::nextName)}};
     }
 
     std::optional<Waking> takeWaking()
@@ -105,7 +108,11 @@ public:
         if (arrays_[CompactField::wakingTime].empty())
             return std::nullopt;
         const bool hasFlags = !arrays_[CompactField::wakingFlags].empty();
-        return Waking{wakingTime_ += take(CompactField::wakingTime), take(CompactField::wakingCpu), {take(CompactField::wakingTid), take(CompactField::wakingPriority), takeName(CompactField::wakingName)}, hasFlags ? std::optional(take(CompactField::wakingFlags)) : std::nullopt};
+        return Waking{
+            wakingTime_ += take(CompactField::wakingTime),
+            take(CompactField::wakingCpu),
+            {take(CompactField::wakingTid), take(CompactField::wakingPriority), takeName(CompactField::wakingName)},
+            hasFlags ? std::optional(take(CompactField::wakingFlags)) : std::nullopt};
     }
 
 private:

@@ -120,12 +120,14 @@ void Catalog::learnDescriptor(std::uint32_t sequence, Bytes descriptor)
     const Bytes message = outer[DescriptorField::message].bytes;
     const auto number = static_cast<std::uint32_t>(outer[DescriptorField::number].number);
     learnEvent(sequence, number);
-    PackedType& type = typeNamed(outer[DescriptorField::system].bytes, Message(message)[DescribedMessageField::name].bytes);
+    PackedType& type =
+        typeNamed(outer[DescriptorField::system].bytes, Message(message)[DescribedMessageField::name].bytes);
     EventSchema schema{&type};
     forEachOf(message, DescribedMessageField::fields, [&](Bytes bytes) {
         const Message field(bytes);
         if (const auto wireType = wireTypes.find(field[DescribedValueField::type].number); wireType != wireTypes.end())
-            bindNumber(schema, field[DescribedValueField::number].number, bindField(type, field[DescribedValueField::name].bytes, wireType->second, false));
+            bindNumber(schema, field[DescribedValueField::number].number,
+                       bindField(type, field[DescribedValueField::name].bytes, wireType->second, false));
     });
     schemas_[keyOf(sequence, number)] = std::move(schema);
 }
@@ -141,7 +143,10 @@ void Catalog::learnGenericEvent(Bytes event)
         const std::uint32_t id = generic.value.id;
         if (id != 0) {
             bindField(*type->second, generic.name,
-                      id == GenericValueField::text ? "text" : id == GenericValueField::withSign ? "s64" : "u64", false);
+                      id == GenericValueField::text       ? "text"
+                      : id == GenericValueField::withSign ? "s64"
+                                                          : "u64",
+                      false);
         }
     });
 }

@@ -12,7 +12,7 @@ namespace tracelane::perfetto {
 // A trace of whole packets, none of them compressed.
 struct PlainPackets {
     StoragePtr storage;
-    std::vector<Bytes> stretches;  // Of whole packets. Between two of them, some are missing.
+    std::vector<Bytes> stretches;     // Of whole packets. Between two of them, some are missing.
     std::uint64_t trailingBytes = 0;  // After the last whole packet.
     std::uint64_t damagedBytes = 0;
     std::uint64_t damagedPackets = 0;

@@ -19,7 +19,10 @@ public:
     // As "system/name" or "name". Only the statistics tell that the kernel had an event, so none count without them.
     [[nodiscard]] std::vector<Bytes> switchedOnEvents() const;
 
-    [[nodiscard]] std::uint64_t lostInKernel() const { return lostAtEnd_ > lostAtStart_ ? lostAtEnd_ - lostAtStart_ : 0; }
+    [[nodiscard]] std::uint64_t lostInKernel() const
+    {
+        return lostAtEnd_ > lostAtStart_ ? lostAtEnd_ - lostAtStart_ : 0;
+    }
 
     std::set<Bytes> unavailableEvents;
     std::uint32_t cpuCount = 0;

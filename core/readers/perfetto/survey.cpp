@@ -107,9 +107,10 @@ public:
                                              counted(total, "packet"), shortList(kinds))});
         }
         if (const auto& events = session_.unavailableEvents; !events.empty()) {
-            builder_.addProblem({"not_recorded", Severity::Note, events.size(),
-                                 fmt::format("Perfetto was asked for these events but could not record them: {}.",
-                                             printable(shortList(std::vector<std::string>(events.begin(), events.end()))))});
+            builder_.addProblem(
+                {"not_recorded", Severity::Note, events.size(),
+                 fmt::format("Perfetto was asked for these events but could not record them: {}.",
+                             printable(shortList(std::vector<std::string>(events.begin(), events.end()))))});
         }
         reportCounted(builder_, "other_machines", remotePackets_, "packet",
                       "Not shown: {} from other machines than the one that recorded.");
@@ -297,7 +298,8 @@ Survey surveyPackets(const PlainPackets& packets, Catalog& catalog, TraceBuilder
             surveyor.noteGap();
         for (std::size_t count = 0; const auto packet = takePacket(stretch); ++count) {
             if (count % 256 == 0)
-                job.report("Indexing", static_cast<double>(stretch.data() - all.data()) / static_cast<double>(all.size()));
+                job.report("Indexing",
+                           static_cast<double>(stretch.data() - all.data()) / static_cast<double>(all.size()));
             try {
                 surveyor.readPacket(*packet);
             } catch (const protozero::exception&) {

@@ -15,6 +15,7 @@ struct Survey {
 };
 
 // Teaches the catalog, and gives the builder all but the events: processes, facts, losses by count, what is not shown.
-[[nodiscard]] Survey surveyPackets(const PlainPackets& packets, Catalog& catalog, TraceBuilder& builder, const Job& job);
+[[nodiscard]] Survey surveyPackets(const PlainPackets& packets, Catalog& catalog, TraceBuilder& builder,
+                                   const Job& job);
 
 }  // namespace tracelane::perfetto

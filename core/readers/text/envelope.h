@@ -7,8 +7,8 @@ namespace tracelane {
 // The lines of a text trace, without what atrace or systrace put around them.
 struct TraceText {
     StoragePtr storage;
-    std::vector<Bytes> regions;  // In the storage.
-    bool isEnclosed = false;     // Something follows the last line, so it is whole even without a line end.
+    std::vector<Bytes> regions;    // In the storage.
+    bool isEnclosed = false;       // Something follows the last line, so it is whole even without a line end.
     bool keepsLineNumbers = true;  // Those of the storage are those of the file.
 };
 

@@ -36,7 +36,7 @@ NamedText splitEventName(const Heading& heading, std::string& scratch)
         rest = scan::trimLeft(rest);
     }
     Bytes text = rest;
-    if (scan::startsWith(rest, markerEvent)) {
+    if (scan::startsWith(rest, markerEvent) || scan::startsWith(rest, "print:")) {
         const Bytes name = takeSymbol(text);
         if (scan::takePrefix(text, ":"))
             return {name, scan::trimLeft(text)};

@@ -131,7 +131,9 @@ std::optional<GraphLine> parseGraphLine(Bytes text)
             continue;
         }
         const bool isBlank = columns == 0 && scan::trimLeft(text).empty();
-        return !isBlank && (readGraphBody(text, columns > 0 || line.cpu != noCpu, line) || readGraphSwitch(text, line)) ? std::optional(line) : std::nullopt;
+        return !isBlank && (readGraphBody(text, columns > 0 || line.cpu != noCpu, line) || readGraphSwitch(text, line))
+                   ? std::optional(line)
+                   : std::nullopt;
     }
 }
 

@@ -121,7 +121,8 @@ std::optional<std::size_t> takeTime(BackwardCursor& cursor, Heading& heading)
 
 bool looksLikeFlags(Bytes word)
 {
-    return word.size() >= 4 && word.size() <= Heading::mostFlags && (word.front() == '.' || scan::isLetter(word.front()));
+    return word.size() >= 4 && word.size() <= Heading::mostFlags &&
+           (word.front() == '.' || scan::isLetter(word.front()));
 }
 
 // What `perf script -F +misc,+tod` puts before the time: "K" and "2024-05-01 12:00:00.123456".

@@ -82,7 +82,8 @@ bool LineFindings::readPreamble(Bytes line)
         recorder = "trace-cmd report";
     } else {
         return line.starts_with('#') || line == "version = 6" || line == "version = 7" || line.ends_with("TRACE:") ||
-               line.starts_with("capturing trace...") || (scan::contains(line, "CPU ") && line.ends_with(" is empty")) ||
+               line.starts_with("capturing trace...") ||
+               (scan::contains(line, "CPU ") && line.ends_with(" is empty")) ||
                scan::contains(line, " [SUBBUFFER START]") || line.starts_with("PERF_RECORD_FINISHED_");
     }
     return true;

@@ -119,7 +119,9 @@ void LineReader::readOtherLine(Bytes line, OpenEvent* event)
 void LineReader::readPerfRecord(const Heading& heading)
 {
     Bytes rest = heading.rest;
-    const auto takeId = [&rest](char separator) { return scan::toNumber<std::int32_t>(scan::takeUntil(rest, separator)); };
+    const auto takeId = [&rest](char separator) {
+        return scan::toNumber<std::int32_t>(scan::takeUntil(rest, separator));
+    };
     if (scan::takePrefix(rest, "PERF_RECORD_LOST lost ")) {
         findings.losses.push_back({heading.cpu, scan::takeNumber<std::uint64_t>(rest), heading.time});
     } else if (scan::takePrefix(rest, "PERF_RECORD_FORK(")) {  // "pid:tid):(pid:tid)", the parent second.

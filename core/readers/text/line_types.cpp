@@ -93,7 +93,8 @@ LineType::Fit LineType::parse(Bytes text, LineScratch& line, FieldUse& use)
     // `trace-cmd report -R` prints the fields under their own names.
     const auto isWorded = [this](const PackedValue& value) { return value.slot.index < wordedFieldCount_; };
     const auto worded = static_cast<std::size_t>(std::ranges::count_if(line.values, isWorded));
-    const bool looksRaw = worded > 0 && 2 * worded >= line.values.size() && scan::contains(text, "=") && !scan::contains(text, " = ");
+    const bool looksRaw =
+        worded > 0 && 2 * worded >= line.values.size() && scan::contains(text, "=") && !scan::contains(text, " = ");
     return isRaw || looksRaw ? Fit::RawFields : Fit::UnknownWording;
 }
 

@@ -94,7 +94,8 @@ bool isStackLine(Bytes line)
     if (line.starts_with(" => ") || line.starts_with("=> "))
         return true;
     // An editor or a mail program may have made the tab into blanks.
-    return (line.starts_with('\t') || (line.starts_with("    ") && line.ends_with(')'))) && scan::toNumber(scan::takeToken(line), 16);
+    return (line.starts_with('\t') || (line.starts_with("    ") && line.ends_with(')'))) &&
+           scan::toNumber(scan::takeToken(line), 16);
 }
 
 std::shared_ptr<const StackDecoder> printedStackDecoder(StoragePtr text)

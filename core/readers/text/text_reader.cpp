@@ -76,7 +76,8 @@ private:
         }
         if (!pieces_.empty() && !text_.isEnclosed) {
             const Bytes last = pieces_.back().substr(pieces_.back().rfind('\n') + 1);
-            const bool isWhole = last.ends_with('\r') || last.ends_with('\0') || (isStackLine(last) && last.ends_with(')'));
+            const bool isWhole =
+                last.ends_with('\r') || last.ends_with('\0') || (isStackLine(last) && last.ends_with(')'));
             lacksLineEnd_ = !isWhole && !scan::trimmed(last).empty();
         }
     }
@@ -134,11 +135,12 @@ private:
         if (found_.holes.count != 0) {
             builder_.addUnplacedLoss(missing);
             builder_.lossRemedy = "Copy the file again";
-            builder_.addProblem({"damaged", Severity::Warning, found_.holeBytes,
-                                 fmt::format("Skipped {} of zeros in {}, as a power cut leaves them{}. The events that "
-                                             "stood there are lost. Copy the file again.",
-                                             counted(found_.holeBytes, "byte"), counted(found_.holes.count, "place"),
-                                             text_.keepsLineNumbers ? ", from " + nameLine(found_.holes.first) + " on" : "")});
+            builder_.addProblem(
+                {"damaged", Severity::Warning, found_.holeBytes,
+                 fmt::format("Skipped {} of zeros in {}, as a power cut leaves them{}. The events that "
+                             "stood there are lost. Copy the file again.",
+                             counted(found_.holeBytes, "byte"), counted(found_.holes.count, "place"),
+                             text_.keepsLineNumbers ? ", from " + nameLine(found_.holes.first) + " on" : "")});
         } else if (missing != 0 && !lacksLineEnd_) {
             builder_.addProblem({"fewer_events", Severity::Note, missing,
                                  fmt::format("The header counts {}, and the file has {}: it was trimmed or cut short.",

@@ -96,7 +96,7 @@ TEST(SameAnswers, TraceCmdsReportInEachOfItsLayouts)
         GTEST_SKIP() << "trace-cmd is not installed";
     const auto path = corpusPath("traces/lab/bench-6.12.v7.dat");
     const TracePtr binary = readTrace(path);
-    for (const std::string flags : {"", "-t -N", "-l"}) {
+    for (const std::string flags : {"", "-t -N", "-l", "--ts-diff --boundary"}) {
         SCOPED_TRACE(flags);
         const CommandResult report = runShell("trace-cmd report " + flags + " -i " + shellQuoted(path.string()));
         expectSameAnswers(binary, traceOf(report.out));

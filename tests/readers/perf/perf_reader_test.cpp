@@ -1,3 +1,4 @@
+#include "core/readers/perf/recording_scope.h"
 #include "core/readers/reader.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
@@ -166,6 +167,31 @@ TEST(PerfReader, GoesOnAfterDamageAndMarksTheGap)
     EXPECT_THAT(trace->size(), AllOf(testing::Ge(93U), testing::Lt(100U)));
     EXPECT_EQ(trace->range().end, 1099);
     EXPECT_THAT(problemKinds(*trace), testing::IsSupersetOf({"damaged", "lost_events"}));
+
+    // No event has zeros for its fields, and each missing one lies in a gap of its CPU.
+    for (TimeNs time = 1000; time < 1100; ++time) {
+        const EventIndex event = trace->firstAtOrAfter(time);
+        const auto covers = [&](const Loss& loss) { return loss.cpu == time % 2 && loss.range.contains(time); };
+        if (trace->time(event) == time)
+            EXPECT_EQ(trace->type(event).format.field("n")->integer(trace->payload(event)), 1000 - time);
+        else
+            EXPECT_TRUE(std::ranges::any_of(trace->losses(), covers)) << time;
+    }
+}
+
+TEST(PerfReader, OnlyAnUnfilteredRecordingOfTheWholeSystemSwitchesTypesOn)
+{
+    const auto isComplete = [](const std::vector<std::string>& arguments) {
+        return perf::RecordingScope(arguments).isComplete("block:block_rq_issue");
+    };
+    EXPECT_TRUE(isComplete({"record", "-ag", "-e", "block:*", "-e", "sched:*", "--filter", "pid>1", "--", "ls", "-p"}));
+    EXPECT_FALSE(isComplete({"record", "-e", "block:*", "--", "ls", "-a"}));
+    EXPECT_FALSE(isComplete({"record", "-a", "-C", "0", "-e", "block:*"}));
+    EXPECT_FALSE(isComplete({"record", "-a", "-e", "ufs:*,block:block_rq_*", "--filter", "bytes>0"}));
+
+    const TracePtr trace = readTrace(test::sourcePath("tests/data/stack.data"));
+    EXPECT_EQ(trace->findType("block:block_rq_requeue")->count, 0U);
+    EXPECT_TRUE(trace->findType("block:block_rq_requeue")->switchedOn);
 }
 
 TEST(PerfReader, NamesTheCauseOfARefusal)

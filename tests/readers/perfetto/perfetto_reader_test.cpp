@@ -61,6 +61,36 @@ TEST(Perfetto, DroppedPacketsAreALossExceptAtASequencesStart)
     EXPECT_THAT(losses(*trace), ElementsAre("? 10-90 ?"));
 }
 
+TEST(Perfetto, ReadsOnPastZeroedBytesAndTakesThemForAGapOnEachCpu)
+{
+    std::string file;
+    for (int time = 1; time <= 40; ++time)
+        file += packet(bundle(time % 2, markerAt(time)));
+    const std::size_t packetBytes = file.size() / 40;
+    const TracePtr trace = traceOf(file.replace(10 * packetBytes + 5, 6 * packetBytes - 5, 6 * packetBytes - 5, '\0'));
+    EXPECT_EQ(trace->size(), 34U);
+    EXPECT_THAT(losses(*trace), testing::IsSupersetOf({"1 9-17 ?", "0 10-18 ?"}));
+    EXPECT_THAT(problems(*trace), testing::Contains(testing::StartsWith("damaged")));
+}
+
+TEST(Perfetto, TheConfigAndTheStatisticsTellWhatWasRecordedAndWhen)
+{
+    const std::string asked = nested(1, "block/block_rq_requeue") + nested(1, "f2fs/f2fs_iostat_latency");
+    const std::string config = packet(nested(33, nested(2, nested(1, number(2, 1) + nested(100, asked)))));
+    const std::string written = packet(bundle(0, markerAt(10) + markerAt(90))) + packet(bundle(1, markerAt(60)));
+    const std::string statistics = packet(nested(34, number(1, 2) + nested(6, "f2fs/f2fs_iostat_latency")));
+    const auto withBuffers = [&](const std::string& first, const std::string& second) {
+        return traceOf(config + written + statistics + packet(nested(35, nested(1, first) + nested(1, second))));
+    };
+
+    const TracePtr trace = withBuffers(number(3, 5), "");
+    EXPECT_TRUE(trace->findType("block:block_rq_requeue")->switchedOn);
+    EXPECT_EQ(trace->findType("f2fs:f2fs_iostat_latency"), nullptr);
+    EXPECT_THAT(losses(*trace), ElementsAre());
+    EXPECT_THAT(losses(*withBuffers("", number(3, 5))), ElementsAre("1 10-60 ?"));
+    EXPECT_THAT(losses(*withBuffers("", number(18, 5))), ElementsAre("1 60-90 ?"));
+}
+
 TEST(Perfetto, CountsAllThatItCannotShow)
 {
     const std::string good = packet(bundle(0, markerAt(10)));

@@ -1,3 +1,4 @@
+#include "core/view/event_table.h"
 #include "tests/readers/listing.h"
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
@@ -47,6 +48,11 @@ TEST(Text, ReadsEachToolsHeading)
         {" my app 56092 [017]  3909.100226: sys:e: a=1", "3909100226000 17 my app/?/56092 sys:e a=1"},
         {"perf  74/75  [003] 2.155353:    1001001   cpu-clock: ", "2155353000 3 perf/74/75 cpu-clock "},
         {"  :12    12     2.000000: sys:e: a=1", "2000000000 ? ?/?/12 sys:e a=1"},
+        {"  app-700 [000] d...1.1   100.000000: e: a=1", "100000000000 0 app/?/700 e a=1"},
+        {"     fio-234   [001]    37.551212: (+2818)  e:   a=1", "37551212000 1 fio/?/234 e a=1"},
+        {"        Thread 5   274    79.776661: sys:e: a=1", "79776661000 ? Thread 5/?/274 sys:e a=1"},
+        {"Thread 5   274   2    79.776661: sys:e: a=1", "79776661000 2 Thread 5/?/274 sys:e a=1"},
+        {"[   12.345678]   <idle>-0       3d.h1.  812us+: e: a=1", "812000 3 <idle>/?/0 e a=1"},
         {"x-1 [000] .... 1.000000: sys_close(fd: 1f)", "1000000000 0 x/?/1 syscalls:sys_enter_close fd=31"},
     };
     for (const auto& [line, expected] : cases) {
@@ -97,6 +103,21 @@ TEST(Text, GivesFieldsInEachKernelsWording)
         trace->appendText(text, 0);
         EXPECT_EQ(text, rest.substr(rest.find(": ") + 2));
     }
+}
+
+TEST(Text, AKeyThatIsMostlyNumbersIsNumeric)
+{
+    const TracePtr trace = traceOf(lineAt(1, "e: t=9.5 v=1") + lineAt(2, "e: t=10 v=a") + lineAt(3, "e: t=n/a v=b"));
+    const Field& field = *trace->type(0).format.field("t");
+    EXPECT_EQ(fieldValue(field, trace->payload(0)), Value(9.5));
+    EXPECT_LT(fieldValue(field, trace->payload(0)), fieldValue(field, trace->payload(1)));
+    EXPECT_EQ(fieldValue(field, trace->payload(2)), Value("n/a"));
+    EXPECT_FALSE(trace->type(0).format.field("v")->isNumeric);
+}
+
+TEST(Text, ALineThatGivesNoFieldsIsCounted)
+{
+    EXPECT_THAT(problems(*traceOf(lineAt(1, "vendor: only prose") + lineAt(2, "vendor:"))), ElementsAre("no_fields 1"));
 }
 
 TEST(Text, AFileAsPeopleSaveItGivesTheSameEvents)
@@ -161,6 +182,7 @@ TEST(Text, LossLinesEndAtTheNextEvent)
                                             "0 2000000000-3000000000 ?", "0 3000000000-5000000000 8"));
     EXPECT_THAT(problems(*trace), ElementsAre("lost_events 100"));
     EXPECT_EQ(trace->info().cpuCount, 8U);
+    EXPECT_EQ(traceOf("cpus=1\n" + lineAt(1, "e: a=1") + lineAt(2, "e: a=1", 1))->info().cpuCount, std::nullopt);
 }
 
 TEST(Text, LinesThatAreNotUnderstoodAreCountedWithTheFirstOnesNumber)
@@ -186,7 +208,7 @@ TEST(Text, ACutLastLineIsReportedAndKeptOnlyWithAllItsFields)
 TEST(Text, CallChainsBelongToTheirEvent)
 {
     const TracePtr trace = traceOf("fio 7 [000] 1.000000: a:b: x=1\n\tffff81 submit_bio+0x1e ([kernel.kallsyms])\n"
-                                   "\t  7f00 [unknown] (/bin/my fio)\n\n" +
+                                   "\t  7f00 [unknown] (/bin/my fio (deleted))\n\n" +
                                    lineAt(2, "<stack trace>") + " => vfs_write\n => <0000007f00>\n");
     Lines frames;
     for (EventIndex event = 0; event < trace->size(); ++event) {
@@ -194,7 +216,7 @@ TEST(Text, CallChainsBelongToTheirEvent)
             frames.push_back(
                 fmt::format("{} {:x} {}+{} {}", event, frame.address, frame.symbol, frame.symbolOffset, frame.module));
     }
-    EXPECT_THAT(frames, ElementsAre("0 ffff81 submit_bio+30 [kernel.kallsyms]", "0 7f00 +0 /bin/my fio",
+    EXPECT_THAT(frames, ElementsAre("0 ffff81 submit_bio+30 [kernel.kallsyms]", "0 7f00 +0 /bin/my fio (deleted)",
                                     "1 0 vfs_write+0 ", "1 7f00 +0 "));
     EXPECT_THAT(problems(*trace), ElementsAre());
 }
@@ -224,7 +246,7 @@ TEST(Text, ManyPiecesGiveTheSameAtAnyWorkerCount)
 TEST(Text, SaysWhyATextGivesNoTrace)
 {
     const Cases cases{{"Dear diary,\nat 12:30: nothing.\n", "not a recording"},
-                      {"# tracer: function_graph\n 0)   0.5 us | f();\n", "line 2"},
+                      {"# tracer: nop\nsched_switch: a=1\n", "line 2"},
                       {"<!doctype html>\n<p>Hello</p>\n", "no ftrace text"},
                       {"TRACE:\r\nx?\xc3\xa6 mangled\r\n", "PowerShell"}};
     for (const auto& bad : cases)
