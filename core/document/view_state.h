@@ -63,8 +63,13 @@ struct ViewState {
     std::optional<TimeNs> markerB;
     std::string notes;
     std::vector<RuleSource> rules;
+    std::optional<TimeNs> burstGap;  // Unset for the default, as is stallMin.
+    std::optional<TimeNs> stallMin;
 
     bool operator==(const ViewState&) const = default;
 };
+
+[[nodiscard]] AnalysisOptions analysisOptionsOf(const ViewState& state);
+[[nodiscard]] bool isAnalysedAsWanted(const AnalysisOptions& options, const ViewState& state);
 
 }  // namespace tracelane

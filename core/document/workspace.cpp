@@ -5,6 +5,7 @@
 #include "core/base/text.h"
 #include "core/io/output.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <fstream>
 
@@ -18,19 +19,6 @@ std::filesystem::path realPathOf(const std::filesystem::path& path)
     std::error_code error;
     const std::filesystem::path real = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
     return error ? path : real;
-}
-
-void checkReplaceable(const std::filesystem::path& file)
-{
-    std::error_code absent;
-    if (!std::filesystem::is_regular_file(file, absent) || std::filesystem::is_empty(file, absent))
-        return;
-    try {
-        static_cast<void>(loadWorkspace(file));
-    } catch (const Error&) {
-        throw Error(pathText(file), "this is not a workspace that this version can read, so it is left untouched",
-                    "Save under another name");
-    }
 }
 
 }  // namespace
@@ -65,10 +53,23 @@ Workspace loadWorkspace(const std::filesystem::path& file)
     return parseWorkspace(pathText(file), readSmallFile(file, workspaceFileBytes));
 }
 
+std::optional<Workspace> workspaceToReplace(const std::filesystem::path& file)
+{
+    std::error_code absent;
+    if (!std::filesystem::is_regular_file(file, absent) || std::filesystem::is_empty(file, absent))
+        return std::nullopt;
+    try {
+        return loadWorkspace(file);
+    } catch (const Error&) {
+        throw Error(pathText(file), "this is not a workspace that this version can read, so it is left untouched",
+                    "Save under another name");
+    }
+}
+
 void saveWorkspace(const std::filesystem::path& file, const std::filesystem::path& tracePath, const Trace& trace,
                    const ViewState& state)
 {
-    checkReplaceable(file);
+    static_cast<void>(workspaceToReplace(file));
     // The recording keeps its own name even if that is a link, which may move along with the workspace.
     const std::filesystem::path recording =
         realPathOf(std::filesystem::path(".") / tracePath.parent_path()) / tracePath.filename();
@@ -107,6 +108,42 @@ ViewState withLayout(ViewState state, const ViewState& layout)
     result.notes = std::move(state.notes);
     result.rules = withRules(std::move(state.rules), layout.rules);
     return result;
+}
+
+bool annotationsDiffer(const ViewState& one, const ViewState& other)
+{
+    return one.notes != other.notes || one.bookmarks != other.bookmarks || one.markerA != other.markerA ||
+           one.markerB != other.markerB;
+}
+
+ViewState withTheirChanges(ViewState ours, const ViewState& base, const ViewState& theirs)
+{
+    const auto has = [](const auto& all, const auto& one) { return std::ranges::find(all, one) != all.end(); };
+    std::erase_if(ours.bookmarks,
+                  [&](const Bookmark& mark) { return has(base.bookmarks, mark) && !has(theirs.bookmarks, mark); });
+    for (const Bookmark& mark : theirs.bookmarks) {
+        if (!has(base.bookmarks, mark) && !has(ours.bookmarks, mark))
+            ours.bookmarks.push_back(mark);
+    }
+    for (const auto& [marker, name] : {std::pair(&ViewState::markerA, "Marker A"), {&ViewState::markerB, "Marker B"}}) {
+        const std::optional<TimeNs> time = theirs.*marker;
+        if (ours.*marker == base.*marker)
+            ours.*marker = time;
+        else if (time && time != base.*marker && time != ours.*marker)
+            ours.bookmarks.push_back({{*time, *time}, name});
+    }
+    std::ranges::stable_sort(ours.bookmarks, {}, [](const Bookmark& mark) { return mark.range.start; });
+
+    if (ours.notes == base.notes)
+        ours.notes = theirs.notes;
+    else if (theirs.notes != base.notes && ours.notes.find(theirs.notes) == std::string::npos)
+        ours.notes = theirs.notes + "\n\n" + ours.notes;
+
+    for (const RuleSource& source : theirs.rules) {
+        if (!has(base.rules, source) && std::ranges::count(ours.rules, source.name, &RuleSource::name) == 0)
+            ours.rules.push_back(source);
+    }
+    return ours;
 }
 
 }  // namespace tracelane

@@ -32,6 +32,9 @@ struct Workspace {
 // The rest throw Error.
 [[nodiscard]] Workspace loadWorkspace(const std::filesystem::path& file);
 
+// What saving to a file would replace: none if it is absent or empty.
+[[nodiscard]] std::optional<Workspace> workspaceToReplace(const std::filesystem::path& file);
+
 // Writes whole or not at all, and never over anything but a workspace that this version can read.
 void saveWorkspace(const std::filesystem::path& file, const std::filesystem::path& tracePath, const Trace& trace,
                    const ViewState& state);
@@ -41,5 +44,12 @@ void saveWorkspace(const std::filesystem::path& file, const std::filesystem::pat
 
 // `state` with all of `layout` that suits any recording. Its view, bookmarks, markers and notes stay, and rules add up.
 [[nodiscard]] ViewState withLayout(ViewState state, const ViewState& layout);
+
+// Whether two states differ in what a user writes by hand: notes, bookmarks and markers.
+[[nodiscard]] bool annotationsDiffer(const ViewState& one, const ViewState& other);
+
+// `ours` with what `theirs` has changed since both were `base`: its notes, bookmarks and markers, and any new rules.
+// Where both changed the notes, both texts stay. Where both moved a marker, theirs becomes a bookmark.
+[[nodiscard]] ViewState withTheirChanges(ViewState ours, const ViewState& base, const ViewState& theirs);
 
 }  // namespace tracelane

@@ -85,6 +85,8 @@ void storedMembers(Workspace& workspace, auto visit)
     visit("marker_a_ns", state.markerA);
     visit("marker_b_ns", state.markerB);
     visit("rules", state.rules);
+    visit("burst_gap_ns", state.burstGap);
+    visit("stall_min_ns", state.stallMin);
 }
 
 template <typename T>
@@ -194,8 +196,10 @@ nlohmann::json parseWorkspaceJson(std::string_view text)
     }
 }
 
-void checkStoredExpressions(const ViewState& state)
+void checkStoredState(const ViewState& state)
 {
+    requireStored(state.burstGap.value_or(1) > 0, "burst_gap_ns", "positive");
+    requireStored(state.stallMin.value_or(1) > 0, "stall_min_ns", "positive");
     try {
         static_cast<void>(Filter::parse(state.filter));
         for (const RuleSource& source : state.rules)
@@ -232,7 +236,7 @@ Workspace parseWorkspace(const std::string& fileName, std::string_view text)
         Workspace workspace;
         workspace.state.timeDisplay = TimeDisplay::FromStart;  // What a file means by leaving it out.
         readStored(json, "the workspace", workspace);
-        checkStoredExpressions(workspace.state);
+        checkStoredState(workspace.state);
         return workspace;
     } catch (const Malformed& damage) {
         throw Error(fileName, fmt::format("this workspace is damaged ({}) and is left untouched", damage.what()),

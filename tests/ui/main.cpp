@@ -1,4 +1,5 @@
 #include "ui/session/latest_job.h"
+#include "ui/theme/theme.h"
 
 #include <QApplication>
 #include <QSettings>
@@ -9,7 +10,11 @@ namespace {
 
 // Every test starts as a first run does.
 class FreshSettings : public testing::EmptyTestEventListener {
-    void OnTestStart(const testing::TestInfo& /*test*/) override { QSettings().clear(); }
+    void OnTestStart(const testing::TestInfo& /*test*/) override
+    {
+        QSettings().clear();
+        tracelane::ui::applyTheme(tracelane::ui::Theme::Light);
+    }
 };
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "tests/ui/window_fixture.h"
 
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 
 #include <QApplication>
@@ -12,7 +11,6 @@ namespace tracelane::test {
 
 WindowTest::WindowTest()
 {
-    ui::applyTheme(ui::Theme::Light);
     QObject::connect(&window, &ui::MainWindow::messageShown, [this](const QString& text) { messages << text; });
     window.resize(1366, 768);
     window.show();

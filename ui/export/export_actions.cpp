@@ -21,7 +21,6 @@ ExportActions::ExportActions(Shell& window, TableTabs& tables)
 {
     QAction* rows = makeAction(this, "exportRows", tr("&Events or a Table…"), QKeySequence("Ctrl+E"),
                                [this, &tables] { ask(tables.currentPage().tableName()); });
-    rows->setIconText(tr("Export"));
     rows->setToolTip(tr("Export events or a table as CSV, JSON lines or text"));
     window.addMenuAction(Shell::Menu::Export, rows);
     window.addMenuAction(Shell::Menu::Export,

@@ -7,8 +7,9 @@
 namespace tracelane::ui {
 
 class FilterBox;
+class HitStepper;
 
-// The filter box, with what is wrong with its text beside it.
+// The box that searches and filters, with its hits or what is wrong with its text beside it.
 class FilterBar : public QWidget {
     Q_OBJECT
 
@@ -16,9 +17,11 @@ public:
     explicit FilterBar(Session& session, QWidget* parent = nullptr);
 
     [[nodiscard]] FilterBox& box() const { return *box_; }
+    [[nodiscard]] HitStepper& hits() const { return *hits_; }
 
 private:
     FilterBox* box_;
+    HitStepper* hits_;
 };
 
 }  // namespace tracelane::ui

@@ -1,9 +1,11 @@
 #include "ui/filter/filter_box.h"
 
+#include "core/document/search.h"
 #include "ui/filter/filter_terms.h"
 #include "ui/models/value_text.h"
 #include "ui/session/plain_text.h"
 #include "ui/session/settings.h"
+#include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 
@@ -29,8 +31,9 @@ FilterBox::FilterBox(Session& session, QWidget* parent)
       completer_(new QCompleter(candidates_, this))
 {
     setObjectName("filter");
-    setAccessibleName(tr("Filter"));
-    setPlaceholderText(tr("Filter, such as  cpu == 0 && comm ~ \"kworker*\"   (↓ for history and names)"));
+    setAccessibleName(tr("Search or filter"));
+    addAction(icon("search"), LeadingPosition);
+    setPlaceholderText(tr("Search words, such as  camera fsync   or filter, such as  latency_ns > 2ms"));
     setClearButtonEnabled(true);
     completer_->setWidget(this);
     completer_->setCompletionMode(QCompleter::PopupCompletion);
@@ -50,16 +53,31 @@ FilterBox::FilterBox(Session& session, QWidget* parent)
 
 void FilterBox::adoptState()
 {
-    const std::string filter = session_.state().filter;
-    if (std::exchange(adopted_, filter) != filter && text().trimmed() != qString(filter))
+    const std::string filter = session_.peekState().filter;
+    const bool isSearching = hasWords() && filter.empty();
+    if (std::exchange(adopted_, filter) != filter && text().trimmed() != qString(filter) && !isSearching)
         setText(qString(filter));
     check();
+}
+
+void FilterBox::reset()
+{
+    clear();
+    apply();
+}
+
+// A filter that was stored is one, even if it is only a comment.
+bool FilterBox::hasWords() const
+{
+    const std::string utf8 = text().trimmed().toStdString();
+    return !utf8.empty() && utf8 != adopted_ && !looksLikeFilter(utf8);
 }
 
 void FilterBox::check()
 {
     const std::string utf8 = text().toStdString();
-    const std::optional<FilterError> error = checkFilter(session_, utf8);
+    const std::optional<FilterError> error = hasWords() ? std::nullopt : checkFilter(session_, utf8);
+    emit wordsChanged(hasWords() ? text().trimmed() : QString());
     errorSpan_.reset();
     if (error) {
         const int start = charactersIn(utf8, error->position);
@@ -79,7 +97,7 @@ void FilterBox::apply()
         setSelection(errorSpan_->first, errorSpan_->second);
         return;
     }
-    const QString filter = text().trimmed();
+    const QString filter = hasWords() ? QString() : text().trimmed();
     session_.changeState([&](ViewState& state) { state.filter = filter.toStdString(); });
     if (!filter.isEmpty()) {
         Settings().addFilter(filter);
@@ -114,6 +132,9 @@ void FilterBox::offerCompletions()
     for (const std::string& candidate : completion.candidates)
         candidates << qString(candidate);
     if (candidates == QStringList{text().mid(from, cursorPosition() - from)})
+        candidates.clear();
+    // After the first of some words, the operators that could follow it would only be in the way.
+    if (hasWords() && text().trimmed().contains(' '))
         candidates.clear();
     offer(candidates, from, cursorPosition());
 }
@@ -156,6 +177,8 @@ void FilterBox::keyPressEvent(QKeyEvent* event)
         event->ignore();  // The completer's.
     } else if (isEnter) {
         apply();
+        if (hasWords())
+            emit stepRequested(!event->modifiers().testFlag(Qt::ShiftModifier));
     } else if (event->key() == Qt::Key_Escape) {
         setText(qString(session_.state().filter));
         emit applied();

@@ -10,7 +10,8 @@ class QStringListModel;
 
 namespace tracelane::ui {
 
-// Edits the session's filter: completes names and values, underlines an error, keeps a history. Enter applies it.
+// Takes words to search for, or the session's filter, which Enter applies. It completes a filter's names and values,
+// underlines an error and keeps a history.
 class FilterBox : public QLineEdit {
     Q_OBJECT
 
@@ -20,7 +21,11 @@ public:
     // The characters that are underlined: start and length.
     [[nodiscard]] std::optional<std::pair<int, int>> errorSpan() const { return errorSpan_; }
 
+    void reset();  // No words and no filter, whatever was typed.
+
 signals:
+    void wordsChanged(const QString& words);  // Empty while the text is a filter.
+    void stepRequested(bool forward);
     void errorChanged(const QString& message);  // Empty when there is none.
     void applied();
 
@@ -30,6 +35,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
+    [[nodiscard]] bool hasWords() const;
     void check();
     void apply();
     void adoptState();

@@ -14,6 +14,8 @@
 namespace tracelane::ui {
 namespace {
 
+constexpr int listWidth = 230;
+
 // Qt's Markdown has no styles, so pictures are fitted and paragraphs spaced here.
 class PageBrowser : public QTextBrowser {
 public:
@@ -22,7 +24,7 @@ public:
         QVariant resource = QTextBrowser::loadResource(type, name);
         if (type != QTextDocument::ImageResource)
             return resource;
-        constexpr int widest = 740;
+        const int widest = std::max(200, window()->width() - listWidth - 70);
         QImage image = QImage::fromData(resource.toByteArray());
         const int pixels = qRound(widest * devicePixelRatioF());
         if (image.width() > pixels)
@@ -39,9 +41,12 @@ Manual::Manual(QWidget* parent) : QDialog(parent), pages_(new QListWidget), text
     setObjectName("manualWindow");
     setWindowTitle(tr("Tracelane manual"));
     pages_->setAccessibleName(tr("Pages"));
-    pages_->setFixedWidth(230);
+    pages_->setFixedWidth(listWidth);
     pages_->setWordWrap(true);
     pages_->setSpacing(3);
+    pages_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    text_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    text_->setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
     text_->setAccessibleName(tr("Page"));
     text_->setOpenExternalLinks(true);
     text_->document()->setDocumentMargin(16);
@@ -84,8 +89,10 @@ void Manual::dress()
         if (format.headingLevel() > 0) {
             format.setTopMargin(block.blockNumber() == 0 ? 0 : 18);
             format.setBottomMargin(6);
-            cursor.setBlockFormat(format);
         }
+        format.setNonBreakableLines(false);  // Or one long line of code widens the page.
+        if (format != block.blockFormat())
+            cursor.setBlockFormat(format);
     }
     for (QTextFrame* frame : text_->document()->rootFrame()->childFrames()) {
         if (auto* table = qobject_cast<QTextTable*>(frame)) {

@@ -14,11 +14,6 @@ namespace {
 
 using SheetLines = QList<std::pair<QString, QString>>;
 
-QString withoutMnemonic(const QAction& action)
-{
-    return action.text().remove('&').remove("…");
-}
-
 void collectShortcuts(const QMenu& menu, SheetLines& lines)
 {
     for (const QAction* action : menu.actions()) {
@@ -28,7 +23,7 @@ void collectShortcuts(const QMenu& menu, SheetLines& lines)
         for (const QKeySequence& key : action->shortcuts())
             keys << key.toString(QKeySequence::NativeText);
         if (!keys.isEmpty() && action->isVisible())
-            lines.emplace_back(keys.mid(0, 2).join(ShortcutSheet::tr(" or ")), withoutMnemonic(*action));
+            lines.emplace_back(keys.mid(0, 2).join(ShortcutSheet::tr(" or ")), withoutMnemonic(action->text()));
     }
 }
 
@@ -72,7 +67,7 @@ ShortcutSheet::ShortcutSheet(QMainWindow& window) : QDialog(&window)
                                                      {tr("Double click"), tr("Zoom to the row, or open the group")},
                                                      {tr("Right click"), tr("Filter, plot or colour by the cell")}}}};
     for (const QAction* menu : window.menuBar()->actions())
-        collectShortcuts(*menu->menu(), sections.emplace_back(withoutMnemonic(*menu), SheetLines()).second);
+        collectShortcuts(*menu->menu(), sections.emplace_back(withoutMnemonic(menu->text()), SheetLines()).second);
 
     auto* text = new QTextBrowser;
     text->setAccessibleName(windowTitle());

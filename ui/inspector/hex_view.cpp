@@ -29,7 +29,7 @@ HexView::HexView(QWidget* parent) : QPlainTextEdit(parent)
 
 QSize HexView::sizeHint() const
 {
-    return {fontMetrics().horizontalAdvance('0') * charactersPerLine(8), fontMetrics().lineSpacing() * 6 + 10};
+    return {fontMetrics().horizontalAdvance('0') * charactersPerLine(8), fontMetrics().lineSpacing() * 4 + 10};
 }
 
 void HexView::setBytes(Bytes bytes)
@@ -85,8 +85,9 @@ void HexView::highlight(std::optional<ByteRange> range)
 void HexView::resizeEvent(QResizeEvent* event)
 {
     QPlainTextEdit::resizeEvent(event);
-    const bool isWide = width() > fontMetrics().horizontalAdvance('0') * (charactersPerLine(16) + 4);
-    const std::uint32_t fitting = isWide ? 16 : 8;
+    std::uint32_t fitting = 16;
+    while (fitting > 4 && width() < fontMetrics().horizontalAdvance('0') * (charactersPerLine(fitting) + 3))
+        fitting /= 2;
     if (std::exchange(perLine_, fitting) != fitting)
         layOut();
 }

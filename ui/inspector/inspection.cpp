@@ -72,7 +72,9 @@ public:
         const auto nested = std::ranges::stable_partition(nodes, isFlat);
         const std::vector<Node> structures(nested.begin(), nested.end());
         nodes.erase(nested.begin(), nested.end());
-        addGroup(nodes, tr("Related"), relatives(), session_.links().size() <= 4);
+        addGroup(nodes, tr("Related"), relatives(), true);
+        if (!session_.links().empty() && !nodes.empty())
+            std::rotate(nodes.begin(), nodes.end() - 1, nodes.end());
         addGroup(nodes, tr("Values"), columns(inspection_.item), true);
         nodes.insert(nodes.end(), structures.begin(), structures.end());
         for (const EventIndex index : inspection_.events) {
@@ -115,10 +117,10 @@ private:
     {
         std::vector<Node> nodes;
         for (const Column& column : item.table->columns) {
-            const QString text = cellText(session_, column, item.row);
+            const QString text = markedCellText(session_, column, item.row);
             if (!text.isEmpty())
                 nodes.push_back({.cells = {plainText(column.title), text},
-                                 .help = plainText(column.help),
+                                 .help = (plainText(column.help) + '\n' + plainText(column.hint)).trimmed(),
                                  .item = item,
                                  .column = column.name});
         }
@@ -148,7 +150,9 @@ private:
             if (item == inspection_.item || std::ranges::count(nodes, item, &Node::link) > 0)
                 return;
             const QString title = inferred ? tr("%1 (inferred)").arg(itemTitle(item)) : itemTitle(item);
-            nodes.push_back({.cells = {title + " · " + placeText(session_, item)}, .link = item, .item = item});
+            QStringList parts{title, item.table->eventsOf ? QString() : itemSubject(item), placeText(session_, item)};
+            parts.removeAll(QString());
+            nodes.push_back({.cells = {parts.join(QStringLiteral(" · "))}, .link = item, .item = item});
         };
         for (const Link& link : session_.links()) {
             if (nodes.size() >= mostRelativesListed) {
@@ -189,8 +193,13 @@ Inspection inspect(const Presentation& presentation, Item item, const Job& job)
     const Document& document = *presentation.document;
     Inspection result{.item = item};
     // On a preview, asking the analyses would run them.
-    if (presentation.isComplete)
+    if (presentation.isComplete) {
         result.details = document.details(item, job);
+        result.explanation = document.explain(item, job);
+    }
+    // A finding that nothing explains still has its own words.
+    if (const auto advice = item.table->eventsOf ? std::nullopt : item.table->findColumn("advice"); advice && !result.explanation)
+        result.explanation = {.sentence = proseOf(item).toStdString(), .advice = printable(advice->get(item.row).text())};
     if (item.table->eventsOf) {
         result.owner = presentation.isComplete ? document.owner(item.row, job) : Item();
         result.stack = document.trace().stack(item.row);
@@ -228,17 +237,13 @@ QString placeText(const Session& session, Item item)
 
 QString proseOf(Item item)
 {
-    constexpr std::size_t longestWord = 40;
     if (const Trace* trace = item.table->eventsOf) {
         std::string text;
         trace->appendText(text, item.row);
         return plainText(text);
     }
-    for (const Column& column : item.table->columns) {
-        if (const Value value = column.get(item.row); value.text().size() > longestWord)
-            return plainText(value.text());
-    }
-    return {};
+    const std::optional<Column> message = item.table->findColumn("message");
+    return message ? plainText(message->get(item.row).text()) : itemSubject(item);
 }
 
 }  // namespace tracelane::ui

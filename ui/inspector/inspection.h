@@ -8,6 +8,7 @@ namespace tracelane::ui {
 // What has to be worked out about an item off the UI thread.
 struct Inspection {
     Item item;
+    std::optional<Explanation> explanation;
     std::vector<Detail> details;
     Item owner;  // Of an event.
     std::vector<StackFrame> stack;
@@ -21,6 +22,6 @@ struct Inspection {
 [[nodiscard]] std::vector<Node> inspectionNodes(const Session& session, const Inspection& inspection);
 
 [[nodiscard]] QString placeText(const Session& session, Item item);  // When, and for an event where and by whom.
-[[nodiscard]] QString proseOf(Item item);  // An event as the kernel prints it; a row's sentence, if it has one.
+[[nodiscard]] QString proseOf(Item item);  // An event as the kernel prints it; a row's sentence, or its subject.
 
 }  // namespace tracelane::ui

@@ -1,5 +1,6 @@
 #include "ui/inspector/inspector.h"
 
+#include "ui/inspector/explanation_view.h"
 #include "ui/inspector/hex_view.h"
 #include "ui/models/places.h"
 #include "ui/models/value_text.h"
@@ -13,29 +14,39 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QMenu>
+#include <QScrollArea>
 #include <QSplitter>
 #include <QToolButton>
 
 namespace tracelane::ui {
 
 Inspector::Inspector(Session& session, QWidget* parent)
-    : QWidget(parent), session_(session), title_(makeLabel()), place_(makeQuietLabel()), prose_(makeLabel()),
+    : QWidget(parent), session_(session), title_(makeLabel()), place_(makeQuietLabel()), prose_(makeLabel()), why_(new ExplanationView),
       zoom_(makeFlatButton("zoomToCurrent", tr("Zoom"))),
-      selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select its time"))),
+      selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select time"))),
       selectAround_(makeFlatButton("selectAroundCurrent", tr("Select around it"))),
       tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), bytes_(new HexView),
       job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
 {
     setObjectName("inspector");
     tree_->setObjectName("fields");
-    tree_->setIndentation(10);
+    tree_->setIndentation(8);
+    tree_->setHeaderHidden(true);
     auto* split = new QSplitter(Qt::Vertical);
     split->addWidget(tree_);
     split->addWidget(bytes_);
     split->setStretchFactor(0, 1);
     auto* content = new QWidget;
     stackVertically(content, {makeHeading(), split})->setStretch(1, 1);
-    body_ = new Placeholder(content);
+    tree_->setMinimumHeight(fontMetrics().lineSpacing() * 9);
+    tree_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    auto* scrolling = new QScrollArea;
+    scrolling->setFrameShape(QFrame::NoFrame);
+    scrolling->setFocusPolicy(Qt::NoFocus);
+    scrolling->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scrolling->setWidgetResizable(true);
+    scrolling->setWidget(content);
+    body_ = new Placeholder(scrolling);
     stackVertically(this, {body_});
 
     connect(&session, &Session::presentationChanged, this, &Inspector::forget);
@@ -64,7 +75,6 @@ QWidget* Inspector::makeHeading()
     prose_->setObjectName("prose");
     prose_->setWordWrap(true);
     prose_->setAlignment(Qt::AlignTop);
-    prose_->setMaximumHeight(fontMetrics().lineSpacing() * 4);
     auto* heading = new QWidget;
     auto* layout = new QVBoxLayout(heading);
     layout->setContentsMargins(6, 4, 6, 2);
@@ -74,7 +84,11 @@ QWidget* Inspector::makeHeading()
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
         layout->addWidget(label);
     }
+    title_->setWordWrap(true);
+    place_->setWordWrap(true);
+    layout->addWidget(why_);
     auto* buttons = new QHBoxLayout;
+    buttons->setSpacing(2);
     for (QToolButton* button : {zoom_, selectDuring_, selectAround_}) {
         button->setAutoRaise(false);
         buttons->addWidget(button);
@@ -83,12 +97,20 @@ QWidget* Inspector::makeHeading()
     layout->addLayout(buttons);
 
     selectDuring_->setToolTip(tr("Select all that ran meanwhile, on every lane"));
-    connect(zoom_, &QToolButton::clicked, this, [this] { zoomToRow(session_, inspection_.item); });
+    connect(zoom_, &QToolButton::clicked, this, [this] {
+        session_.setCurrent(inspection_.item);
+        zoomToRow(session_, inspection_.item);
+    });
     connect(selectDuring_, &QToolButton::clicked, this,
             [this] { selectRange(session_, inspection_.item.table->span(inspection_.item.row)); });
     connect(selectAround_, &QToolButton::clicked, this,
             [this] { selectRange(session_, markAround(*session_.presentation(), inspection_.item)->range); });
     return heading;
+}
+
+Item Inspector::subject() const
+{
+    return session_.current() || !session_.presentation() ? session_.current() : worstFinding(*session_.presentation());
 }
 
 void Inspector::forget()
@@ -97,18 +119,18 @@ void Inspector::forget()
     inspection_ = {};
     tree_->setNodes({});
     body_->showReason(tr("Click an event or a span on the timeline, or a row of a table, to read its fields."));
-    if (session_.current())
+    if (subject())
         refresher_->request();
 }
 
 void Inspector::refresh()
 {
-    if (!session_.current()) {
+    if (!subject()) {
         forget();
         return;
     }
     job_->start([presentation = session_.presentation(),
-                 item = session_.current()](const Job& job) { return inspect(*presentation, item, job); },
+                 item = subject()](const Job& job) { return inspect(*presentation, item, job); },
                 [this](Inspection inspection) {
                     inspection_ = std::move(inspection);
                     present();
@@ -120,7 +142,11 @@ void Inspector::presentHeading(Item item)
     constexpr qsizetype longestProse = 1000;
     title_->setText(itemTitle(item));
     place_->setText(placeText(session_, item));
-    prose_->setText(proseOf(item).left(longestProse));
+    place_->setVisible(!place_->text().isEmpty());
+    why_->setExplanation(inspection_.explanation);
+    const bool isRetold = inspection_.explanation && !item.table->eventsOf;
+    prose_->setText(isRetold ? QString() : proseOf(item).left(longestProse));
+    prose_->setMaximumHeight(item.table->eventsOf ? fontMetrics().lineSpacing() * 4 : QWIDGETSIZE_MAX);
     prose_->setToolTip(plainToolTip(prose_->text()));
     prose_->setVisible(!prose_->text().isEmpty());
     zoom_->setVisible(static_cast<bool>(item.table->span));
@@ -128,7 +154,7 @@ void Inspector::presentHeading(Item item)
     const Mark* mark = markAround(*session_.presentation(), item);
     selectAround_->setVisible(mark && mark->item != item);
     if (mark)
-        selectAround_->setText(tr("Select its %1").arg(menuText(primaryMarks(*session_.presentation())->noun)));
+        selectAround_->setText(tr("Select %1").arg(menuText(primaryMarks(*session_.presentation())->noun)));
 }
 
 void Inspector::present()
@@ -150,7 +176,8 @@ void Inspector::present()
 void Inspector::showBytesOf(const Node* node)
 {
     const bool isOfEvent = node && node->item && node->item.table->eventsOf;
-    const std::optional<EventIndex> event = firstEvent(isOfEvent ? node->item : inspection_.item);
+    const Item shown = isOfEvent ? node->item : inspection_.item;
+    const std::optional<EventIndex> event = shown && shown.table->eventsOf ? std::optional(shown.row) : std::nullopt;
     const Trace* trace = event ? &session_.presentation()->document->trace() : nullptr;
     const bool hasBytes = trace && trace->info().hasRawPayloads && !trace->payload(*event).empty() && !trace->changed();
     bytes_->setVisible(hasBytes);

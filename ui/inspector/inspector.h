@@ -10,13 +10,15 @@ class QToolButton;
 
 namespace tracelane::ui {
 
+class ExplanationView;
 class HexView;
 class LatestJob;
 class NodeTree;
 class Placeholder;
 class Refresher;
 
-// Everything about the current item: fields, decoded details, relatives, call chain, raw bytes.
+// Everything about the current item: why it took its time, fields, decoded details, relatives, call chain, raw bytes.
+// While there is none, the worst finding stands in for it.
 class Inspector : public QWidget {
     Q_OBJECT
 
@@ -28,6 +30,7 @@ signals:
 
 private:
     QWidget* makeHeading();
+    [[nodiscard]] Item subject() const;
     void forget();
     void refresh();
     void present();
@@ -38,6 +41,7 @@ private:
     QLabel* title_;
     QLabel* place_;
     QLabel* prose_;
+    ExplanationView* why_;
     QToolButton* zoom_;
     QToolButton* selectDuring_;
     QToolButton* selectAround_;

@@ -15,6 +15,21 @@ Qt::Alignment alignmentOf(const Column& column)
     return Qt::AlignVCenter | (isWords ? Qt::AlignLeft : Qt::AlignRight);
 }
 
+// A title that an earlier column has too is told apart by the column's name. A star points to its hint.
+QString headingOf(const Column& column, const std::vector<Column>& all)
+{
+    const bool isRepeated = &*std::ranges::find(all, column.title, &Column::title) != &column;
+    return plainText(column.title + (isRepeated ? " (" + column.name + ')' : "") + (column.hint.empty() ? "" : "*"));
+}
+
+QString headingHelp(const Column& column)
+{
+    QStringList lines{plainText(column.help), plainText(column.hint),
+                      PageModel::tr("In filters: %1").arg(plainText(column.name))};
+    lines.removeAll(QString());
+    return lines.join('\n');
+}
+
 }  // namespace
 
 PageModel::PageModel(const Session& session, QObject* parent) : QAbstractTableModel(parent), session_(session) {}
@@ -69,7 +84,7 @@ std::vector<PageModel::Line> PageModel::readLines() const
         const Row row = list_.at(position);
         Line& line = lines.emplace_back(Line{.color = colorOf(row)});
         for (const Column& column : columns_)
-            line.cells.append(cellText(session_, column, row));
+            line.cells.append(markedCellText(session_, column, row));
     }
     // Checked after reading: what came from an overwritten file is never shown.
     if (!lines.empty() && list_.presentation->document->trace().changed())
@@ -84,6 +99,13 @@ std::optional<std::uint16_t> PageModel::colorOf(Row row) const
         return typeColors_[table.eventsOf->typeId(row)];
     const std::size_t category = table.operation ? table.operation(row).category : SIZE_MAX;
     return category < table.categories.size() ? std::optional(table.categories[category].color) : std::nullopt;
+}
+
+QString PageModel::hintOf(const QModelIndex& index) const
+{
+    const Column& column = columns_[static_cast<std::size_t>(index.column())];
+    const bool applies = column.isEstimate || column.get(list_.at(first_ + static_cast<std::size_t>(index.row()))).isNull();
+    return applies ? plainText(column.hint) : QString();
 }
 
 int PageModel::rowCount(const QModelIndex& parent) const
@@ -105,7 +127,7 @@ QVariant PageModel::data(const QModelIndex& index, int role) const
     case Qt::DisplayRole:
         return line.cells.value(index.column());
     case Qt::ToolTipRole:
-        return line.cells.value(index.column()).size() > 24 ? plainToolTip(line.cells[index.column()]) : QVariant();
+        return plainToolTip((line.cells.value(index.column()) + '\n' + hintOf(index)).trimmed());
     case Qt::TextAlignmentRole:
         return alignmentOf(columns_[static_cast<std::size_t>(index.column())]).toInt();
     case Qt::DecorationRole:
@@ -122,10 +144,9 @@ QVariant PageModel::headerData(int section, Qt::Orientation orientation, int rol
     const Column& column = columns_[static_cast<std::size_t>(section)];
     switch (role) {
     case Qt::DisplayRole:
-        return plainText(column.title);
+        return headingOf(column, columns_);
     case Qt::ToolTipRole:
-        return plainToolTip(
-            (plainText(column.help) + '\n' + tr("In filters: %1").arg(plainText(column.name))).trimmed());
+        return plainToolTip(headingHelp(column));
     case Qt::TextAlignmentRole:
         return alignmentOf(column).toInt();
     default:

@@ -23,6 +23,8 @@ public:
     [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
     [[nodiscard]] std::size_t first() const { return first_; }
 
+    [[nodiscard]] QString hintOf(const QModelIndex& index) const;  // Why a cell is unknown, or an estimate.
+
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
     [[nodiscard]] QVariant data(const QModelIndex& index, int role) const override;

@@ -25,6 +25,12 @@ void selectRange(Session& session, TimeRange range)
         session.zoomTo(range);
 }
 
+Item worstFinding(const Presentation& presentation)
+{
+    const auto found = presentation.tables.find("findings");
+    return found == presentation.tables.end() || found->second->rowCount == 0 ? Item() : Item{found->second.get(), 0};
+}
+
 const MarkSet* primaryMarks(const Presentation& presentation)
 {
     const auto found = std::ranges::find_if(presentation.marks,

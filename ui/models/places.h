@@ -11,6 +11,9 @@ void zoomToRow(Session& session, Item item);
 // Selects a range on every lane and brings all of it into view.
 void selectRange(Session& session, TimeRange range);
 
+// Null if there is none.
+[[nodiscard]] Item worstFinding(const Presentation& presentation);
+
 // The marks that the toolbar steps through, such as bursts; null if there are none.
 [[nodiscard]] const MarkSet* primaryMarks(const Presentation& presentation);
 

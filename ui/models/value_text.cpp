@@ -16,6 +16,14 @@ QString cellText(const Session& session, const Column& column, Row row)
     return qString(display(value, column.unit, column.symbols.get())).left(longest);
 }
 
+QString markedCellText(const Session& session, const Column& column, Row row)
+{
+    const QString text = cellText(session, column, row);
+    if (column.hint.empty())
+        return text;
+    return column.get(row).isNull() ? QStringLiteral("?") : column.isEstimate ? "≈ " + text : text;
+}
+
 QString exactText(const Value& value)
 {
     if (value.isUnsigned())
@@ -32,6 +40,8 @@ QString itemTitle(Item item)
     const Table& table = *item.table;
     if (table.eventsOf)
         return plainText(table.eventsOf->type(item.row).name);
+    if (const auto title = table.findColumn("title"); title && !title->get(item.row).isNull())
+        return plainText(title->get(item.row).text());
     QString noun = plainText(table.rowNoun);
     if (table.operation) {
         const std::size_t category = table.operation(item.row).category;
@@ -39,6 +49,21 @@ QString itemTitle(Item item)
         return label.endsWith(noun) ? label : label + ' ' + noun;
     }
     return capitalised(noun);
+}
+
+QString itemSubject(Item item)
+{
+    const auto firstKnown = [item](std::initializer_list<const char*> names) {
+        for (const char* name : names) {
+            const auto column = std::ranges::find(item.table->columns, name, &Column::name);
+            if (column != item.table->columns.end() && !column->get(item.row).isNull())
+                return plainText(column->get(item.row).text());
+        }
+        return QString();
+    };
+    QStringList parts{firstKnown({"path"}), firstKnown({"origin_comm", "top_process", "process_name", "comm"})};
+    parts.removeAll(QString());
+    return parts.join(QStringLiteral(" · "));
 }
 
 std::optional<EventIndex> firstEvent(Item item)

@@ -20,11 +20,17 @@ namespace tracelane::ui {
 // A cell as people read it, with times as the session shows them.
 [[nodiscard]] QString cellText(const Session& session, const Column& column, Row row);
 
+// The same, with ≈ before an estimate, and ? for what the recording cannot tell.
+[[nodiscard]] QString markedCellText(const Session& session, const Column& column, Row row);
+
 // A cell without rounding or units, for the clipboard.
 [[nodiscard]] QString exactText(const Value& value);
 
 // "ufs:ufshcd_command" for an event, "READ_10 command" for a row.
 [[nodiscard]] QString itemTitle(Item item);
+
+// Which file or whose, if its table tells: "/data/store.db · Messages".
+[[nodiscard]] QString itemSubject(Item item);
 
 // The event that an item is, or else the first that it was made from.
 [[nodiscard]] std::optional<EventIndex> firstEvent(Item item);

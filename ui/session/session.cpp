@@ -54,6 +54,7 @@ struct Session::Data {
     ViewState state;
     Filter filter;
     Matches matches;
+    RowSet hits;
     Selection selection;
     Item current;
     std::vector<Link> links;
@@ -97,6 +98,7 @@ void Session::setPresentation(PresentationPtr presentation, bool keepView)
     data.links.clear();
     data.linkJob.cancel();
     data.matches = {};
+    data.hits = {};
     PresentationPtr old = std::exchange(data.presentation, std::move(presentation));
     data.state.view = data.presentation ? std::optional(confinedView(kept.value_or(homeView()), viewLimits())) : kept;
     if (data.presentation && data.presentation->isComplete)
@@ -227,7 +229,8 @@ void Session::findLinks()
     if (!data_->current || !shown || !shown->isComplete)
         return;
     // A summary made for a selection belongs to its view and may be gone before a worker looks at it; it has no links.
-    if (!data_->current.table->span)
+    const auto own = shown->tables.find(data_->current.table->name);
+    if (!data_->current.table->span && (own == shown->tables.end() || own->second.get() != data_->current.table))
         return;
     data_->linkJob.start(
         [document = shown->document, item = data_->current](const Job& job) {
@@ -330,6 +333,17 @@ const Filter& Session::filter() const
 MadeLanes& Session::madeLanes() const
 {
     return *data_->madeLanes;
+}
+
+const RowSet& Session::hits() const
+{
+    return data_->hits;
+}
+
+void Session::setHits(RowSet hits)
+{
+    data_->hits = std::move(hits);
+    emit hitsChanged();
 }
 
 TimeFormat Session::timeFormat() const

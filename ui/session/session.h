@@ -67,6 +67,10 @@ public:
 
     [[nodiscard]] MadeLanes& madeLanes() const;
 
+    // The events that a search has found, which the overview marks.
+    [[nodiscard]] const RowSet& hits() const;
+    void setHits(RowSet hits);
+
     [[nodiscard]] TimeFormat timeFormat() const;
 
     // A time as ViewState::timeDisplay wants it.
@@ -81,6 +85,7 @@ signals:
     void linksChanged();
     void stateChanged();  // Anything in it but the view.
     void matchesChanged();
+    void hitsChanged();
     void failed(const QString& message);
 
 private:

@@ -18,7 +18,7 @@ void Settings::setTheme(Theme theme)
 
 void Settings::setLayout(const QByteArray& geometry, const QByteArray& panels)
 {
-    put({{"window/geometry", geometry}, {"window/panels", panels}});
+    put({{"window/geometry", geometry}, {"window/layout", panels}});
 }
 
 void Settings::put(std::initializer_list<std::pair<const char*, QVariant>> entries)

@@ -22,7 +22,8 @@ public:
     void setTheme(Theme theme);
 
     [[nodiscard]] QByteArray geometry() const { return store_.value("window/geometry").toByteArray(); }
-    [[nodiscard]] QByteArray panels() const { return store_.value("window/panels").toByteArray(); }
+    [[nodiscard]] QByteArray panels() const { return store_.value("window/layout").toByteArray(); }
+    [[nodiscard]] QByteArray panelsOfRelease1() const { return store_.value("window/panels").toByteArray(); }
     void setLayout(const QByteArray& geometry, const QByteArray& panels);
 
     [[nodiscard]] QString exportFolder() const { return store_.value("export/folder").toString(); }

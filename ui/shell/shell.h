@@ -23,6 +23,9 @@ public:
     // Returns true if the file is its kind, whether or not it could be used. It must be quick.
     using FileHandler = std::function<bool(const std::filesystem::path&)>;
 
+    // Asked before the open recording is left. It calls `proceed`, at once or after a question, or never.
+    using LeaveGuard = std::function<void(const std::function<void()>& proceed)>;
+
     using QMainWindow::QMainWindow;
 
     // When the options of the analyses change in its ViewState, the open recording is analysed again.
@@ -37,6 +40,9 @@ public:
     // What a drop and File > Open do: asks the handlers, then opens the file as a recording.
     virtual void openFile(const std::filesystem::path& path) = 0;
     virtual void addFileHandler(FileHandler handler) = 0;
+
+    void setLeaveGuard(LeaveGuard guard) { leaveGuard_ = std::move(guard); }
+    void leaveRecording(const std::function<void()>& proceed) const { leaveGuard_(proceed); }
 
     [[nodiscard]] virtual std::filesystem::path currentPath() const = 0;  // Absolute; empty while nothing is open.
     [[nodiscard]] virtual bool isLoading() const = 0;
@@ -74,6 +80,9 @@ signals:
     // A context menu for an item is about to open. The column is a name for Table::findColumn, and is empty where no
     // one cell or field is meant, as on the timeline.
     void fieldMenuOpening(QMenu* menu, tracelane::Item item, const QString& column);
+
+private:
+    LeaveGuard leaveGuard_ = [](const std::function<void()>& proceed) { proceed(); };
 };
 
 }  // namespace tracelane::ui

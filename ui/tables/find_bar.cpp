@@ -35,7 +35,7 @@ FindBar::FindBar(RowView& view, QWidget* parent)
 {
     text_->setObjectName("find");
     text_->setAccessibleName(tr("Find in this table"));
-    text_->setPlaceholderText(tr("Find"));
+    text_->setPlaceholderText(tr("Find in this table"));
     text_->setToolTip(tr("Text in any column, or a filter expression. Enter finds the next row."));
     text_->setClearButtonEnabled(true);
     text_->setFixedWidth(170);
@@ -62,6 +62,7 @@ FindBar::FindBar(RowView& view, QWidget* parent)
 
 void FindBar::takeFocus()
 {
+    show();
     text_->setFocus(Qt::ShortcutFocusReason);
     text_->selectAll();
 }

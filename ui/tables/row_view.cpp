@@ -24,6 +24,16 @@ public:
         option->state.setFlag(QStyle::State_Selected, view_.isHighlighted(index.row()));
     }
 
+    // Only a cell that is cut short, unknown or an estimate has more to say.
+    bool helpEvent(QHelpEvent* event, QAbstractItemView* view, const QStyleOptionViewItem& option,
+                   const QModelIndex& index) override
+    {
+        const bool hasMore =
+            index.isValid() && (sizeHint(option, index).width() > (option.rect & view->viewport()->rect()).width() ||
+                                !static_cast<const PageModel*>(index.model())->hintOf(index).isEmpty());
+        return QStyledItemDelegate::helpEvent(event, view, option, hasMore ? index : QModelIndex());
+    }
+
 private:
     RowView& view_;
 };

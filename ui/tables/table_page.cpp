@@ -25,7 +25,7 @@ namespace tracelane::ui {
 TablePage::TablePage(Session& session, std::string tableName, QWidget* parent)
     : QWidget(parent), session_(session), name_(std::move(tableName)), spec_(Document::findSpec(name_)),
       rowBar_(new QScrollBar(Qt::Vertical)), view_(new RowView(session, *rowBar_)),
-      header_(new TableHeader(session, name_, *view_)), findBar_(new FindBar(*view_)), caption_(makeQuietLabel()),
+      header_(new TableHeader(session, name_, *view_)), findBar_(new FindBar(*view_)), caption_(makeQuietLabel()), hint_(makeQuietLabel()),
       showAll_(makeFlatButton("showAll", tr("Clear selection"))), scope_(new SelectionScope(session, this)),
       job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
 {
@@ -51,9 +51,18 @@ QWidget* TablePage::makeBar()
     auto* layout = new QHBoxLayout(bar);
     layout->setContentsMargins(6, 1, 2, 1);
     layout->setSpacing(4);
+    QLabel* title = makeLabel(view_->accessibleName());
+    QFont bold = font();
+    bold.setBold(true);
+    title->setFont(bold);
+    hint_->setObjectName("hint");
+    hint_->setMinimumWidth(1);
+    hint_->setIndent(12);
+    findBar_->hide();
+    layout->addWidget(title);
     layout->addWidget(caption_);
     layout->addWidget(showAll_);
-    layout->addStretch();
+    layout->addWidget(hint_, 1);
     layout->addWidget(makeMenuButton("group", tr("Group"), [this](QMenu& menu) { header_->fillGroupMenu(menu); }));
     layout->addWidget(makeMenuButton("columns", tr("Columns"), [this](QMenu& menu) { header_->fillColumnMenu(menu); }));
     layout->addWidget(findBar_);
@@ -90,8 +99,8 @@ void TablePage::follow()
     });
     connect(view_, &RowView::cursorMoved, this, [this](Row row) {
         const QScopedValueRollback leading(isLeading_, true);
-        if (hasPlaces())
-            session_.reveal({view_->list().table.get(), row});
+        if (const TablePtr shared = sharedTable(*view_->list().presentation, view_->list().table.get()))
+            session_.reveal({shared.get(), row});
     });
 }
 
@@ -156,6 +165,22 @@ void TablePage::showRows(RowList list)
     std::vector<Column> columns = shownColumns(*list.table, groupKey_ ? TableLayout() : layout_);
     view_->setList(std::move(list), std::move(columns));
     header_->showSortOrder();
+    showHints();
+}
+
+void TablePage::showHints()
+{
+    QStringList titles;
+    QStringList hints;
+    for (const Column& column : view_->columns()) {
+        if (!column.hint.empty()) {
+            titles << plainText(column.title);
+            hints << titles.last() + ": " + plainText(column.hint);
+        }
+    }
+    const QString text = hints.size() > 1 ? tr("* Not fully recorded: %1").arg(titles.join(", ")) : "* " + hints.value(0);
+    hint_->setText(hints.isEmpty() ? QString() : fontMetrics().elidedText(text, Qt::ElideRight, width() / 2));
+    hint_->setToolTip(plainToolTip(hints.join("\n\n")));
 }
 
 void TablePage::describe(const Arranged& arranged, const RowRequest& request)

@@ -45,6 +45,7 @@ private:
     void present(Arranged arranged, const RowRequest& request);
     void showRows(RowList list);
     void describe(const Arranged& arranged, const RowRequest& request);
+    void showHints();
     void applyState();
     void forget();
 
@@ -62,6 +63,7 @@ private:
     TableHeader* header_;
     FindBar* findBar_;
     QLabel* caption_;
+    QLabel* hint_;
     QToolButton* showAll_;
     Placeholder* body_ = nullptr;
     SelectionScope* scope_;

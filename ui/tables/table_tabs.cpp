@@ -12,10 +12,11 @@
 
 namespace tracelane::ui {
 
-TableTabs::TableTabs(Session& session, QWidget* parent) : QTabWidget(parent), session_(session)
+TableTabs::TableTabs(Session& session, QWidget* summary, QWidget* parent) : QTabWidget(parent), session_(session)
 {
     setDocumentMode(true);
     tabBar()->setAccessibleName(tr("Tables"));
+    tabs_.push_back({summary, tr("Summary"), {}});
     tabs_.push_back({pages_.emplace_back(new TablePage(session, "events")), tr("Events"), {}});
     tabs_.push_back({new PlotsPage(session), tr("Plots"), {}});
     for (const TableSpec& spec : Document::tableSpecs()) {
@@ -28,7 +29,7 @@ TableTabs::TableTabs(Session& session, QWidget* parent) : QTabWidget(parent), se
         tab.page->setParent(this);
         tab.page->hide();
     }
-    setCornerWidget(makeMenuButton("allTables", tr("All tables"), [this](QMenu& menu) { fillMenu(menu); }));
+    setCornerWidget(makeMenuButton("allTables", tr("More tables"), [this](QMenu& menu) { fillMenu(menu); }));
     updateTabs();
 
     connect(&session, &Session::presentationChanged, this, &TableTabs::updateTabs);
@@ -45,6 +46,7 @@ void TableTabs::addPage(QWidget* page, const QString& title)
     page->setParent(this);
     page->hide();
     tabs_.push_back({page, title, {}});
+    added_ << page->objectName();
     updateTabs();
 }
 
@@ -60,52 +62,86 @@ TablePage& TableTabs::showCurrentPage()
     return currentPage();
 }
 
-bool TableTabs::isEmpty(const Tab& tab) const
+std::size_t TableTabs::rowsOf(const QString& name) const
 {
-    const PresentationPtr& presentation = session_.presentation();
-    const auto* page = qobject_cast<TablePage*>(tab.page);
-    if (!page || page == pages_.front())
-        return false;
-    return !presentation || !presentation->tables.contains(page->tableName()) ||
-           presentation->tables.at(page->tableName())->isBlank();
+    const PresentationPtr& shown = session_.presentation();
+    if (!shown || !shown->tables.contains(name.toStdString()))
+        return 0;
+    const Table& table = *shown->tables.at(name.toStdString());
+    return table.isBlank() ? 0 : table.rowCount;
+}
+
+std::vector<TableTabs::Tab> TableTabs::wantedTabs() const
+{
+    constexpr qsizetype mostTabs = 6;
+    std::vector<Tab> wanted{tabs_.front()};
+    const auto add = [&](const QString& name, const QString& shortTitle = {}) {
+        const auto isNamed = [&](const Tab& tab) { return tab.page->objectName() == name; };
+        const auto found = std::ranges::find_if(tabs_, isNamed);
+        if (found != tabs_.end() && std::ranges::none_of(wanted, isNamed))
+            wanted.push_back({found->page, shortTitle.isEmpty() ? found->title : shortTitle, found->tip});
+    };
+    const auto addIfFilled = [&](const QString& name, const QString& shortTitle) {
+        if (rowsOf(name) > 0)
+            add(name, shortTitle);
+    };
+    QString commands = "block-requests";
+    for (const Tab& tab : tabs_) {
+        const QString name = tab.page->objectName();
+        if (name.endsWith("-commands") && rowsOf(name) > (commands.endsWith("-commands") ? rowsOf(commands) : 0))
+            commands = name;
+    }
+    addIfFilled("stalls", tr("Stalls"));
+    addIfFilled(commands, commands.endsWith("-commands") ? tr("Commands") : tr("Requests"));
+    addIfFilled("io-by-file", tr("Files"));
+    add("events");
+    if (std::ssize(wanted) + added_.size() < mostTabs)
+        add("plots");
+    for (const QString& name : added_)
+        add(name);
+    add(qString(session_.peekState().currentTable));
+    return wanted;
 }
 
 // Tabs are removed, not hidden: with its last tab hidden, Qt's tab bar scrolls the others out of sight.
 void TableTabs::updateTabs()
 {
     const QScopedValueRollback updating(isUpdating_, true);
-    const QString wanted = qString(session_.peekState().currentTable);
-    int front = 0;
-    int place = 0;
-    for (const Tab& tab : tabs_) {
-        const bool isWanted = tab.page->objectName() == wanted;
-        const bool isThere = widget(place) == tab.page;
-        if (isWanted || !isEmpty(tab)) {
-            if (!isThere)
-                setTabToolTip(insertTab(place, tab.page, tab.title), tab.tip);
-            front = isWanted ? place : front;
-            ++place;
-        } else if (isThere) {
+    const std::vector<Tab> wanted = wantedTabs();
+    for (int place = count() - 1; place >= 0; --place) {
+        if (std::ranges::count(wanted, widget(place), &Tab::page) == 0)
             removeTab(place);
+    }
+    int front = 0;
+    for (int place = 0; const Tab& tab : wanted) {
+        if (widget(place) != tab.page) {
+            removeTab(indexOf(tab.page));
+            setTabToolTip(insertTab(place, tab.page, tab.title), tab.tip);
         }
+        if (tabText(place) != tab.title)
+            setTabText(place, tab.title);
+        if (tab.page->objectName() == qString(session_.peekState().currentTable))
+            front = place;
+        ++place;
     }
     setCurrentIndex(front);
 }
 
 void TableTabs::fillMenu(QMenu& menu)
 {
-    for (const bool empty : {false, true}) {
-        for (const Tab& tab : tabs_) {
-            if (isEmpty(tab) != empty)
-                continue;
-            const auto show = [this, name = tab.page->objectName().toStdString()] {
-                session_.changeState([&](ViewState& state) { state.currentTable = name; });
-                currentWidget()->setFocus();
-            };
-            menu.addAction(empty ? tr("%1 (empty)").arg(tab.title) : tab.title, this, show)->setToolTip(tab.tip);
-        }
-        menu.addSeparator();
+    auto* empty = new QMenu(tr("Without Rows"), &menu);
+    empty->setToolTipsVisible(true);
+    for (const Tab& tab : tabs_) {
+        const QString name = tab.page->objectName();
+        const auto show = [this, name] {
+            session_.changeState([&](ViewState& state) { state.currentTable = name.toStdString(); });
+            currentWidget()->setFocus();
+        };
+        const bool isEmpty = qobject_cast<TablePage*>(tab.page) && rowsOf(name) == 0;
+        (isEmpty ? *empty : menu).addAction(tab.title, this, show)->setToolTip(tab.tip);
     }
+    menu.addSeparator();
+    menu.addMenu(empty);
 }
 
 }  // namespace tracelane::ui

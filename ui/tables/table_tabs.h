@@ -6,17 +6,17 @@
 
 namespace tracelane::ui {
 
-// The event table, the plots, and a tab for each table that has rows. The empty ones are in the corner's menu.
+// A few tabs for what is asked most. Every other table is in the corner's menu, and has a tab while it is in front.
 class TableTabs : public QTabWidget {
     Q_OBJECT
 
 public:
-    explicit TableTabs(Session& session, QWidget* parent = nullptr);
+    TableTabs(Session& session, QWidget* summary, QWidget* parent = nullptr);
 
     [[nodiscard]] const std::vector<TablePage*>& pages() const { return pages_; }
-    [[nodiscard]] TablePage& currentPage() const;  // The event table while the plots are in front.
+    [[nodiscard]] TablePage& currentPage() const;  // The event table while no table is in front.
     TablePage& showCurrentPage();
-    void addPage(QWidget* page, const QString& title);
+    void addPage(QWidget* page, const QString& title);  // It always has a tab.
     void fillMenu(QMenu& menu);
 
 private:
@@ -26,12 +26,14 @@ private:
         QString tip;
     };
 
-    [[nodiscard]] bool isEmpty(const Tab& tab) const;
+    [[nodiscard]] std::size_t rowsOf(const QString& name) const;
+    [[nodiscard]] std::vector<Tab> wantedTabs() const;
     void updateTabs();
 
     Session& session_;
     std::vector<Tab> tabs_;
     std::vector<TablePage*> pages_;
+    QStringList added_;
     bool isUpdating_ = false;
 };
 

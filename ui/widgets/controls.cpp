@@ -8,6 +8,7 @@
 #include <QDir>
 #include <QLabel>
 #include <QMenu>
+#include <QRegularExpression>
 #include <QStyleOption>
 #include <QStyledItemDelegate>
 #include <QToolButton>
@@ -128,6 +129,12 @@ std::filesystem::path toPath(const QString& text)
 QString fromPath(const std::filesystem::path& path)
 {
     return QString::fromStdString(pathText(path));
+}
+
+QString withoutMnemonic(QString text)
+{
+    static const QRegularExpression mnemonic(QStringLiteral("&(.)"));
+    return text.replace(mnemonic, QStringLiteral("\\1")).remove("…");
 }
 
 QString pathMenuText(const QString& path, const QFontMetrics& metrics)

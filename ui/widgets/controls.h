@@ -41,6 +41,7 @@ void padRows(QAbstractItemView& view);
 [[nodiscard]] std::filesystem::path toPath(const QString& text);
 [[nodiscard]] QString fromPath(const std::filesystem::path& path);
 
+[[nodiscard]] QString withoutMnemonic(QString text);  // A menu entry as it reads.
 [[nodiscard]] QString pathMenuText(const QString& path, const QFontMetrics& metrics);
 
 // Shows a window that may already be open behind others.

@@ -11,6 +11,17 @@
 
 namespace tracelane::ui {
 
+namespace {
+
+bool hasCell(const std::vector<Node>& nodes, int column)
+{
+    return std::ranges::any_of(nodes, [column](const Node& node) {
+        return node.cells.size() > column || (node.isOpen && hasCell(node.children, column));
+    });
+}
+
+}  // namespace
+
 NodeTree::NodeTree(const QString& accessibleName, const QStringList& headers, QWidget* parent)
     : QTreeView(parent), model_(new NodeModel(headers, this)), found_(new QSortFilterProxyModel(this))
 {
@@ -42,15 +53,27 @@ void NodeTree::setSearch(const QString& text)
     arrange({});
 }
 
-// No column takes so much that the next is out of sight.
+// The first two columns fit the view between them. Those that no line fills are hidden.
 void NodeTree::fitColumns()
 {
-    const int widest = std::max(width() * 2 / 5, header()->defaultSectionSize());
+    fitsColumns_ = true;
     header()->setResizeContentsPrecision(200);
-    for (int column = 0; column < header()->count(); ++column) {
-        const int wanted = std::max(sizeHintForColumn(column), header()->sectionSizeHint(column));
-        setColumnWidth(column, std::min(wanted + fontMetrics().averageCharWidth(), widest));
+    const auto wanted = [this](int column) { return sizeHintForColumn(column) + fontMetrics().averageCharWidth(); };
+    const int room = viewport()->width();
+    const int first = std::min(wanted(0), std::max(room * 9 / 20, room - wanted(1)));
+    setColumnWidth(0, first);
+    setColumnWidth(1, std::min(wanted(1), room - first));
+    for (int column = 2; column < header()->count(); ++column) {
+        setColumnHidden(column, !hasCell(nodes(), column));
+        setColumnWidth(column, std::max(wanted(column), header()->sectionSizeHint(column)));
     }
+}
+
+void NodeTree::resizeEvent(QResizeEvent* event)
+{
+    QTreeView::resizeEvent(event);
+    if (fitsColumns_ && event->size().width() != event->oldSize().width())
+        fitColumns();
 }
 
 void NodeTree::arrange(const QModelIndex& parent)

@@ -17,7 +17,7 @@ public:
 
     void setNodes(std::vector<Node> nodes);
     void setSearch(const QString& text);  // Keeps the nodes that hold the text, with their parents and children.
-    void fitColumns();
+    void fitColumns();  // Now, and whenever its width changes.
 
     [[nodiscard]] const Node* nodeAt(const QModelIndex& index) const;
     [[nodiscard]] const std::vector<Node>& nodes() const { return model_->nodes(); }
@@ -33,6 +33,7 @@ protected:
     void currentChanged(const QModelIndex& current, const QModelIndex& previous) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void arrange(const QModelIndex& parent);
@@ -40,6 +41,7 @@ private:
 
     NodeModel* model_;
     QSortFilterProxyModel* found_;
+    bool fitsColumns_ = false;
 };
 
 }  // namespace tracelane::ui

@@ -1,6 +1,8 @@
 #include "ui/window/edit_actions.h"
 
+#include "ui/filter/filter_bar.h"
 #include "ui/filter/filter_box.h"
+#include "ui/filter/hit_stepper.h"
 #include "ui/models/value_text.h"
 #include "ui/panels/statistics_panel.h"
 #include "ui/session/latest_job.h"
@@ -20,11 +22,11 @@ namespace tracelane::ui {
 namespace {
 
 template <typename IsLike>
-std::optional<EventIndex> nearestLike(const RowSet& among, EventIndex from, bool forward, const Job& job, IsLike isLike)
+std::optional<EventIndex> nearestLike(const RowSet& events, EventIndex from, bool forward, const Job& job, IsLike isLike)
 {
     for (std::optional<Row> at = from; at;) {
         job.checkStop();
-        at = forward ? among.next(*at + 1) : *at == 0 ? std::nullopt : among.previous(*at - 1);
+        at = forward ? events.next(*at + 1) : *at == 0 ? std::nullopt : events.previous(*at - 1);
         if (at && isLike(*at))
             return at;
     }
@@ -39,16 +41,16 @@ RowSet eventsOfOwner(const Presentation& presentation, Item item, const Job& job
 
 }  // namespace
 
-EditActions::EditActions(Shell& window, WorkArea& area, FilterBox& filter)
-    : QObject(&window), window_(window), area_(area), stepJob_(new LatestJob(this))
+EditActions::EditActions(Shell& window, WorkArea& area, FilterBar& filter)
+    : QObject(&window), window_(window), area_(area), filter_(filter), stepJob_(new LatestJob(this))
 {
-    addEditing(filter);
+    addEditing();
     addTableMenus();
     addStepping();
     connect(&window.session(), &Session::currentChanged, stepJob_, &LatestJob::cancel);
 }
 
-void EditActions::addEditing(FilterBox& filter)
+void EditActions::addEditing()
 {
     const auto add = [this](const char* name, const QString& text, const QKeySequence& keys, auto slot) {
         QAction* action = makeAction(this, name, text, keys, slot);
@@ -67,14 +69,14 @@ void EditActions::addEditing(FilterBox& filter)
     });
     add("clearSelection", tr("Clear the &Selection"), Qt::Key_Escape, [&session] { session.setSelection({}); });
     separate();
-    add("focusFilter", tr("Fi&lter…"), {}, [&filter] {
-        filter.setFocus(Qt::ShortcutFocusReason);
-        filter.selectAll();
-    })->setShortcuts({QKeySequence("/"), QKeySequence("Ctrl+L")});
-    add("clearFilter", tr("Cl&ear the Filter"), QKeySequence("Ctrl+Shift+L"),
-        [&session] { session.changeState([](ViewState& state) { state.filter.clear(); }); });
+    add("focusFilter", tr("Search or Fi&lter…"), {}, [this] {
+        filter_.box().setFocus(Qt::ShortcutFocusReason);
+        filter_.box().selectAll();
+    })->setShortcuts({QKeySequence("/"), QKeySequence("Ctrl+F"), QKeySequence("Ctrl+L")});
+    add("clearFilter", tr("Cl&ear the Search or Filter"), QKeySequence("Ctrl+Shift+L"),
+        [this] { filter_.box().reset(); });
     separate();
-    add("findInTable", tr("&Find in the Table…"), QKeySequence::Find, [this] {
+    add("findInTable", tr("&Find in the Table…"), QKeySequence("Ctrl+Shift+F"), [this] {
         area_.bringForward(area_.tables());
         area_.tables().showCurrentPage().findBar().takeFocus();
     });
@@ -89,10 +91,7 @@ void EditActions::addTableMenus()
         menu->setTitle(title);
         window_.addMenuAction(Shell::Menu::Analyse, menu->menuAction());
     };
-    add(tr("&Table"), [this](QMenu& menu) {
-        area_.bringForward(area_.tables());
-        area_.tables().fillMenu(menu);
-    });
+    add(tr("&Table"), [this](QMenu& menu) { area_.tables().fillMenu(menu); });
     add(tr("&Sort by"), [this](QMenu& menu) { area_.tables().currentPage().header().fillSortMenu(menu); });
     add(tr("&Group by"), [this](QMenu& menu) { area_.tables().currentPage().header().fillGroupMenu(menu); });
     add(tr("C&olumns"), [this](QMenu& menu) { area_.tables().currentPage().header().fillColumnMenu(menu); });
@@ -133,8 +132,11 @@ void EditActions::copy()
 
 void EditActions::find(bool forward)
 {
-    area_.bringForward(area_.tables());
-    area_.tables().showCurrentPage().findBar().find(forward);
+    FindBar& inTable = area_.tables().currentPage().findBar();
+    if (inTable.isVisible() && (window_.session().hits().empty() || inTable.isAncestorOf(QApplication::focusWidget())))
+        inTable.find(forward);
+    else
+        filter_.hits().step(forward);
 }
 
 void EditActions::step(Likeness likeness, bool forward)
@@ -150,8 +152,8 @@ void EditActions::step(Likeness likeness, bool forward)
         [shown = session.presentation(), item = session.current(), origin = *from, likeness, forward,
          matches = session.matches(*events).value_or(RowSet::all(events->rowCount))](const Job& job) {
             const Trace& trace = shown->document->trace();
-            const RowSet among = likeness == Likeness::Owner ? eventsOfOwner(*shown, item, job) : matches;
-            return nearestLike(among, origin, forward, job, [&](EventIndex event) {
+            const RowSet candidates = likeness == Likeness::Owner ? eventsOfOwner(*shown, item, job) : matches;
+            return nearestLike(candidates, origin, forward, job, [&](EventIndex event) {
                 if (likeness == Likeness::Thread)
                     return trace.thread(event).tid == trace.thread(origin).tid;
                 return likeness == Likeness::Owner || trace.typeId(event) == trace.typeId(origin);

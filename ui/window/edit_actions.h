@@ -8,7 +8,7 @@ class QMenu;
 
 namespace tracelane::ui {
 
-class FilterBox;
+class FilterBar;
 class LatestJob;
 class Shell;
 class WorkArea;
@@ -18,12 +18,12 @@ class EditActions : public QObject {
     Q_OBJECT
 
 public:
-    EditActions(Shell& window, WorkArea& area, FilterBox& filter);
+    EditActions(Shell& window, WorkArea& area, FilterBar& filter);
 
 private:
     enum class Likeness { Type, Thread, Owner };
 
-    void addEditing(FilterBox& filter);
+    void addEditing();
     void addTableMenus();
     void addStepping();
     void copy();
@@ -32,6 +32,7 @@ private:
 
     Shell& window_;
     WorkArea& area_;
+    FilterBar& filter_;
     LatestJob* stepJob_;
 };
 

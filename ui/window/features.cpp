@@ -1,6 +1,7 @@
 #include "ui/compare/compare_feature.h"
 #include "ui/report/report_feature.h"
 #include "ui/rules/rules_feature.h"
+#include "ui/thresholds/thresholds_feature.h"
 #include "ui/window/main_window.h"
 #include "ui/workspace/workspace_feature.h"
 
@@ -11,6 +12,7 @@ void addFeatures(Shell& window)
 {
     new WorkspaceFeature(window);  // Before the rules, whose text a workspace may hold.
     new RulesFeature(window);
+    addThresholdsAction(window);
     addCompareActions(window);
     addReportAction(window);
 }

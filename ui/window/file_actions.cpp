@@ -5,6 +5,7 @@
 #include "ui/shell/shell.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
 #include "ui/window/loader.h"
 #include "ui/window/welcome_page.h"
 
@@ -34,8 +35,10 @@ FileActions::FileActions(Shell& window, Loader& loader, Banner& offers, QMenu& m
     }));
     add(sources->menuAction());
     add(makeAction(this, "close", tr("&Close"), QKeySequence("Ctrl+W"), [this] {
-        offers_.hide();
-        loader_.close();
+        window_.leaveRecording([this] {
+            offers_.hide();
+            loader_.close();
+        });
     }));
 
     connect(&loader, &Loader::opened, this, &FileActions::noteOpened);
@@ -54,20 +57,9 @@ void FileActions::fillRecent(QMenu& menu)
     menu.addAction(tr("&Clear the List"), this, [] { Settings().clearRecentFiles(); })->setEnabled(!paths.isEmpty());
 }
 
-void FileActions::choose(const QString& title, QFileDialog::FileMode mode,
-                         const std::function<void(const std::filesystem::path&)>& use)
-{
-    const QStringList recent = Settings().recentFiles();
-    auto* dialog = new QFileDialog(&window_, title, recent.isEmpty() ? QString() : QFileInfo(recent.first()).path());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(mode);
-    connect(dialog, &QFileDialog::fileSelected, this, [use](const QString& path) { use(toPath(path)); });
-    dialog->open();
-}
-
 void FileActions::browse()
 {
-    choose(tr("Open a recording"), QFileDialog::ExistingFile, [this](const auto& path) { window_.openFile(path); });
+    askToOpen(&window_, tr("Open a recording"), {}, [this](const auto& path) { window_.openFile(path); });
 }
 
 void FileActions::reload()
@@ -83,7 +75,7 @@ void FileActions::reload()
 void FileActions::reloadWith(std::filesystem::path OpenRequest::* source, const QString& title,
                              QFileDialog::FileMode mode)
 {
-    choose(title, mode, [this, source](const std::filesystem::path& path) {
+    const auto reopen = [this, source](const std::filesystem::path& path) {
         OpenRequest request = loader_.current();
         request.keepView = true;
         request.*source = path;
@@ -91,7 +83,8 @@ void FileActions::reloadWith(std::filesystem::path OpenRequest::* source, const 
             window_.open(std::move(request));
         else
             reload();
-    });
+    };
+    askToOpen(&window_, title, {}, reopen, mode);
 }
 
 void FileActions::chooseFormats(QFileDialog::FileMode mode)

@@ -29,8 +29,6 @@ private:
     void reload();
     void reloadWith(std::filesystem::path OpenRequest::* source, const QString& title, QFileDialog::FileMode mode);
     void chooseFormats(QFileDialog::FileMode mode);
-    void choose(const QString& title, QFileDialog::FileMode mode,
-                const std::function<void(const std::filesystem::path&)>& use);
     void noteOpened();
     void checkFile();
 

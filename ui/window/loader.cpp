@@ -26,7 +26,7 @@ Loader::Loader(Session& session, QObject* parent) : QObject(parent), session_(se
         putBack();
         emit failed(message);
     });
-    connect(&session, &Session::stateChanged, this, &Loader::followRules);
+    connect(&session, &Session::stateChanged, this, &Loader::followOptions);
 }
 
 std::filesystem::path Loader::shownPath() const
@@ -42,10 +42,9 @@ void Loader::open(OpenRequest request)
     std::error_code unresolved;
     if (request.path != "-")
         request.path = std::filesystem::absolute(request.path, unresolved).lexically_normal();
-    Source source{request.path,
-                  request.formats,
-                  request.kallsyms,
-                  {.rules = request.state ? request.state->rules : session_.peekState().rules}};
+    const ViewState& now = session_.peekState();
+    const ViewState wanted = request.state.value_or(request.keepView ? now : ViewState{.rules = now.rules});
+    Source source{request.path, request.formats, request.kallsyms, analysisOptionsOf(wanted)};
 
     job_.start(
         [request = std::move(request), source = std::move(source)](const Job& job) {
@@ -115,7 +114,7 @@ void Loader::finish(const Load& load, PresentationPtr presentation)
     displaced_.reset();
     isOpening_ = false;
     emit opened();
-    followRules();
+    followOptions();
 }
 
 void Loader::putBack()
@@ -127,9 +126,15 @@ void Loader::putBack()
         session_.setState(before->state);
         session_.setSelection({.areas = std::move(before->areas)});
     }
-    // Rules that were never applied must not pass for being in use.
-    if (const PresentationPtr& shown = session_.presentation())
-        session_.changeState([&](ViewState& state) { state.rules = shown->document->options().rules; });
+    // Options that were never applied must not pass for being in use.
+    const PresentationPtr& shown = session_.presentation();
+    if (!shown || isAnalysedAsWanted(shown->document->options(), session_.peekState()))
+        return;
+    session_.changeState([&options = shown->document->options()](ViewState& state) {
+        state.rules = options.rules;
+        state.burstGap = options.burstGap;
+        state.stallMin = options.stallMin;
+    });
 }
 
 void Loader::cancel()
@@ -150,19 +155,17 @@ void Loader::close()
     session_.setState(afresh);
 }
 
-void Loader::followRules()
+void Loader::followOptions()
 {
     const PresentationPtr& shown = session_.presentation();
     if (isOpening_ || isPublishing_ || isLoading() || !shown)
         return;
-    AnalysisOptions options = shown->document->options();
-    if (options.rules == session_.peekState().rules)
+    if (isAnalysedAsWanted(shown->document->options(), session_.peekState()))
         return;
-    options.rules = session_.peekState().rules;
-    job_.start([trace = shown->document->tracePtr(), options = std::move(options)](
+    job_.start([trace = shown->document->tracePtr(), options = analysisOptionsOf(session_.peekState())](
                    const Job& job) { return present(std::make_shared<const Document>(trace, options), job); },
                [this](PresentationPtr presentation) {
-                   session_.setPresentation(std::move(presentation), true);  // Which checks the rules again.
+                   session_.setPresentation(std::move(presentation), true);  // Which checks the options again.
                });
 }
 

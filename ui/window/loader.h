@@ -41,7 +41,7 @@ private:
     void publish(const OpenRequest& request, PresentationPtr presentation);
     void finish(const Load& load, PresentationPtr presentation);
     void putBack();
-    void followRules();
+    void followOptions();
 
     struct Displaced {
         PresentationPtr presentation;

@@ -10,11 +10,14 @@
 #include "ui/session/plain_text.h"
 #include "ui/session/settings.h"
 #include "ui/tables/item_menu.h"
+#include "ui/summary/summary_page.h"
 #include "ui/tables/table_page.h"
 #include "ui/tables/table_tabs.h"
+#include "ui/theme/icons.h"
 #include "ui/timeline/timeline_panel.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/controls.h"
+#include "ui/window/command_palette.h"
 #include "ui/window/edit_actions.h"
 #include "ui/window/file_actions.h"
 #include "ui/window/loader.h"
@@ -26,9 +29,11 @@
 #include <QBoxLayout>
 #include <QDragEnterEvent>
 #include <QMenu>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QStyle>
 #include <QToolBar>
 
 namespace tracelane::ui {
@@ -39,17 +44,20 @@ struct MainWindow::Parts {
     void layOut();
     void addActions();
     void addViewActions();
-    void addToolBar();
+    void fillToolBar();
+    void showPalette();
     void connectMenus();
     void connectMessages();
     void fillItemMenu(QMenu* menu, Item item, const QString& column);
     void showWhatIsOpen();
+    void replace(const OpenRequest& request, const std::function<void()>& load) const;
 
     MainWindow& window;
     Session session;
     Loader loader{session};
     WindowMenus menus;
     std::vector<FileHandler> handlers;
+    bool mayClose = false;
 
     Banner* messages = new Banner("messageBanner");
     Banner* offers = new Banner("offerBanner");
@@ -74,10 +82,12 @@ void MainWindow::Parts::layOut()
     window.setAcceptDrops(true);
     status->addProgress(loader.job(), tr("Opening"), "cancelLoad", [this] { loader.cancel(); });
 
-    const Settings settings;
-    if (!window.restoreGeometry(settings.geometry()))
-        window.resize(QSize(1600, 1000).boundedTo(window.screen()->availableSize()));
-    area->restoreLayout(settings.panels());
+    if (!window.restoreGeometry(Settings().geometry()))
+        window.resize(1600, 1000);
+    const int titleBar = window.style()->pixelMetric(QStyle::PM_TitleBarHeight);
+    const QSize room = window.screen()->availableSize() - QSize(0, titleBar);
+    if (!window.isMaximized() && !window.isFullScreen())
+        window.resize(window.size().boundedTo(room));
 }
 
 void MainWindow::Parts::addActions()
@@ -90,6 +100,7 @@ void MainWindow::Parts::addActions()
     QAction* facts = makeAction(about, "aboutRecording", tr("A&bout This Recording…"), QKeySequence("Ctrl+I"),
                                 [about] { bringUp(*about); });
     connect(status, &StatusBar::problemsRequested, facts, &QAction::trigger);
+    connect(&area->summary(), &SummaryPage::problemsRequested, facts, &QAction::trigger);
     menus[Menu::File].addSeparator();
     menus.add(Menu::File, facts, true);
     menus.add(Menu::File, menus[Menu::Export].menuAction(), true);
@@ -98,11 +109,12 @@ void MainWindow::Parts::addActions()
     new ExportActions(window, area->tables());
     menus[Menu::Export].addActions(area->timeline().pictureActions());
     menus[Menu::Navigate].addActions(area->timeline().navigateActions());
-    new EditActions(window, *area, filter->box());
+    new EditActions(window, *area, *filter);
     addViewActions();
     addHelpActions(window);
-    addToolBar();
+    tools->addAction(window.findChild<QAction*>("open"));
     addFeatures(window);
+    fillToolBar();
     menus[Menu::File].addSeparator();
     menus[Menu::File].addAction(makeAction(&window, "quit", tr("&Quit"), QKeySequence("Ctrl+Q"), &QWidget::close));
 }
@@ -110,6 +122,9 @@ void MainWindow::Parts::addActions()
 void MainWindow::Parts::addViewActions()
 {
     QMenu& view = menus[Menu::View];
+    view.addAction(makeAction(&window, "findCommand", tr("Find a Co&mmand, Table or Lane…"), QKeySequence("Ctrl+K"),
+                              [this] { showPalette(); }));
+    view.addSeparator();
     view.addActions(area->timeline().viewActions());
     view.addSeparator();
     view.addMenu(tr("&Panels"))->addActions(area->makeActions());
@@ -122,16 +137,32 @@ void MainWindow::Parts::addViewActions()
     view.addAction(dark);
 }
 
-void MainWindow::Parts::addToolBar()
+void MainWindow::Parts::showPalette()
 {
+    std::vector<PaletteEntry> entries;
+    for (const QAction* menu : window.menuBar()->actions())
+        addMenuEntries(entries, *menu->menu(), withoutMnemonic(menu->text()));
+    (new CommandPalette(std::move(entries), &window))->show();
+}
+
+void MainWindow::Parts::fillToolBar()
+{
+    const auto dressed = [this](const char* name, const char* picture, const QString& text) {
+        auto* action = window.findChild<QAction*>(name);
+        action->setIcon(icon(picture));
+        action->setIconText(text);
+        return action;
+    };
     tools->setMovable(false);
-    tools->setToolButtonStyle(Qt::ToolButtonTextOnly);
-    for (const char* name : {"open", "exportRows"})
-        tools->addAction(window.findChild<QAction*>(name));
+    tools->setIconSize({16, 16});
+    tools->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    dressed("open", "open", tr("Open"));
     tools->addSeparator();
     tools->addActions(area->timeline().toolBarActions());
     tools->addSeparator();
     tools->addWidget(filter);
+    tools->addAction(dressed("compareRecording", "compare", tr("Compare")));
+    tools->addAction(dressed("exportRows", "export", tr("Export")));
     connect(&filter->box(), &FilterBox::applied, &window, [this] { area->timeline().setFocus(); });
 }
 
@@ -200,6 +231,14 @@ void MainWindow::Parts::showWhatIsOpen()
     window.setWindowTitle(shown ? tr("%1 – Tracelane").arg(name) : tr("Tracelane"));
 }
 
+void MainWindow::Parts::replace(const OpenRequest& request, const std::function<void()>& load) const
+{
+    if (request.keepView)
+        load();
+    else
+        window.leaveRecording(load);
+}
+
 MainWindow::MainWindow(QWidget* parent) : Shell(parent)
 {
     applyTheme(Settings().theme().value_or(currentTheme()));
@@ -231,13 +270,15 @@ TimelinePanel& MainWindow::timeline()
 
 void MainWindow::open(OpenRequest request)
 {
-    parts_->messages->hide();
-    parts_->loader.open(std::move(request));
+    parts_->replace(request, [this, request] {
+        parts_->messages->hide();
+        parts_->loader.open(request);
+    });
 }
 
 void MainWindow::showDocument(DocumentPtr document, OpenRequest request)
 {
-    parts_->loader.show(std::move(document), std::move(request));
+    parts_->replace(request, [this, document, request] { parts_->loader.show(document, request); });
 }
 
 void MainWindow::openFile(const std::filesystem::path& path)
@@ -310,6 +351,20 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    // If the answer comes later, the window is closed again then.
+    const auto isAnsweredLate = std::make_shared<bool>(false);
+    if (!parts_->mayClose) {
+        leaveRecording([this, isAnsweredLate] {
+            parts_->mayClose = true;
+            if (*isAnsweredLate)
+                close();
+        });
+    }
+    *isAnsweredLate = true;
+    if (!std::exchange(parts_->mayClose, false)) {
+        event->ignore();
+        return;
+    }
     Settings().setLayout(saveGeometry(), parts_->area->savedLayout());
     parts_->loader.cancel();
     QMainWindow::closeEvent(event);

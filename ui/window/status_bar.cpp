@@ -4,12 +4,12 @@
 #include "ui/models/value_text.h"
 #include "ui/session/latest_job.h"
 #include "ui/session/plain_text.h"
+#include "ui/theme/icons.h"
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QProgressBar>
-#include <QStyle>
 #include <QToolButton>
 
 namespace tracelane::ui {
@@ -114,7 +114,7 @@ void StatusBar::showProblems()
     }
     problems_->setText(text);
     problems_->setIcon(
-        style()->standardIcon(warnings.isEmpty() ? QStyle::SP_MessageBoxInformation : QStyle::SP_MessageBoxWarning));
+icon(warnings.isEmpty() ? "info" : "warning"));
     problems_->setToolTip(plainToolTip((warnings + notes).mid(0, 8).join("\n\n")));
 }
 

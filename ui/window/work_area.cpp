@@ -1,11 +1,11 @@
 #include "ui/window/work_area.h"
 
 #include "ui/inspector/inspector.h"
-#include "ui/models/value_text.h"
-#include "ui/panels/findings_panel.h"
+#include "ui/models/places.h"
 #include "ui/panels/statistics_panel.h"
 #include "ui/panels/types_panel.h"
 #include "ui/session/settings.h"
+#include "ui/summary/summary_page.h"
 #include "ui/tables/table_tabs.h"
 #include "ui/timeline/timeline_panel.h"
 #include "ui/widgets/controls.h"
@@ -23,32 +23,30 @@ QDockWidget& dockOf(const QWidget& panel)
 }  // namespace
 
 WorkArea::WorkArea(Session& session, QWidget* parent)
-    : QMainWindow(parent), timeline_(new TimelinePanel(session)), tables_(new TableTabs(session)),
-      inspector_(new Inspector(session)), statistics_(new StatisticsPanel(session)),
-      findings_(new FindingsPanel(session))
+    : QMainWindow(parent), session_(session), timeline_(new TimelinePanel(session)), summary_(new SummaryPage(session)), tables_(new TableTabs(session, summary_)),
+      inspector_(new Inspector(session)), statistics_(new StatisticsPanel(session))
 {
     setWindowFlags(Qt::Widget);
     setCentralWidget(timeline_);
     setDockOptions(AllowNestedDocks | AllowTabbedDocks);
     setDocumentMode(true);
     setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     setContextMenuPolicy(Qt::NoContextMenu);
 
     addPanel(new TypesPanel(session), "typesPanel", tr("Event types"));
     addPanel(tables_, "tablesPanel", tr("Tables"));
     addPanel(inspector_, "inspectorPanel", tr("Inspector"));
     addPanel(statistics_, "statisticsPanel", tr("Statistics"));
-    QDockWidget* findings = addPanel(findings_, "findingsPanel", tr("Findings"));
     setMovable(false);
     arrangeByDefault();
 
-    connect(findings_, &FindingsPanel::countChanged, this, [this, findings](std::size_t count) {
-        hasFindings_ = count > 0;
-        findings->setWindowTitle(hasFindings_ ? tr("Findings (%1)").arg(countText(count)) : tr("Findings"));
+    connect(&session, &Session::stateChanged, this, [this, front = std::string()]() mutable {
+        const std::string& wanted = session_.peekState().currentTable;
+        if (std::exchange(front, wanted) != wanted && !wanted.empty() && isArranged_)
+            bringForward(*tables_);
     });
     connect(&session, &Session::currentChanged, this, [this, &session] {
-        if (session.current() && !findings_->isLeading())
+        if (session.current())
             follow(*inspector_);
     });
     connect(&session, &Session::selectionChanged, this, [this, &session] {
@@ -57,28 +55,41 @@ WorkArea::WorkArea(Session& session, QWidget* parent)
     });
 }
 
-QDockWidget* WorkArea::addPanel(QWidget* panel, const QString& name, const QString& title)
+void WorkArea::addPanel(QWidget* panel, const QString& name, const QString& title)
 {
     QDockWidget* dock = docks_.emplace_back(new QDockWidget(title, this));
     dock->setObjectName(name);
     dock->setWidget(panel);
-    return dock;
 }
 
 void WorkArea::arrangeByDefault()
 {
-    const std::array areas{Qt::LeftDockWidgetArea, Qt::BottomDockWidgetArea, Qt::RightDockWidgetArea};
-    for (std::size_t at = 0; at < docks_.size(); ++at) {
-        docks_[at]->setFloating(false);
-        addDockWidget(areas[std::min(at, areas.size() - 1)], docks_[at]);
-        if (at >= areas.size())
-            tabifyDockWidget(docks_[at - 1], docks_[at]);
-        docks_[at]->show();
+    for (QDockWidget* dock : docks_) {
+        dock->setFloating(false);
+        addDockWidget(dock->widget() == tables_ ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea, dock);
+        dock->show();
     }
-    const int em = fontMetrics().horizontalAdvance('0');
-    resizeDocks({docks_[0], docks_[2]},
-                {std::clamp(width() / 7, 29 * em, 32 * em), std::clamp(width() / 4, 40 * em, 56 * em)}, Qt::Horizontal);
-    resizeDocks({docks_[1]}, {height() * 3 / 10}, Qt::Vertical);
+    tabifyDockWidget(&dockOf(*inspector_), &dockOf(*statistics_));
+    tabifyDockWidget(&dockOf(*statistics_), docks_.front());
+    setDefaultSizes();
+}
+
+// The side is narrow enough for the lanes' data to have 65% of the width, from 1366 pixels up.
+void WorkArea::setDefaultSizes()
+{
+    setCorner(Qt::BottomRightCorner, Qt::BottomDockWidgetArea);
+    resizeDocks({&dockOf(*inspector_)}, {std::clamp(window()->width() / 5, 220, 420)}, Qt::Horizontal);
+    resizeDocks({&dockOf(*tables_)}, {window()->height() * 3 / 10}, Qt::Vertical);
+}
+
+// Release 1.0 had the event types on the left and a wide side panel. What a user closed or moved stays so.
+void WorkArea::adoptLayoutOfRelease1()
+{
+    QDockWidget* types = docks_.front();
+    QDockWidget& inspector = dockOf(*inspector_);
+    if (dockWidgetArea(types) == Qt::LeftDockWidgetArea && !types->isFloating() && !inspector.isFloating())
+        tabifyDockWidget(&inspector, types);
+    setDefaultSizes();
 }
 
 // A title bar is only a handle, and takes room, so it is there while the panels are being moved.
@@ -108,7 +119,7 @@ QList<QAction*> WorkArea::makeActions()
     made << makeAction(this, "resetPanels", tr("&Reset Panels"), {}, [this, move = made.last()] {
         arrangeByDefault();
         setMovable(move->isChecked());
-        showFirstPanel();
+        follow(*inspector_);
     });
     return made;
 }
@@ -128,25 +139,22 @@ void WorkArea::follow(QWidget& panel)
 
 void WorkArea::showFirstPanel()
 {
-    follow(hasFindings_ ? static_cast<QWidget&>(*findings_) : *statistics_);
+    follow(worstFinding(*session_.presentation()) ? static_cast<QWidget&>(*inspector_) : *statistics_);
 }
 
 QByteArray WorkArea::savedLayout() const
 {
-    return isArranged_ ? saveState(Settings::version) : pendingLayout_;
-}
-
-void WorkArea::restoreLayout(const QByteArray& saved)
-{
-    pendingLayout_ = saved;
+    return isArranged_ ? saveState(Settings::version) : Settings().panels();
 }
 
 void WorkArea::showEvent(QShowEvent* /*event*/)
 {
     if (std::exchange(isArranged_, true))
         return;
-    if (!restoreState(pendingLayout_, Settings::version))
-        arrangeByDefault();
+    const Settings settings;
+    arrangeByDefault();
+    if (!restoreState(settings.panels(), Settings::version) && restoreState(settings.panelsOfRelease1(), 1))
+        adoptLayoutOfRelease1();
     setMovable(false);
 }
 

@@ -6,9 +6,9 @@
 
 namespace tracelane::ui {
 
-class FindingsPanel;
 class Inspector;
 class StatisticsPanel;
+class SummaryPage;
 class TableTabs;
 class TimelinePanel;
 
@@ -20,6 +20,7 @@ public:
     explicit WorkArea(Session& session, QWidget* parent = nullptr);
 
     [[nodiscard]] TimelinePanel& timeline() const { return *timeline_; }
+    [[nodiscard]] SummaryPage& summary() const { return *summary_; }
     [[nodiscard]] TableTabs& tables() const { return *tables_; }
     [[nodiscard]] Inspector& inspector() const { return *inspector_; }
     [[nodiscard]] StatisticsPanel& statistics() const { return *statistics_; }
@@ -28,29 +29,29 @@ public:
     [[nodiscard]] QList<QAction*> makeActions();
 
     void bringForward(QWidget& panel);
-    void showFirstPanel();  // For a recording that has just opened: shows its findings, or else its statistics.
+    void showFirstPanel();  // For a recording that has just opened: shows its worst finding, or else its statistics.
 
     [[nodiscard]] QByteArray savedLayout() const;  // Empty for the default one.
-    void restoreLayout(const QByteArray& saved);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    QDockWidget* addPanel(QWidget* panel, const QString& name, const QString& title);
+    void addPanel(QWidget* panel, const QString& name, const QString& title);
     void arrangeByDefault();
+    void adoptLayoutOfRelease1();
+    void setDefaultSizes();
     void setMovable(bool movable);
     void follow(QWidget& panel);
 
+    Session& session_;
     TimelinePanel* timeline_;
+    SummaryPage* summary_;
     TableTabs* tables_;
     Inspector* inspector_;
     StatisticsPanel* statistics_;
-    FindingsPanel* findings_;
-    std::vector<QDockWidget*> docks_;  // Types, tables, inspector, statistics, findings.
-    QByteArray pendingLayout_;         // Sizes can be given only once the area has its own.
-    bool isArranged_ = false;
-    bool hasFindings_ = false;
+    std::vector<QDockWidget*> docks_;  // Types, tables, inspector, statistics.
+    bool isArranged_ = false;  // Sizes can be given only once the area has its own.
 };
 
 }  // namespace tracelane::ui

@@ -7,6 +7,8 @@
 #include "ui/widgets/file_dialogs.h"
 
 #include <QInputDialog>
+#include <QMessageBox>
+#include <QScopedValueRollback>
 
 namespace tracelane::ui {
 namespace {
@@ -27,12 +29,7 @@ WorkspaceFeature::WorkspaceFeature(Shell& window) : QObject(&window), window_(wi
 {
     using Menu = Shell::Menu;
     window.addMenuAction(Menu::File,
-                         makeAction(this, "saveWorkspace", tr("&Save workspace"), QKeySequence::Save, [this] {
-                             if (current_)
-                                 save(*current_);
-                             else
-                                 saveAs();
-                         }));
+                         makeAction(this, "saveWorkspace", tr("&Save workspace"), QKeySequence::Save, [this] { save(); }));
     window.addMenuAction(Menu::File, makeAction(this, "saveWorkspaceAs", tr("Save workspace &as…"),
                                                 Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
     window.addMenuAction(Menu::File, makeAction(this, "applyLayout", tr("Apply a workspace's la&yout…"), {}, [this] {
@@ -43,34 +40,43 @@ WorkspaceFeature::WorkspaceFeature(Shell& window) : QObject(&window), window_(wi
     window.addFileHandler([this](const std::filesystem::path& path) {
         const bool isOurs = isWorkspaceFile(path);
         if (isOurs)
-            open(path);
+            askBeforeLeaving([this, path] { open(path); });
         return isOurs;
     });
+    window.setLeaveGuard([this](const std::function<void()>& proceed) { askBeforeLeaving(proceed); });
     connect(&window, &Shell::opened, this, &WorkspaceFeature::finishOpening);
-    connect(&window, &Shell::openFailed, this, [this] { opening_.reset(); });
+    connect(&window, &Shell::openFailed, this, [this] {
+        opening_.reset();
+        hasLeft_ = false;
+    });
 }
 
 void WorkspaceFeature::open(const std::filesystem::path& file)
 {
     window_.reportingErrors([&] {
-        Workspace workspace = loadWorkspace(file);
+        const Workspace workspace = loadWorkspace(file);
         const std::filesystem::path recording = locateTrace(file, workspace);
-        workspace.state.rules = withRules(window_.session().peekState().rules, workspace.state.rules);
-        window_.open({.path = recording, .state = workspace.state});
-        opening_ = {std::filesystem::absolute(file), recording, workspace.fingerprint};
+        ViewState state = workspace.state;
+        state.rules = withRules(window_.session().peekState().rules, state.rules);
+        window_.open({.path = recording, .state = state});
+        opening_ = {std::filesystem::absolute(file), recording, workspace};
     });
 }
 
 void WorkspaceFeature::finishOpening()
 {
+    if (!std::exchange(hasLeft_, false))
+        return;
     std::optional<Opening> opened = std::exchange(opening_, std::nullopt);
     Session& session = window_.session();
     // A recording that is opened afresh has none of the saved work, and must not be saved over it unasked.
     current_.reset();
+    saved_ = {};
     if (!opened || opened->recording != window_.currentPath())
         return;
-    if (opened->fingerprint == traceFingerprint(session.presentation()->document->trace())) {
+    if (opened->workspace.fingerprint == traceFingerprint(session.presentation()->document->trace())) {
         current_ = opened->file;
+        saved_ = opened->workspace;
         return;
     }
     session.setState(withLayout({.view = session.homeView()}, session.state()));
@@ -81,27 +87,81 @@ void WorkspaceFeature::finishOpening()
         Shell::Tone::Warning);
 }
 
-void WorkspaceFeature::save(const std::filesystem::path& file)
+void WorkspaceFeature::save(const std::function<void()>& then)
 {
-    const PresentationPtr& presentation = window_.session().presentation();
-    if (!presentation)
+    if (current_)
+        write(std::filesystem::path(*current_), then);
+    else
+        saveAs(then);
+}
+
+void WorkspaceFeature::saveAs(const std::function<void()>& then)
+{
+    askToSave(&window_, tr("Save workspace"), workspaceFileFilter(),
+              current_.value_or(window_.currentPath().replace_extension(workspaceExtension)),
+              [this, then](const std::filesystem::path& file) { write(file, then); });
+}
+
+// Another window may have saved to the file since this one read it, and what it added must stay.
+void WorkspaceFeature::write(const std::filesystem::path& file, const std::function<void()>& then)
+{
+    Session& session = window_.session();
+    if (!session.presentation())
         return;
     window_.reportingErrors([&] {
         if (window_.currentPath() == "-")
             throw Error(pathText(file), "a recording from standard input cannot be found again",
                         "Save the recording to a file and open that");
-        const Trace& trace = presentation->document->trace();
-        saveWorkspace(file, window_.currentPath(), trace, window_.session().state());
-        window_.showMessage(tr("Saved %1.").arg(shortName(file)));
+        const Trace& trace = session.presentation()->document->trace();
+        std::error_code absent;
+        const bool isCurrent = current_ && std::filesystem::equivalent(file, *current_, absent);
+        ViewState state = session.state();
+        if (const std::optional<Workspace> there = workspaceToReplace(file)) {
+            if (there->fingerprint == (isCurrent ? saved_.fingerprint : traceFingerprint(trace)))
+                state = withTheirChanges(state, isCurrent ? saved_.state : ViewState(), there->state);
+            else if (isCurrent)
+                throw Error(pathText(file), "it now holds the work on another recording", "Save under another name");
+        }
+        saveWorkspace(file, window_.currentPath(), trace, state);
+        const bool hasGained = annotationsDiffer(state, session.peekState());
+        session.setState(state);
         current_ = file;
+        saved_ = {.fingerprint = traceFingerprint(trace), .state = std::move(state)};
+        window_.showMessage((hasGained ? tr("Saved %1, with the notes and bookmarks that were saved there meanwhile.")
+                                       : tr("Saved %1."))
+                                .arg(shortName(file)));
+        if (then)
+            then();
     });
 }
 
-void WorkspaceFeature::saveAs()
+void WorkspaceFeature::askBeforeLeaving(const std::function<void()>& proceed)
 {
-    askToSave(&window_, tr("Save workspace"), workspaceFileFilter(),
-              current_.value_or(window_.currentPath().replace_extension(workspaceExtension)),
-              [this](const std::filesystem::path& file) { save(file); });
+    const auto leave = [this, proceed] {
+        const QScopedValueRollback leaving(isLeaving_, true);
+        hasLeft_ = true;
+        proceed();
+    };
+    const ViewState& state = window_.session().peekState();
+    if (isLeaving_ || window_.currentPath().empty() || !annotationsDiffer(state, saved_.state) ||
+        !annotationsDiffer(state, {})) {
+        leave();
+        return;
+    }
+    auto* question = new QMessageBox(
+        QMessageBox::Question, tr("Unsaved work"),
+        tr("Your notes, bookmarks or markers on %1 are not saved.").arg(shortName(window_.currentPath())),
+        QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+    question->setObjectName("unsavedWork");
+    question->setTextFormat(Qt::PlainText);
+    question->setAttribute(Qt::WA_DeleteOnClose);
+    connect(question, &QDialog::finished, this, [this, leave](int answer) {
+        if (answer == QMessageBox::Save)
+            save(leave);
+        else if (answer == QMessageBox::Discard)
+            leave();
+    });
+    question->open();
 }
 
 void WorkspaceFeature::applyLayout(const std::filesystem::path& file)

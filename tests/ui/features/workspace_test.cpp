@@ -4,6 +4,7 @@
 
 #include <QDialogButtonBox>
 #include <QFileDialog>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QPushButton>
 
@@ -15,6 +16,17 @@ using testing::HasSubstr;
 class WorkspaceInWindow : public FeatureTest {
 protected:
     const std::filesystem::path stored = sourcePath("tests/stored/workspace-1.tracelane");
+
+    static void bookmark(ui::Session& in, const std::string& name)
+    {
+        in.changeState([&](ViewState& state) { state.bookmarks.push_back({{37'000'000'000, 37'000'000'000}, name}); });
+    }
+
+    void answer(QMessageBox::StandardButton button)
+    {
+        settle();
+        click(*find<QMessageBox>("unsavedWork").button(button));
+    }
 };
 
 TEST_F(WorkspaceInWindow, RoundTripAfterMovingWithTheRecording)
@@ -82,6 +94,63 @@ TEST_F(WorkspaceInWindow, NoticesAnotherRecordingAndDoesNotSaveOverTheWork)
     press(QKeySequence::Save);
     EXPECT_TRUE(find<QFileDialog>().isVisible());
     EXPECT_EQ(readFile(file), readFile(stored));
+}
+
+TEST_F(WorkspaceInWindow, UnsavedWorkIsNotDroppedUnasked)
+{
+    drop(sample());
+    bookmark(session(), "dip");
+    for (const std::function<void()>& leave : std::initializer_list<std::function<void()>>{
+             [this] { trigger("quit"); }, [this] { trigger("close"); }, [this] { drop(sample()); }, [this] { drop(stored); }}) {
+        leave();
+        answer(QMessageBox::Cancel);
+        EXPECT_TRUE(window.isVisible());
+        ASSERT_EQ(session().state().bookmarks.size(), 1U);
+        EXPECT_EQ(session().state().bookmarks[0].name, "dip");
+    }
+    drop(sample());
+    answer(QMessageBox::Discard);
+    EXPECT_TRUE(session().state().bookmarks.empty());
+
+    session().changeState([](ViewState& state) { state.notes = "slow"; });
+    trigger("quit");
+    answer(QMessageBox::Save);
+    chooseFile(folder.path() / "work", false);
+    settle();
+    EXPECT_FALSE(window.isVisible());
+    EXPECT_EQ(loadWorkspace(folder.path() / "work.tracelane").state.notes, "slow");
+}
+
+TEST_F(WorkspaceInWindow, TwoWindowsKeepEachOthersWork)
+{
+    const std::filesystem::path file = folder.path() / "work.tracelane";
+    drop(sample());
+    bookmark(session(), "old");
+    press(QKeySequence::Save);
+    chooseFile(file);
+    ui::MainWindow other;
+    other.openFile(file);
+    settle();
+
+    session().changeState([](ViewState& state) { state = {.markerA = 1, .notes = "mine"}; });
+    bookmark(session(), "first");
+    trigger("reload");
+    trigger("saveWorkspace");
+    other.session().changeState([](ViewState& state) {
+        state.notes = "theirs";
+        state.markerA = 2;
+    });
+    bookmark(other.session(), "second");
+    find<QAction>("saveWorkspace", &other).trigger();
+    trigger("saveWorkspace");
+
+    const ViewState saved = loadWorkspace(file).state;
+    const auto named = [](const char* name) { return testing::Field(&Bookmark::name, name); };
+    EXPECT_THAT(saved.bookmarks, testing::UnorderedElementsAre(named("first"), named("second"), named("Marker A")));
+    EXPECT_EQ(saved.notes, "mine\n\ntheirs");
+    EXPECT_EQ(saved.markerA, 2);
+    EXPECT_THAT(lastMessage(), HasSubstr("saved there meanwhile"));
+    EXPECT_TRUE(window.close());
 }
 
 TEST_F(WorkspaceInWindow, ADamagedOneChangesNothing)

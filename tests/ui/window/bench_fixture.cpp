@@ -8,6 +8,7 @@
 #include <QHeaderView>
 #include <QLabel>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace tracelane::test {
 
@@ -53,6 +54,7 @@ PerfFile benchFile()
 BenchTest::BenchTest()
 {
     drop(file);
+    showTable("Events");
 }
 
 void BenchTest::applyFilter(const QString& filter)
@@ -70,7 +72,20 @@ void BenchTest::showTable(const QString& title)
         if (bar.tabText(tab) == title)
             return click(bar, bar.tabRect(tab).center());
     }
-    FAIL() << "no tab is titled " << title.toStdString();
+    QMenu& more = *find<QToolButton>("allTables").menu();
+    emit more.aboutToShow();
+    const QList<QAction*> entries = more.actions();
+    const auto entry = std::ranges::find(entries, title, &QAction::text);
+    ASSERT_NE(entry, entries.end()) << "no table is titled " << title.toStdString();
+    (*entry)->trigger();
+    settle();
+}
+
+ui::RowView& BenchTest::rows()
+{
+    if (find("cards").isVisible())
+        showTable("Events");
+    return find<ui::RowView>();
 }
 
 int BenchTest::xOf(TimeNs time)

@@ -17,7 +17,7 @@ inline constexpr TimeNs second = 1'000'000'000;
 inline constexpr TimeNs milli = 1'000'000;
 inline const std::string awkwardText = "=1+1 <b>&x</b>,\"é\"\x1b[31m";
 
-// The window with that recording open.
+// The window with that recording open, and its events in front.
 class BenchTest : public WindowTest {
 protected:
     BenchTest();
@@ -28,8 +28,8 @@ protected:
     [[nodiscard]] int xOf(TimeNs time);
     [[nodiscard]] QRect laneRect(const QString& id);  // In the viewport of "lanes", scrolled into view.
 
-    // The table in front.
-    [[nodiscard]] ui::RowView& rows() { return find<ui::RowView>(); }
+    // The table in front, or in place of the summary the events.
+    [[nodiscard]] ui::RowView& rows();
     [[nodiscard]] int columnOf(const std::string& name);
     [[nodiscard]] QModelIndex cell(int row, const std::string& column);
     [[nodiscard]] QString cellText(int row, const std::string& column) { return cell(row, column).data().toString(); }

@@ -33,6 +33,44 @@ TEST_F(Filtering, AMistakeIsUnderlinedAndNotApplied)
     EXPECT_TRUE(label("filterError").contains("opcode"));
     press(Qt::Key_Return);
     EXPECT_EQ(session().state().filter, "");
+    press(QKeySequence("Ctrl+Shift+L"));
+    EXPECT_EQ(find<ui::FilterBox>().text(), "");
+    EXPECT_FALSE(find("filterError").isVisible());
+}
+
+TEST_F(Filtering, WordsFindThreadsEventsAndValues)
+{
+    for (const auto& [words, count] : {std::pair("READER", "21 hits"),
+                                       {"writer f2fs", "1 hit"},
+                                       {"write_10", "40 hits"},
+                                       {"1d84000 19456", "4 hits"},
+                                       {"\"=1+1 <b>\"", "1 hit"},
+                                       {"reader writer", "0 hits"}}) {
+        find<ui::FilterBox>().setText(words);
+        settle();
+        EXPECT_EQ(label("hitCount"), count) << words;
+        EXPECT_FALSE(find("filterError").isVisible()) << words;
+    }
+}
+
+TEST_F(Filtering, HitsAreMarkedAndSteppedThrough)
+{
+    const QImage unmarked = find("overview").grab().toImage();
+    press(QKeySequence::Find);
+    type("f2fs write");
+    EXPECT_FALSE(find("overview").grab().toImage() == unmarked);
+    EXPECT_EQ(rows().list().size(), 83U);
+    for (const auto& [keys, row] : {std::pair("Return", 80U), {"F3", 81U}, {"F3", 80U}, {"Shift+F3", 81U}}) {
+        press(QKeySequence(keys));
+        EXPECT_EQ(session().current().row, row) << keys;
+    }
+    EXPECT_EQ(label("hitCount"), "2 of 2 hits");
+    press(Qt::Key_Escape);
+    EXPECT_TRUE(session().hits().empty());
+
+    activate();
+    applyFilter("tag == 12");
+    EXPECT_EQ(label("hitCount"), "4 hits");
 }
 
 TEST_F(Filtering, TheBoxCompletesNamesAndValuesAndKeepsAHistory)
@@ -77,6 +115,8 @@ TEST_F(Filtering, ARightClickOnAFieldAddsAColumnOrColours)
 TEST_F(Filtering, ACheckBoxHidesAType)
 {
     auto& types = find<QTreeWidget>("eventTypes");
+    find("typesPanel").raise();
+    settle();
     QTreeWidgetItem* commands = types.findItems("ufshcd_command", Qt::MatchRecursive).at(0);
     EXPECT_EQ(commands->text(1), "80");
     click(*types.viewport(), types.visualItemRect(commands).topLeft() + QPoint(9, 8));
@@ -85,7 +125,7 @@ TEST_F(Filtering, ACheckBoxHidesAType)
 
 TEST_F(Filtering, FindStepsBothWaysAndSaysWhenThereIsNothing)
 {
-    press(QKeySequence::Find);
+    press(QKeySequence("Ctrl+Shift+F"));
     type("tag: 3 ");
     type("(");
     press(Qt::Key_Return);

@@ -8,9 +8,12 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QDockWidget>
+#include <QDoubleSpinBox>
 #include <QLabel>
 #include <QListWidget>
 #include <QMenuBar>
+#include <QScreen>
+#include <QScrollBar>
 #include <QTabBar>
 #include <QTextBrowser>
 
@@ -34,8 +37,8 @@ TEST_F(Finish, EveryModelPassesQtsTester)
 {
     QObject testers;
     for (const QAbstractItemView* view : window.findChildren<QAbstractItemView*>()) {
-        // The model inside QTreeWidget is Qt's own, and fails: it has children in every column.
-        if (!view->model()->inherits("QTreeModel"))
+        // The models inside QTreeWidget and QListWidget are Qt's own, and fail.
+        if (!view->model()->inherits("QTreeModel") && !view->model()->inherits("QListModel"))
             new QAbstractItemModelTester(view->model(), QAbstractItemModelTester::FailureReportingMode::Fatal,
                                          &testers);
     }
@@ -118,8 +121,56 @@ TEST_F(Finish, FitsASmallScreenAndGivesTheTimelineTheMost)
     EXPECT_EQ(window.size(), QSize(1366, 768));
     EXPECT_LT(window.minimumSizeHint().width(), 1100);
     EXPECT_LT(window.minimumSizeHint().height(), 600);
-    EXPECT_GT(find("timeline").width(), 700);
     EXPECT_GT(find("timeline").height(), 400);
+    for (const QSize size : {QSize(1366, 768), QSize(1920, 1080)}) {
+        window.resize(size);
+        settle();
+        EXPECT_GE(xOf(session().view().end) - xOf(session().view().start), size.width() * 65 / 100);
+    }
+    const ui::MainWindow first;
+    EXPECT_TRUE(first.screen()->availableGeometry().contains(QRect(QPoint(), first.size())));
+}
+
+TEST_F(Finish, ALayoutOfRelease1KeepsWhatWasClosedButNotItsCrowding)
+{
+    QSettings stored;
+    writeFile(stored.fileName().toStdString(), readFile(sourcePath("tests/stored/settings-1.conf")));
+    stored.sync();
+    ui::MainWindow next;
+    next.resize(1366, 768);
+    next.show();
+    next.openFile(file);
+    settle();
+    EXPECT_GT(find("timeline", &next).width(), 1080);
+    EXPECT_FALSE(find("typesPanel", &next).isHidden());
+    EXPECT_TRUE(find("statisticsPanel", &next).isHidden());
+    EXPECT_EQ(ui::Settings().filters(), QStringList{"cpu == 1"});
+}
+
+TEST_F(Finish, CtrlKFindsCommandsTablesAndLanes)
+{
+    const auto run = [this](const QString& words) {
+        press(QKeySequence("Ctrl+K"));
+        type(words);
+        press(Qt::Key_Return);
+        activate();
+    };
+    run("bursts ufs table");
+    EXPECT_EQ(session().state().currentTable, "ufs-bursts");
+    run("select all");
+    EXPECT_FALSE(session().selection().empty());
+}
+
+TEST_F(Finish, TheBurstGapIsSetInTheWindow)
+{
+    EXPECT_EQ(table("ufs-bursts").rowCount, 2U);
+    trigger("setThresholds");
+    find<QDoubleSpinBox>("burstGap").setValue(1500);
+    QTest::keyClick(&find("burstGap"), Qt::Key_Return);
+    settle();
+    EXPECT_EQ(table("ufs-bursts").rowCount, 1U);
+    trigger("reload");
+    EXPECT_EQ(table("ufs-bursts").rowCount, 1U);
 }
 
 TEST_F(Finish, TheThemeAndTheLayoutAreRemembered)
@@ -127,7 +178,7 @@ TEST_F(Finish, TheThemeAndTheLayoutAreRemembered)
     press(QKeySequence("Ctrl+Shift+D"));
     EXPECT_LT(rows().viewport()->grab().toImage().pixelColor(1, 1).lightness(), 80);
     trigger("typesPanelShown");
-    window.resize(780, 560);
+    window.resize(780, 540);
     settle();
     const QSize size = window.size();
     window.close();
@@ -174,7 +225,7 @@ TEST_F(Finish, SettingsOfAnyVersionAreRead)
     EXPECT_EQ(stored.value("version").toInt(), 7);
 }
 
-TEST_F(Finish, TheManualHasEveryPage)
+TEST_F(Finish, TheManualHasEveryPageAndEachFits)
 {
     press(Qt::Key_F1);
     auto& manual = find<QDialog>("manualWindow");
@@ -184,6 +235,7 @@ TEST_F(Finish, TheManualHasEveryPage)
     for (int page = 0; page < pages.count(); ++page) {
         clickCell(pages, pages.model()->index(page, 0));
         EXPECT_TRUE(find<QTextBrowser>({}, &manual).toPlainText().startsWith(pages.item(page)->text())) << page;
+        EXPECT_LE(find<QTextBrowser>({}, &manual).horizontalScrollBar()->maximum(), 2) << page;  // A border.
     }
 }
 

@@ -20,6 +20,7 @@ TEST_F(MainJob, FromADropToACsvFile)
     drop(sample());
     EXPECT_EQ(window.windowTitle(), "bench-6.1.data – Tracelane");
     EXPECT_THAT(label("summary").toStdString(), HasSubstr("6,567 events"));
+    showTable("Events");
     const Trace& trace = session().presentation()->document->trace();
     for (const CpuId cpu : trace.cpus())
         EXPECT_FALSE(laneRect(QString("cpu/%1").arg(cpu)).isEmpty()) << cpu;

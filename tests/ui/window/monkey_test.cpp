@@ -155,10 +155,12 @@ TEST_F(Monkey, LeavesAWindowThatStillWorks)
         else
             act();
     }
+    session().setState({});  // Or it asks about the markers.
     drop(file);
     activate();
     trigger("resetPanels");
     applyFilter("cpu == 1");
+    showTable("Events");
     EXPECT_EQ(label("caption"), "40 of 83 events matching the filter");
 
     startDrop(sample());  // The window closes while this loads.

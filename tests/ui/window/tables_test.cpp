@@ -6,9 +6,9 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QLabel>
-#include <QListWidget>
 #include <QScrollBar>
 #include <QTabBar>
+#include <QToolTip>
 
 namespace tracelane::test {
 namespace {
@@ -113,14 +113,60 @@ TEST_F(Tables, DraggingOverAPlotsTailSelectsThoseCommands)
     EXPECT_EQ(cellText(0, "tag") + ' ' + cellText(1, "tag"), "7 12");
 }
 
-TEST_F(Tables, OneClickOnAFindingZoomsThere)
+TEST_F(Tables, AFewHaveTabsAndAnyOtherGetsOneWhileInFront)
 {
-    auto& findings = find<QListWidget>("findingList");
-    ASSERT_TRUE(findings.isVisible());
-    ASSERT_EQ(findings.count(), 1);
-    clickCell(findings, findings.model()->index(0, 0));
-    EXPECT_TRUE(session().view().contains(2 * second + 13 * milli));
-    EXPECT_LT(session().view().duration(), 50 * milli);
+    const auto titles = [this] {
+        const QTabBar& bar = *find<ui::TableTabs>().tabBar();
+        QStringList all;
+        for (int tab = 0; tab < bar.count(); ++tab)
+            all << bar.tabText(tab);
+        return all;
+    };
+    drop(sample());
+    const QStringList first = titles();
+    EXPECT_LE(first.size(), 6);
+    EXPECT_THAT(first, testing::IsSupersetOf({"Summary", "Commands", "Files", "Events"}));
+    showTable("UFS bursts");
+    EXPECT_EQ(titles(), first + QStringList{"UFS bursts"});
+    showTable("Commands");
+    EXPECT_EQ(rows().list().table->name, "ufs-commands");
+    EXPECT_EQ(titles(), first);
+}
+
+TEST_F(Tables, WhatTheRecordingCannotTellIsMarkedAndExplained)
+{
+    const auto made = std::make_shared<const Table>(Table{
+        .rowCount = 1,
+        .columns = {{.name = "a", .title = "Size", .get = [](Row) { return Value(); }, .hint = "Record x."},
+                    {.name = "b", .title = "Size", .get = [](Row) { return Value(7); }, .hint = "A bound.", .isEstimate = true},
+                    {.name = "c", .title = "Other", .get = [](Row) { return Value(); }}}});
+    ui::PageModel page(session(), nullptr);
+    page.setList({session().presentation(), made, RowSet::all(1)}, made->columns);
+    page.setPage(0, 1);
+    QStringList shown;
+    for (int column = 0; column < 3; ++column)
+        shown << page.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + '|' + page.index(0, column).data().toString();
+    EXPECT_EQ(shown, (QStringList{"Size*|?", "Size (b)*|≈ 7", "Other|"}));
+    EXPECT_TRUE(page.index(0, 0).data(Qt::ToolTipRole).toString().contains("Record x."));
+    EXPECT_TRUE(page.headerData(1, Qt::Horizontal, Qt::ToolTipRole).toString().contains("A bound."));
+
+    // This recording has no block events.
+    showTable("Files");
+    EXPECT_EQ(cellText(0, "block_write_bytes"), "?");
+    EXPECT_TRUE(find("hint").toolTip().contains("block"));
+}
+
+TEST_F(Tables, OnlyAClippedCellHasATooltip)
+{
+    const auto tipOf = [this](const std::string& column) {
+        const QPoint at = rows().visualRect(cell(0, column)).center();
+        QHelpEvent event(QEvent::ToolTip, at, rows().viewport()->mapToGlobal(at));
+        QApplication::sendEvent(rows().viewport(), &event);
+        return QToolTip::text();
+    };
+    EXPECT_FALSE(tipOf("comm").contains("reader"));
+    rows().setColumnWidth(columnOf("comm"), 25);
+    EXPECT_TRUE(tipOf("comm").contains("reader"));
 }
 
 TEST_F(Tables, ChoosingATabLeavesTheOthersInPlace)

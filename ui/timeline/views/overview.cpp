@@ -2,6 +2,7 @@
 
 #include "core/view/display.h"
 #include "ui/session/plain_text.h"
+#include "ui/theme/theme.h"
 #include "ui/timeline/model/navigation.h"
 #include "ui/timeline/painters/mark_painter.h"
 
@@ -22,6 +23,10 @@ Overview::Overview(TimelineContext& context, QWidget* parent) : QWidget(parent),
     renew();
     connect(&context, &TimelineContext::restyled, this, renew);
     connect(&context.session(), &Session::presentationChanged, this, renew);
+    connect(&context.session(), &Session::hitsChanged, this, [this] {
+        activity_ = {};
+        update();
+    });
     connect(&context, &TimelineContext::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -47,13 +52,19 @@ void Overview::paintActivity(const TimeScale& whole)
     activity_.setDevicePixelRatio(devicePixelRatio());
     activity_.fill(style.base);
 
+    const RowSet& hits = context_.session().hits();
     std::vector<EventIndex> counts;
+    std::vector<int> hitColumns;
     EventIndex before = trace.firstAtOrAfter(whole.range().start);
     for (int x = 1; x <= whole.width(); ++x) {
         const EventIndex upTo = trace.firstAtOrAfter(whole.toTime(x) + (x == whole.width() ? 1 : 0));
+        if (hits.rank(upTo) > hits.rank(before))
+            hitColumns.push_back(x - 1);
         counts.push_back(upTo - std::exchange(before, upTo));
     }
     QPainter painter(&activity_);
+    for (const int x : hitColumns)
+        painter.fillRect(x - 1, 0, 3, height(), blended(style.base, toneColor(Tone::Warning), 0.6F));
     const double most = std::ranges::max(counts);
     const int floor = height() - 2;
     const QColor color = blended(style.base, blended(style.text, style.accent, 0.35F), 0.6F);
