@@ -17,9 +17,8 @@ ReportRequest reportRequestFor(const Arguments& arguments)
     const std::optional<Workspace> workspace =
         isWorkspaceFile(arguments.file) ? std::optional(loadWorkspace(arguments.file)) : std::nullopt;
     const ViewState saved = workspace ? workspace->state : ViewState();
-    Source source{.formats = arguments.formats,
-                  .kallsyms = arguments.kallsyms,
-                  .analysis = {.rules = withRules(loadRules(arguments.rules), saved.rules)}};
+    Source source{.formats = arguments.formats, .kallsyms = arguments.kallsyms, .analysis = analysisOptionsOf(saved)};
+    source.analysis.rules = withRules(loadRules(arguments.rules), saved.rules);
     source.readSupplements();
 
     ReportRequest request{.notes = saved.notes, .bookmarks = saved.bookmarks};

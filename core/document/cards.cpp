@@ -3,9 +3,9 @@
 #include "core/view/display.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <cmath>
 #include <set>
 
 namespace tracelane {
@@ -136,8 +136,8 @@ Card volumeCard(CardSource source, const std::function<std::string(const CardSou
         CardEntry& entry = source.add(row);
         std::vector<std::string> facts;
         bool isEstimate = false;
-        for (const auto& [column, verb, color] : {std::tuple(writeColumn(row), " written", palette::write),
-                                                  {"block_read_bytes", " read", palette::read}}) {
+        for (const auto& [column, verb, color] :
+             {std::tuple(writeColumn(row), " written", palette::write), {"block_read_bytes", " read", palette::read}}) {
             if (const double bytes = source.value(column, row).real(); bytes > 0) {
                 facts.push_back(displaySize(bytes) + verb);
                 entry.bar.emplace_back(bytes / bytesOf(rows.front()), color);

@@ -153,7 +153,7 @@ bool looksLikeFilter(std::string_view text)
     const std::vector<FilterToken> tokens = lexFilter(text);
     return std::ranges::adjacent_find(tokens, [&](const FilterToken& token, const FilterToken& next) {
                return token.kind == Kind::Operator || token.kind == Kind::And || token.kind == Kind::Or ||
- (token.kind == Kind::Stray && text.substr(token.place.position).starts_with('=')) ||
+                      (token.kind == Kind::Stray && text.substr(token.place.position).starts_with('=')) ||
                       (token.isWord("in") && next.kind == Kind::Open);
            }) != tokens.end();
 }

@@ -9,7 +9,8 @@
 
 namespace tracelane::ui {
 
-FilterBar::FilterBar(Session& session, QWidget* parent) : QWidget(parent), box_(new FilterBox(session)), hits_(new HitStepper(session))
+FilterBar::FilterBar(Session& session, QWidget* parent)
+    : QWidget(parent), box_(new FilterBox(session)), hits_(new HitStepper(session))
 {
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     box_->setAcceptDrops(false);  // A file dropped here is meant for the window.

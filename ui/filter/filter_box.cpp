@@ -73,10 +73,17 @@ bool FilterBox::hasWords() const
     return !utf8.empty() && utf8 != adopted_ && !looksLikeFilter(utf8);
 }
 
+QString FilterBox::typedFilter() const
+{
+    const PresentationPtr& shown = session_.presentation();
+    return shown ? withTraceTimes(text().trimmed(), *shown) : text().trimmed();
+}
+
 void FilterBox::check()
 {
     const std::string utf8 = text().toStdString();
-    const std::optional<FilterError> error = hasWords() ? std::nullopt : checkFilter(session_, utf8);
+    const std::optional<FilterError> error =
+        hasWords() || !checkFilter(session_, typedFilter().toStdString()) ? std::nullopt : checkFilter(session_, utf8);
     emit wordsChanged(hasWords() ? text().trimmed() : QString());
     errorSpan_.reset();
     if (error) {
@@ -97,7 +104,7 @@ void FilterBox::apply()
         setSelection(errorSpan_->first, errorSpan_->second);
         return;
     }
-    const QString filter = hasWords() ? QString() : text().trimmed();
+    const QString filter = hasWords() ? QString() : typedFilter();
     session_.changeState([&](ViewState& state) { state.filter = filter.toStdString(); });
     if (!filter.isEmpty()) {
         Settings().addFilter(filter);

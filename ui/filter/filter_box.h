@@ -36,6 +36,7 @@ protected:
 
 private:
     [[nodiscard]] bool hasWords() const;
+    [[nodiscard]] QString typedFilter() const;  // With any times as the filter language has them.
     void check();
     void apply();
     void adoptState();

@@ -95,8 +95,8 @@ void HitStepper::step(bool forward)
     const Document& document = *session_.presentation()->document;
     const std::optional<EventIndex> from = firstEvent(session_.current());
     const TimeRange view = session_.view();
-    const std::size_t before = hits.rank(from ? *from + (forward ? 1 : 0)
-                                              : document.trace().firstAtOrAfter(forward ? view.start : view.end));
+    const std::size_t before =
+        hits.rank(from ? *from + (forward ? 1 : 0) : document.trace().firstAtOrAfter(forward ? view.start : view.end));
     session_.reveal({document.events().get(), hits.at((forward ? before : before + hits.size() - 1) % hits.size())});
 }
 

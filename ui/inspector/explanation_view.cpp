@@ -48,7 +48,8 @@ protected:
             const QString amount = amountOf(share);
             const int room = line.width() - fontMetrics().horizontalAdvance(amount + ' ');
             painter.drawText(line, Qt::AlignVCenter | Qt::AlignRight, amount);
-            painter.drawText(line, Qt::AlignVCenter, fontMetrics().elidedText(qString(share.label), Qt::ElideRight, room));
+            painter.drawText(line, Qt::AlignVCenter,
+                             fontMetrics().elidedText(qString(share.label), Qt::ElideRight, room));
             line.translate(0, lineHeight());
         }
     }

@@ -198,8 +198,10 @@ Inspection inspect(const Presentation& presentation, Item item, const Job& job)
         result.explanation = document.explain(item, job);
     }
     // A finding that nothing explains still has its own words.
-    if (const auto advice = item.table->eventsOf ? std::nullopt : item.table->findColumn("advice"); advice && !result.explanation)
-        result.explanation = {.sentence = proseOf(item).toStdString(), .advice = printable(advice->get(item.row).text())};
+    if (const auto advice = item.table->eventsOf ? std::nullopt : item.table->findColumn("advice");
+        advice && !result.explanation)
+        result.explanation = {.sentence = proseOf(item).toStdString(),
+                              .advice = printable(advice->get(item.row).text())};
     if (item.table->eventsOf) {
         result.owner = presentation.isComplete ? document.owner(item.row, job) : Item();
         result.stack = document.trace().stack(item.row);

@@ -21,8 +21,8 @@
 namespace tracelane::ui {
 
 Inspector::Inspector(Session& session, QWidget* parent)
-    : QWidget(parent), session_(session), title_(makeLabel()), place_(makeQuietLabel()), prose_(makeLabel()), why_(new ExplanationView),
-      zoom_(makeFlatButton("zoomToCurrent", tr("Zoom"))),
+    : QWidget(parent), session_(session), title_(makeLabel()), place_(makeQuietLabel()), prose_(makeLabel()),
+      why_(new ExplanationView), zoom_(makeFlatButton("zoomToCurrent", tr("Zoom"))),
       selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select time"))),
       selectAround_(makeFlatButton("selectAroundCurrent", tr("Select around it"))),
       tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), bytes_(new HexView),

@@ -104,7 +104,8 @@ std::optional<std::uint16_t> PageModel::colorOf(Row row) const
 QString PageModel::hintOf(const QModelIndex& index) const
 {
     const Column& column = columns_[static_cast<std::size_t>(index.column())];
-    const bool applies = column.isEstimate || column.get(list_.at(first_ + static_cast<std::size_t>(index.row()))).isNull();
+    const bool applies =
+        column.isEstimate || column.get(list_.at(first_ + static_cast<std::size_t>(index.row()))).isNull();
     return applies ? plainText(column.hint) : QString();
 }
 

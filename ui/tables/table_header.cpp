@@ -1,6 +1,7 @@
 #include "ui/tables/table_header.h"
 
 #include "core/view/event_table.h"
+#include "ui/session/made_lanes.h"
 #include "ui/session/plain_text.h"
 #include "ui/tables/arrangement.h"
 #include "ui/widgets/controls.h"
@@ -147,11 +148,17 @@ void TableHeader::fillGroupMenu(QMenu& menu)
 void TableHeader::openMenu(const QPoint& point)
 {
     QMenu* menu = makeContextMenu(&view_);
+    connect(&session_, &Session::presentationChanged, menu, &QMenu::close);
     const int section = view_.horizontalHeader()->logicalIndexAt(point);
     if (section >= 0 && layout().groupBy.empty()) {
         const Column& column = view_.columns().at(static_cast<std::size_t>(section));
         menu->addAction(tr("&Group by %1").arg(menuText(column.title)), this,
                         [this, name = column.name] { groupBy(name); });
+        if (const TablePtr whole = table(); whole && whole->span) {
+            menu->addAction(tr("Show %1 as a &Lane").arg(menuText(column.title)), this,
+                            [this, whole, name = column.name] { session_.madeLanes().add(whole, name); })
+                ->setObjectName("laneFromColumn");
+        }
         menu->addAction(tr("&Hide %1").arg(menuText(column.title)), this, [this, name = column.name] {
             if (const TablePtr whole = table())
                 changeLayout([&](TableLayout& next) { showColumn(*whole, next, name, false); });

@@ -25,9 +25,10 @@ namespace tracelane::ui {
 TablePage::TablePage(Session& session, std::string tableName, QWidget* parent)
     : QWidget(parent), session_(session), name_(std::move(tableName)), spec_(Document::findSpec(name_)),
       rowBar_(new QScrollBar(Qt::Vertical)), view_(new RowView(session, *rowBar_)),
-      header_(new TableHeader(session, name_, *view_)), findBar_(new FindBar(*view_)), caption_(makeQuietLabel()), hint_(makeQuietLabel()),
-      showAll_(makeFlatButton("showAll", tr("Clear selection"))), scope_(new SelectionScope(session, this)),
-      job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
+      header_(new TableHeader(session, name_, *view_)), findBar_(new FindBar(*view_)), caption_(makeQuietLabel()),
+      hint_(makeQuietLabel()), showAll_(makeFlatButton("showAll", tr("Clear selection"))),
+      scope_(new SelectionScope(session, this)), job_(new LatestJob(this)),
+      refresher_(new Refresher(*this, [this] { refresh(); }))
 {
     setObjectName(qString(name_));
     view_->setAccessibleName(spec_ ? plainText(spec_->title) : tr("Events"));
@@ -178,7 +179,8 @@ void TablePage::showHints()
             hints << titles.last() + ": " + plainText(column.hint);
         }
     }
-    const QString text = hints.size() > 1 ? tr("* Not fully recorded: %1").arg(titles.join(", ")) : "* " + hints.value(0);
+    const QString text =
+        hints.size() > 1 ? tr("* Not fully recorded: %1").arg(titles.join(", ")) : "* " + hints.value(0);
     hint_->setText(hints.isEmpty() ? QString() : fontMetrics().elidedText(text, Qt::ElideRight, width() / 2));
     hint_->setToolTip(plainToolTip(hints.join("\n\n")));
 }

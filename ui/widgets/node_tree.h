@@ -17,7 +17,7 @@ public:
 
     void setNodes(std::vector<Node> nodes);
     void setSearch(const QString& text);  // Keeps the nodes that hold the text, with their parents and children.
-    void fitColumns();  // Now, and whenever its width changes.
+    void fitColumns();                    // Now, and whenever its width changes.
 
     [[nodiscard]] const Node* nodeAt(const QModelIndex& index) const;
     [[nodiscard]] const std::vector<Node>& nodes() const { return model_->nodes(); }

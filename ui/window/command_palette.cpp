@@ -30,7 +30,8 @@ public:
     {
         QStyledItemDelegate::paint(painter, option, index);
         const bool isChosen = option.state.testFlag(QStyle::State_Selected);
-        const QRect room = option.rect.adjusted(option.fontMetrics.horizontalAdvance(index.data().toString()) + 20, 0, -6, 0);
+        const QRect room =
+            option.rect.adjusted(option.fontMetrics.horizontalAdvance(index.data().toString()) + 20, 0, -6, 0);
         painter->setPen(option.palette.color(isChosen ? QPalette::HighlightedText : QPalette::PlaceholderText));
         painter->drawText(room, Qt::AlignRight | Qt::AlignVCenter,
                           option.fontMetrics.elidedText(index.data(placeRole).toString(), Qt::ElideLeft, room.width()));
@@ -42,7 +43,8 @@ std::optional<int> paletteRank(const PaletteEntry& entry, const QString& typed)
 {
     const QStringList words = typed.split(' ', Qt::SkipEmptyParts);
     const auto hasAll = [&](const QString& text) {
-        return std::ranges::all_of(words, [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
+        return std::ranges::all_of(words,
+                                   [&](const QString& word) { return text.contains(word, Qt::CaseInsensitive); });
     };
     if (!hasAll(entry.title + ' ' + entry.place))
         return std::nullopt;
@@ -132,7 +134,8 @@ void CommandPalette::keyPressEvent(QKeyEvent* event)
     if (key == Qt::Key_Return || key == Qt::Key_Enter)
         run();
     else if (key == Qt::Key_Up || key == Qt::Key_Down)
-        list_->setCurrentRow(std::max(0, std::min(list_->currentRow() + (key == Qt::Key_Up ? -1 : 1), list_->count() - 1)));
+        list_->setCurrentRow(
+            std::max(0, std::min(list_->currentRow() + (key == Qt::Key_Up ? -1 : 1), list_->count() - 1)));
     else
         QDialog::keyPressEvent(event);
 }

@@ -22,7 +22,8 @@ namespace tracelane::ui {
 namespace {
 
 template <typename IsLike>
-std::optional<EventIndex> nearestLike(const RowSet& events, EventIndex from, bool forward, const Job& job, IsLike isLike)
+std::optional<EventIndex> nearestLike(const RowSet& events, EventIndex from, bool forward, const Job& job,
+                                      IsLike isLike)
 {
     for (std::optional<Row> at = from; at;) {
         job.checkStop();

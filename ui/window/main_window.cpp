@@ -7,10 +7,11 @@
 #include "ui/inspector/inspector.h"
 #include "ui/panels/recording_dialog.h"
 #include "ui/panels/statistics_panel.h"
+#include "ui/session/made_lanes.h"
 #include "ui/session/plain_text.h"
 #include "ui/session/settings.h"
-#include "ui/tables/item_menu.h"
 #include "ui/summary/summary_page.h"
+#include "ui/tables/item_menu.h"
 #include "ui/tables/table_page.h"
 #include "ui/tables/table_tabs.h"
 #include "ui/theme/icons.h"
@@ -142,6 +143,20 @@ void MainWindow::Parts::showPalette()
     std::vector<PaletteEntry> entries;
     for (const QAction* menu : window.menuBar()->actions())
         addMenuEntries(entries, *menu->menu(), withoutMnemonic(menu->text()));
+    const auto addLane = [&](const std::string& id, const std::string& title, const QString& place) {
+        entries.push_back({plainText(title), place, [this, id] { area->timeline().showLane(id); }});
+    };
+    if (const PresentationPtr& shown = session.presentation()) {
+        for (const auto& lanes : {session.madeLanes().all(), shown->lanes}) {
+            for (const IndexedLanePtr& lane : lanes)
+                addLane(lane->lane().id, lane->lane().title, tr("Lane of %1").arg(plainText(lane->lane().group)));
+        }
+        for (const Task& process : shown->processes) {
+            addLane(process.id, process.title, tr("Lane of a process"));
+            for (const Task& thread : process.children)
+                addLane(thread.id, thread.title, tr("Lane of a thread"));
+        }
+    }
     (new CommandPalette(std::move(entries), &window))->show();
 }
 

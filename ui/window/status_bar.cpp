@@ -113,8 +113,7 @@ void StatusBar::showProblems()
             text = tr("%1 (and %2 more)").arg(text, QString::number(warnings.size() - 1));
     }
     problems_->setText(text);
-    problems_->setIcon(
-icon(warnings.isEmpty() ? "info" : "warning"));
+    problems_->setIcon(icon(warnings.isEmpty() ? "info" : "warning"));
     problems_->setToolTip(plainToolTip((warnings + notes).mid(0, 8).join("\n\n")));
 }
 

@@ -23,8 +23,9 @@ QDockWidget& dockOf(const QWidget& panel)
 }  // namespace
 
 WorkArea::WorkArea(Session& session, QWidget* parent)
-    : QMainWindow(parent), session_(session), timeline_(new TimelinePanel(session)), summary_(new SummaryPage(session)), tables_(new TableTabs(session, summary_)),
-      inspector_(new Inspector(session)), statistics_(new StatisticsPanel(session))
+    : QMainWindow(parent), session_(session), timeline_(new TimelinePanel(session)), summary_(new SummaryPage(session)),
+      tables_(new TableTabs(session, summary_)), inspector_(new Inspector(session)),
+      statistics_(new StatisticsPanel(session))
 {
     setWindowFlags(Qt::Widget);
     setCentralWidget(timeline_);

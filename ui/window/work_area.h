@@ -51,7 +51,7 @@ private:
     Inspector* inspector_;
     StatisticsPanel* statistics_;
     std::vector<QDockWidget*> docks_;  // Types, tables, inspector, statistics.
-    bool isArranged_ = false;  // Sizes can be given only once the area has its own.
+    bool isArranged_ = false;          // Sizes can be given only once the area has its own.
 };
 
 }  // namespace tracelane::ui

@@ -28,8 +28,8 @@ QString shortName(const std::filesystem::path& path)
 WorkspaceFeature::WorkspaceFeature(Shell& window) : QObject(&window), window_(window)
 {
     using Menu = Shell::Menu;
-    window.addMenuAction(Menu::File,
-                         makeAction(this, "saveWorkspace", tr("&Save workspace"), QKeySequence::Save, [this] { save(); }));
+    window.addMenuAction(
+        Menu::File, makeAction(this, "saveWorkspace", tr("&Save workspace"), QKeySequence::Save, [this] { save(); }));
     window.addMenuAction(Menu::File, makeAction(this, "saveWorkspaceAs", tr("Save workspace &as…"),
                                                 Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
     window.addMenuAction(Menu::File, makeAction(this, "applyLayout", tr("Apply a workspace's la&yout…"), {}, [this] {

@@ -31,9 +31,9 @@ private:
     Shell& window_;
     std::optional<Opening> opening_;
     std::optional<std::filesystem::path> current_;  // What Save writes to, for as long as that recording is open.
-    Workspace saved_;  // What that file held when it was last read or written.
-    bool isLeaving_ = false;  // The user has just agreed to leave.
-    bool hasLeft_ = false;    // What opens next is no reload.
+    Workspace saved_;                               // What that file held when it was last read or written.
+    bool isLeaving_ = false;                        // The user has just agreed to leave.
+    bool hasLeft_ = false;                          // What opens next is no reload.
 };
 
 }  // namespace tracelane::ui

@@ -100,8 +100,9 @@ TEST_F(WorkspaceInWindow, UnsavedWorkIsNotDroppedUnasked)
 {
     drop(sample());
     bookmark(session(), "dip");
-    for (const std::function<void()>& leave : std::initializer_list<std::function<void()>>{
-             [this] { trigger("quit"); }, [this] { trigger("close"); }, [this] { drop(sample()); }, [this] { drop(stored); }}) {
+    for (const std::function<void()>& leave :
+         std::initializer_list<std::function<void()>>{[this] { trigger("quit"); }, [this] { trigger("close"); },
+                                                      [this] { drop(sample()); }, [this] { drop(stored); }}) {
         leave();
         answer(QMessageBox::Cancel);
         EXPECT_TRUE(window.isVisible());

@@ -38,6 +38,12 @@ TEST_F(Filtering, AMistakeIsUnderlinedAndNotApplied)
     EXPECT_FALSE(find("filterError").isVisible());
 }
 
+TEST_F(Filtering, ATimeIsTypedAsTheWindowShowsIt)
+{
+    applyFilter("ts >= " + cellText(2, "ts"));
+    EXPECT_EQ(rows().list().size(), 81U);
+}
+
 TEST_F(Filtering, WordsFindThreadsEventsAndValues)
 {
     for (const auto& [words, count] : {std::pair("READER", "21 hits"),

@@ -157,6 +157,9 @@ TEST_F(Finish, CtrlKFindsCommandsTablesAndLanes)
     };
     run("bursts ufs table");
     EXPECT_EQ(session().state().currentTable, "ufs-bursts");
+    session().changeState([](ViewState& state) { state.lanes.hidden = {"cpu/1"}; });
+    run("cpu 1 lane");
+    EXPECT_TRUE(session().state().lanes.hidden.empty());
     run("select all");
     EXPECT_FALSE(session().selection().empty());
 }

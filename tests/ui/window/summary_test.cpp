@@ -28,8 +28,8 @@ protected:
     void follow(const QString& text)
     {
         auto& tree = find<ui::NodeTree>("fields");
-        const QModelIndexList found =
-            tree.model()->match(tree.model()->index(0, 0, field("Related")), Qt::DisplayRole, text, 1, Qt::MatchContains);
+        const QModelIndexList found = tree.model()->match(tree.model()->index(0, 0, field("Related")), Qt::DisplayRole,
+                                                          text, 1, Qt::MatchContains);
         ASSERT_FALSE(found.isEmpty()) << text.toStdString() << " in " << ui::outline(tree.nodes()).toStdString();
         clickCell(tree, found.first());
     }
@@ -57,6 +57,33 @@ TEST_F(Summary, RanksProcessesAndFilesAndLeadsToTheirRows)
     EXPECT_THAT(label("why").toStdString(), HasSubstr("100 B"));
     click(find("all", &find("io-by-fileCard")));
     EXPECT_EQ(rows().list().size(), 2U);
+}
+
+// In one of its scenes, garbage collection was planted under the fsyncs of Messages.
+TEST_F(Summary, AStallIsExplainedWithItsTimeByCause)
+{
+    REQUIRE_CORPUS();
+    drop(corpusPath("traces/stack/stalls.data"));
+    clickEntry("findings", "garbage");
+    EXPECT_THAT(label("why").toStdString(), testing::AllOf(HasSubstr("Messages"), HasSubstr("store.db")));
+    EXPECT_TRUE(find("shares").isVisible());
+    EXPECT_THAT(find("shares").accessibleName().toLower().toStdString(), testing::ContainsRegex("gc|garbage"));
+    EXPECT_TRUE(find("advice").isVisible());
+}
+
+TEST_F(Summary, ACommandLeadsUpToItsFileAndAppAndBackDown)
+{
+    REQUIRE_CORPUS();
+    drop(corpusPath("traces/stack/stalls.data"));
+    showTable("Commands");
+    applyFilter("comm == Gallery && name == READ_10");
+    clickCell(rows(), cell(0, "tag"));
+    follow("File · ");
+    EXPECT_EQ(session().current().table->name, "io-by-file");
+    EXPECT_THAT(label("why").toStdString(), HasSubstr("Gallery"));
+    follow("request");
+    follow("command");
+    EXPECT_EQ(session().current().table->name, "ufs-commands");
 }
 
 TEST_F(Summary, SaysWhatIsMissing)

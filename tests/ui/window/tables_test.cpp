@@ -40,6 +40,14 @@ TEST_F(Tables, ColumnsAreMovedAndHidden)
     EXPECT_EQ(columnOf("cpu"), -1);
 }
 
+TEST_F(Tables, AColumnBecomesALane)
+{
+    showTable("Commands");
+    rightClick(*rows().horizontalHeader()->viewport(), headingPoint("size_bytes"));
+    choose("laneFromColumn");
+    EXPECT_FALSE(laneRect("column/ufs-commands/size_bytes").isEmpty());
+}
+
 TEST_F(Tables, GroupsCountAndSumAndOpen)
 {
     showTable("UFS commands");
@@ -137,15 +145,17 @@ TEST_F(Tables, WhatTheRecordingCannotTellIsMarkedAndExplained)
 {
     const auto made = std::make_shared<const Table>(Table{
         .rowCount = 1,
-        .columns = {{.name = "a", .title = "Size", .get = [](Row) { return Value(); }, .hint = "Record x."},
-                    {.name = "b", .title = "Size", .get = [](Row) { return Value(7); }, .hint = "A bound.", .isEstimate = true},
-                    {.name = "c", .title = "Other", .get = [](Row) { return Value(); }}}});
+        .columns = {
+            {.name = "a", .title = "Size", .get = [](Row) { return Value(); }, .hint = "Record x."},
+            {.name = "b", .title = "Size", .get = [](Row) { return Value(7); }, .hint = "A bound.", .isEstimate = true},
+            {.name = "c", .title = "Other", .get = [](Row) { return Value(); }}}});
     ui::PageModel page(session(), nullptr);
     page.setList({session().presentation(), made, RowSet::all(1)}, made->columns);
     page.setPage(0, 1);
     QStringList shown;
     for (int column = 0; column < 3; ++column)
-        shown << page.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + '|' + page.index(0, column).data().toString();
+        shown << page.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString() + '|' +
+                     page.index(0, column).data().toString();
     EXPECT_EQ(shown, (QStringList{"Size*|?", "Size (b)*|≈ 7", "Other|"}));
     EXPECT_TRUE(page.index(0, 0).data(Qt::ToolTipRole).toString().contains("Record x."));
     EXPECT_TRUE(page.headerData(1, Qt::Horizontal, Qt::ToolTipRole).toString().contains("A bound."));
