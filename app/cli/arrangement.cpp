@@ -41,14 +41,21 @@ void Arrangement::addParameters(Parameters& parameters)
     };
 }
 
-Rows Arrangement::apply(const Rows& rows, UnknownNames unknown, const Job& job) const
+std::vector<std::string> Arrangement::groupingAndSortColumns() const
 {
-    if (!measures_.empty() && !groupBy_)
-        throw UsageError("--measure needs --group-by.");
+    std::vector<std::string> names = measures_;
+    for (const std::optional<std::string>& name : {groupBy_, sortBy_}) {
+        if (name)
+            names.push_back(*name);
+    }
+    return names;
+}
+
+Rows Arrangement::apply(const Rows& source, UnknownNames unknown, const Job& job) const
+{
     if (descending_ && !sortBy_)
         throw UsageError("--descending needs --sort.");
 
-    const Rows source = groupBy_ ? grouped(rows, unknown, job) : rows;
     const std::size_t count = std::min(limit_, source.rows.size());
     std::shared_ptr<const BigVector<Row>> order;
     if (sortBy_) {
@@ -67,20 +74,25 @@ Rows Arrangement::apply(const Rows& rows, UnknownNames unknown, const Job& job) 
     const RowSet kept = order || count == 0 ? RowSet::all(count)
                                             : source.rows & RowSet::all(std::size_t{source.rows.at(count - 1)} + 1);
     // It keeps the table alive that its columns read from.
-    const auto both = std::make_shared<const std::pair<Table, TablePtr>>(std::move(plain), rows.table);
+    const auto both = std::make_shared<const std::pair<Table, TablePtr>>(std::move(plain), source.table);
     return {TablePtr(both, &both->first), kept};
 }
 
 Rows Arrangement::grouped(const Rows& rows, UnknownNames unknown, const Job& job) const
 {
+    if (!measures_.empty() && !groupBy_)
+        throw UsageError("--measure needs --group-by.");
+    if (!groupBy_)
+        return rows;
+
     std::vector<Column> measures;
     for (const std::string& name : measures_) {
         if (measures.emplace_back(namedColumn(*rows.table, name, unknown)).unit == Unit::Text)
             throw UsageError(fmt::format("--measure: {} holds text, which has no sum.", printable(name)));
     }
     const Column key = namedColumn(*rows.table, *groupBy_, unknown);
-    const auto groups = std::make_shared<const Table>(groupRows(*rows.table, rows.rows, key, measures, job));
-    return {groups, RowSet::all(groups->rowCount)};
+    const auto both = std::make_shared<const std::pair<Table, TablePtr>>(groupRows(*rows.table, rows.rows, key, measures, job), rows.table);
+    return {TablePtr(both, &both->first), RowSet::all(both->first.rowCount)};
 }
 
 }  // namespace tracelane::cli

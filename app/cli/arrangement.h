@@ -12,13 +12,15 @@ class Arrangement {
 public:
     void addParameters(Parameters& parameters);
 
-    // A plain table of just these rows. Throws UsageError for a column that the table lacks, except that with
+    // The rows after --group-by, and then a plain table of just those rows and columns that are to be printed.
+    // Both throw UsageError for a column that the table lacks, except that with
     // MatchNothing a field that this recording lacks is unknown in every row.
+    [[nodiscard]] Rows grouped(const Rows& rows, UnknownNames unknown, const Job& job) const;
     [[nodiscard]] Rows apply(const Rows& rows, UnknownNames unknown, const Job& job) const;
 
-private:
-    [[nodiscard]] Rows grouped(const Rows& rows, UnknownNames unknown, const Job& job) const;
+    [[nodiscard]] std::vector<std::string> groupingAndSortColumns() const;
 
+private:
     std::optional<std::string> groupBy_;
     std::vector<std::string> measures_;
     std::optional<std::string> sortBy_;

@@ -1,9 +1,10 @@
 #include "core/document/compare.h"
 
 #include "app/cli/destination.h"
+#include "app/cli/fail_if.h"
+#include "app/cli/hints.h"
 #include "app/cli/options.h"
 #include "core/query/time_text.h"
-#include "core/view/display.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,18 +23,6 @@ UsageError notComparable(const std::string& table, const Document& document, con
                                   table, fmt::join(names, ", "))};
 }
 
-// "2 rows: READ_10; WRITE_10"
-std::string describeMatches(const Comparison& comparison, const RowSet& matches)
-{
-    constexpr std::size_t mostNamed = 10;
-    std::string text = counted(matches.size(), "row");
-    for (std::size_t at = 0; at < std::min(matches.size(), mostNamed); ++at) {
-        if (const std::string title = comparison.title(matches.at(at)); !title.empty())
-            text += (at == 0 ? ": " : "; ") + title;
-    }
-    return matches.size() > mostNamed ? text + " and more" : text;
-}
-
 class CompareCommand final : public Command {
 public:
     [[nodiscard]] Help help() const override
@@ -41,7 +30,7 @@ public:
         return {"compare",
                 "Print a summary table of two runs, with the change in each measure",
                 {"compare ufs-summary old.data new.data",
-                 "compare ufs-summary old.data new.data --fail-if 'latency_p99_ns_change_pct > 10'",
+                 "compare ufs-summary old.data new.data --fail-if 'latency_p99_ns_verdict == worse'",
                  "compare fsync-summary perf.data perf.data --time-before ,40 --time-after 40,"}};
     }
 
@@ -56,16 +45,7 @@ public:
                                  .take = [this](const std::string& word) { table_ = word; }}),
                        required(pathParameter("BEFORE", "", "The first recording", files_[0])),
                        required(pathParameter("AFTER", "", "The second recording, which may be the same", files_[1])),
-                       {.names = "--fail-if",
-                        .valueName = "EXPR",
-                        .help = "Exit with status 3 if a row of the result matches this filter",
-                        .take =
-                            [this](const std::string& text) {
-                                // Most likely a variable that a script forgot to set, and a check that can never fail.
-                                if (text.find_first_not_of(" \t\n") == std::string::npos)
-                                    throw std::invalid_argument("the condition is empty");
-                                failIf_ = text;
-                            }},
+                       failIf_.parameter(),
                        formatParameter({Text, Csv, Jsonl}, options_.format),
                        outputParameter(target_)};
         addQuery(all, query_);
@@ -84,16 +64,6 @@ public:
 
     [[nodiscard]] ExitStatus run(Console& console) override
     {
-        try {
-            return compare(Filter::parse(failIf_), console);
-        } catch (const FilterError& wrong) {
-            throw filterUsageError(failIf_, wrong);
-        }
-    }
-
-private:
-    [[nodiscard]] ExitStatus compare(const Filter& condition, Console& console)
-    {
         const Job& job = console.job();
         const TableSpec* spec = knownTable(table_);
         const bool isOneFile = files_[0] == files_[1];
@@ -104,7 +74,8 @@ private:
         const DocumentPtr after = isOneFile ? before : inputs_.open(files_[1], job);
 
         const Rows rowsBefore = rowsOf(*before, times_[0], console);
-        const Comparison comparison(rowsBefore, rowsOf(*after, times_[1], console), job);
+        const Rows rowsAfter = rowsOf(*after, times_[1], console);
+        const Comparison comparison(rowsBefore, rowsAfter, job);
         console.warn(before->trace().info().fileName, before->problems());
         if (!isOneFile)
             console.warn(after->trace().info().fileName, after->problems());
@@ -112,20 +83,27 @@ private:
             console.warn(fmt::format("Neither run has a row of {} to compare. {}", table_,
                                      before->table(table_, job)->rowCount == 0 ? spec->whyEmpty : ""));
 
-        const Table wide = comparison.wide();
-        const RowSet rows = RowSet::all(wide.rowCount);
-        const RowSet matches = condition.empty() ? RowSet() : condition.bind(wide).select(rows, job);
-        const Table shown = options_.format == ExportFormat::Text ? comparison.byMeasure() : wide;
+        failIf_.judge(comparison, job);
+        const Table shown = options_.format == ExportFormat::Text ? comparison.byMeasure() : comparison.wide();
         exportRows(shown, RowSet::all(shown.rowCount), options_, output, job);
         before->trace().checkUnchanged();
         after->trace().checkUnchanged();
         output.commit();
-        if (matches.empty())
-            return ExitStatus::Done;
-        console.error(fmt::format("--fail-if matches {}.", describeMatches(comparison, matches)));
-        return ExitStatus::ConditionMatched;
+
+        Hints hints;
+        const std::vector<std::string> filtered = namesIn(query_.filter);
+        for (const auto& [document, rows] : {std::pair(before, rowsBefore), std::pair(after, rowsAfter)}) {
+            hints.add(*document, table_, filtered, job);
+            for (const Column& column : rows.table->columns) {
+                if (!rows.rows.empty() && (column.role != ColumnRole::Other || column.unit == Unit::Text))
+                    hints.add(*document, column);
+            }
+        }
+        hints.print(console, isOneFile ? 1 : 2);
+        return failIf_.finish(console);
     }
 
+private:
     [[nodiscard]] Rows rowsOf(const Document& document, std::optional<TimeRange> time, Console& console) const
     {
         return queryRows(document, table_, {query_.filter, time.value_or(query_.time)}, console);
@@ -134,7 +112,7 @@ private:
     std::string table_;
     std::array<std::filesystem::path, 2> files_;
     std::array<std::optional<TimeRange>, 2> times_;
-    std::string failIf_;
+    FailIf failIf_;
     std::filesystem::path target_;
     Inputs inputs_;
     Query query_;

@@ -26,8 +26,7 @@ std::string withoutControls(Bytes text)
 
 }  // namespace
 
-// The file is opened only when there is something to write. Until then Ctrl+C needs no clearing up, and so it ends
-// even a wait for standard input.
+// The file is opened only when there is something to write, so that no draft lies about meanwhile.
 Destination::Destination(std::filesystem::path target, std::vector<std::filesystem::path> inputs, Console& console)
     : target_(target == "-" ? std::filesystem::path() : std::move(target)), inputs_(std::move(inputs)),
       console_(console), isTerminal_(target_.empty() && platform::isTerminal(stdout))
@@ -38,7 +37,8 @@ Destination::Destination(std::filesystem::path target, std::vector<std::filesyst
 
 void Destination::write(Bytes bytes)
 {
-    opened().write(isTerminal_ ? Bytes(withoutControls(bytes)) : bytes);
+    Output& output = opened();
+    output.write(isTerminal_ ? Bytes(withoutControls(bytes)) : bytes);
 }
 
 void Destination::commit()
@@ -51,16 +51,18 @@ Output& Destination::opened()
 {
     if (output_)
         return *output_;
-    const bool isFile = !target_.empty() && !isDeviceOrPipe(target_);
-    std::error_code unknown;
-    if (isFile)
-        guard_.emplace(console_.stopSource());
-    else if (!std::filesystem::is_regular_file("/dev/stdout", unknown))
-        console_.endProgress();  // A pipe too may end on this terminal, in a pager.
-    if (target_.empty())
+    bool isStream = true;
+    if (target_.empty()) {
         output_ = std::make_unique<StandardOutput>();
-    else
-        output_ = std::make_unique<FileOutput>(target_, inputs_);
+    } else {
+        auto file = std::make_unique<FileOutput>(target_, inputs_);
+        isTerminal_ = file->isTerminal();
+        isStream = file->isWrittenThrough();
+        output_ = std::move(file);
+    }
+    std::error_code unknown;
+    if (isStream && !std::filesystem::is_regular_file("/dev/stdout", unknown))
+        console_.endProgress();  // A pipe too may end on this terminal, in a pager.
     return *output_;
 }
 

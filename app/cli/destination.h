@@ -1,11 +1,9 @@
 #pragma once
 
 #include "app/cli/console.h"
-#include "app/cli/signals.h"
 #include "core/io/output.h"
 
 #include <memory>
-#include <optional>
 #include <vector>
 
 namespace tracelane::cli {
@@ -26,7 +24,6 @@ private:
     std::vector<std::filesystem::path> inputs_;
     Console& console_;
     bool isTerminal_;
-    std::optional<InterruptGuard> guard_;  // Outlives the output, and so its draft.
     std::unique_ptr<Output> output_;
 };
 

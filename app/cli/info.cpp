@@ -54,16 +54,44 @@ std::string factsText(const Trace& trace)
     return text;
 }
 
-std::string infoText(const Trace& trace)
+// What is wrong with a recording, or was assumed about it.
+struct Diagnosis {
+    Problems problems;
+    bool isAnalysed = false;  // Else they are only the reader's.
+};
+
+// The analyses take several times as long as reading, which is felt only with many events.
+constexpr std::size_t mostEventsAnalysedUnasked = 1'000'000;
+
+Diagnosis diagnose(const Document& document, bool mustAnalyse, const Job& job)
+{
+    const bool analyses = mustAnalyse || document.trace().size() <= mostEventsAnalysedUnasked;
+    if (analyses) {
+        const std::vector<TableSpec>& specs = Document::tableSpecs();
+        parallelFor(specs.size(), job, [&](std::size_t at) {
+            job.report("Analysing", static_cast<double>(at) / static_cast<double>(specs.size()));
+            if (specs[at].listed)
+                static_cast<void>(document.table(specs[at].name, job));
+        });
+        static_cast<void>(document.lanes(job));
+        document.trace().checkUnchanged();
+    }
+    return {document.problems(), analyses};
+}
+
+std::string infoText(const Trace& trace, const Diagnosis& diagnosis)
 {
     std::string text = factsText(trace);
     if (!trace.types().empty())
         text += "\nEvents by type:\n";
     for (const EventType& type : trace.types())
         text += fmt::format("{:>13}  {}\n", displayCount(type.count), printable(type.name));
-    text += trace.problems().empty() ? "\nProblems: none\n" : "\nProblems:\n";
-    for (const Problem& problem : trace.problems())
+    text += diagnosis.isAnalysed ? "\nProblems:" : "\nProblems in reading:";
+    text += diagnosis.problems.empty() ? " none\n" : "\n";
+    for (const Problem& problem : diagnosis.problems)
         text += fmt::format("  {}: {}\n", problem.severity == Severity::Note ? "note" : "warning", problem.message);
+    if (!diagnosis.isAnalysed)
+        text += "The recording is large, so its analyses were not run. Add --analyse for their problems and notes.\n";
     return text;
 }
 
@@ -77,7 +105,7 @@ InfoJson problemJson(const Problem& problem)
             {"end_ns", problem.range ? InfoJson(problem.range->end) : InfoJson()}};
 }
 
-std::string infoJson(const Trace& trace)
+std::string infoJson(const Trace& trace, const Diagnosis& diagnosis)
 {
     const TraceInfo& info = trace.info();
     const auto known = [](const std::string& text) { return text.empty() ? InfoJson() : InfoJson(toUtf8(text)); };
@@ -97,12 +125,12 @@ std::string infoJson(const Trace& trace)
                   {"events", trace.size()},
                   {"event_counts", InfoJson::object()},
                   {"lost", trace.lostCount()},
-                  {"problems", InfoJson::array()}};
+                  {"problems", InfoJson::array()}, {"analysed", diagnosis.isAnalysed}};
     for (const EventType& type : trace.types()) {
         if (type.count > 0)
             json["event_counts"][toUtf8(type.name)] = type.count;
     }
-    for (const Problem& problem : trace.problems())
+    for (const Problem& problem : diagnosis.problems)
         json["problems"].push_back(problemJson(problem));
     return json.dump(2, ' ', true) + '\n';
 }
@@ -121,6 +149,7 @@ public:
         Parameters all{recordingParameter(file_),
                        choiceParameter("--format", {"text", "json"}, "The shape of the output",
                                        [this](std::size_t index) { asJson_ = index == 1; }),
+                       flagParameter("--analyse", "Add the analyses' problems even past a million events", mustAnalyse_),
                        outputParameter(target_)};
         inputs_.addReading(all);
         return all;
@@ -131,8 +160,9 @@ public:
         Destination output(target_, inputs_.with({file_}), console);
         const DocumentPtr document = inputs_.open(file_, console.job());
         const Trace& trace = document->trace();
-        console.warn(trace.info().fileName, trace.problems());
-        output.write(asJson_ ? infoJson(trace) : infoText(trace));
+        const Diagnosis diagnosis = diagnose(*document, mustAnalyse_, console.job());
+        console.warn(trace.info().fileName, diagnosis.problems);
+        output.write(asJson_ ? infoJson(trace, diagnosis) : infoText(trace, diagnosis));
         output.commit();
         return ExitStatus::Done;
     }
@@ -142,6 +172,7 @@ private:
     std::filesystem::path target_;
     Inputs inputs_;
     bool asJson_ = false;
+    bool mustAnalyse_ = false;
 };
 
 }  // namespace

@@ -2,8 +2,9 @@
 #include "app/cli/console.h"
 #include "app/cli/signals.h"
 #include "core/base/text.h"
+#include "core/io/draft.h"
 #include "core/io/output.h"
-#include "core/io/platform.h"
+#include "core/readers/archive_members.h"
 
 namespace tracelane::cli {
 namespace {
@@ -23,6 +24,11 @@ ExitStatus runCommandLine(std::vector<std::string> arguments)
         return ExitStatus::Done;
     } catch (const Cancelled&) {
         return ExitStatus::InputOrOutputFailed;  // Only a signal cancels, and it ends the program below.
+    } catch (const MemberNeeded& needed) {
+        std::string message = needed.what();
+        for (const std::string& member : needed.members())
+            message += "\n  " + printable(needed.file()) + "::" + member;
+        console.error(message);
     } catch (const UsageError& wrong) {
         console.error(wrong.what());
         return ExitStatus::WrongUsage;
@@ -40,7 +46,7 @@ ExitStatus runCommandLine(std::vector<std::string> arguments)
 int main(int argc, char** argv)
 {
     using namespace tracelane;
-    cli::makeWriteSignalsErrors();
+    platform::makeWriteSignalsErrors();
     const cli::ExitStatus status = cli::runCommandLine(platform::arguments(argc, argv));
     cli::endIfInterrupted();
     return static_cast<int>(status);

@@ -1,5 +1,7 @@
 #include "app/cli/arrangement.h"
 #include "app/cli/destination.h"
+#include "app/cli/fail_if.h"
+#include "app/cli/hints.h"
 #include "app/cli/options.h"
 #include "app/cli/table_stack.h"
 #include "core/base/error.h"
@@ -42,6 +44,7 @@ public:
                  "report ufs-commands perf.data --filter 'name == WRITE_10 && latency_ns > 2ms'",
                  "report ufs-commands perf.data --sort latency_ns --descending --limit 10",
                  "report ufs-commands perf.data --group-by comm --measure latency_ns",
+                 "report ufs-summary perf.data --fail-if 'name == READ_10 && latency_p99_ns > 20ms'",
                  "report ufs-summary *.data --format csv -o summary.csv"}};
     }
 
@@ -55,6 +58,7 @@ public:
                         .kind = Parameter::Kind::Many,
                         .take = takeWord},
                        flagParameter("--list", "Name the tables, and count their rows in FILE", lists_),
+                       failIf_.parameter(),
                        formatParameter({Text, Csv, Jsonl}, options_.format),
                        outputParameter(target_)};
         addQuery(all, query_);
@@ -71,6 +75,8 @@ public:
         if (lists_ ? words_.size() > 1 : words_.size() < 2)
             throw UsageError(
                 "Give a table and recordings, as in `report ufs-summary perf.data`, or `report --list FILE`.");
+        if (lists_ && !failIf_.condition().empty())
+            throw UsageError("--fail-if needs a table, not --list.");
         std::transform(words_.begin() + (lists_ ? 0 : 1), words_.end(), std::back_inserter(files_), pathFromText);
 
         Destination output(target_, inputs_.with(files_), console);
@@ -83,7 +89,8 @@ public:
         if (document)
             document->trace().checkUnchanged();
         output.commit();
-        return ExitStatus::Done;
+        hints_.print(console);
+        return failIf_.finish(console);
     }
 
 private:
@@ -95,7 +102,7 @@ private:
         return {table, RowSet::all(table->rowCount)};
     }
 
-    [[nodiscard]] Rows rowsOf(const Document& document, Console& console) const
+    [[nodiscard]] Rows rowsOf(const Document& document, Console& console)
     {
         const std::string& file = document.trace().info().fileName;
         const Rows rows = queryRows(document, words_.front(), query_, console);
@@ -103,7 +110,22 @@ private:
         if (rows.rows.empty() && spec_ && !spec_->whyEmpty.empty() && options_.format == ExportFormat::Text &&
             document.table(spec_->name, console.job())->rowCount == 0)
             console.error(fmt::format("{}: {} has no rows. {}", printable(file), spec_->name, spec_->whyEmpty));
-        return arrangement_.apply(rows, query_.unknownNames, console.job());
+        const Rows groups = arrangement_.grouped(rows, query_.unknownNames, console.job());
+        failIf_.judge(groups, files_.size() > 1 ? file : "", console.job());
+        Rows printed = arrangement_.apply(groups, query_.unknownNames, console.job());
+        noteHints(document, printed, console.job());
+        return printed;
+    }
+
+    void noteHints(const Document& document, const Rows& printed, const Job& job)
+    {
+        if (!printed.rows.empty()) {
+            for (const Column& column : printed.table->columns)
+                hints_.add(document, column);
+        }
+        for (const std::vector<std::string>& names :
+             {namesIn(query_.filter), namesIn(failIf_.condition()), arrangement_.groupingAndSortColumns()})
+            hints_.add(document, words_.front(), names, job);
     }
 
     [[nodiscard]] std::optional<std::string> whyFilterCannotMatch(const Document& document, const Job& job) const
@@ -123,15 +145,15 @@ private:
         query_.unknownNames = UnknownNames::MatchNothing;
         TableStack stack(options_, output);
         std::size_t failures = 0;
-        std::optional<std::string> doubt = "";  // Stays only if the filter suits none of the recordings.
+        std::optional<std::string> filterMistake = "";  // Stays only if the filter suits none of the recordings.
         for (const std::filesystem::path& file : files_) {
             DocumentPtr document;
             Rows rows;
             try {
                 document = inputs_.open(file, console.job());
                 rows = rowsOf(*document, console);
-                if (doubt)
-                    doubt = whyFilterCannotMatch(*document, console.job());
+                if (filterMistake)
+                    filterMistake = whyFilterCannotMatch(*document, console.job());
                 document->trace().checkUnchanged();
             } catch (const Error& failure) {
                 console.error(failure.what());
@@ -144,11 +166,13 @@ private:
         if (failures < files_.size()) {
             stack.finish(console.job());
             output.commit();
-            if (doubt)
-                console.warn(*doubt);
+            if (filterMistake)
+                console.warn(*filterMistake);
         }
+        hints_.print(console, files_.size() - failures);
+        const ExitStatus judged = failIf_.finish(console);
         if (failures == 0)
-            return ExitStatus::Done;
+            return judged;
         console.error(fmt::format("{} of {} recordings could not be read.", failures, files_.size()));
         return ExitStatus::InputOrOutputFailed;
     }
@@ -161,6 +185,8 @@ private:
     Inputs inputs_;
     Query query_;
     Arrangement arrangement_;
+    FailIf failIf_;
+    Hints hints_;
     ExportOptions options_;
 };
 

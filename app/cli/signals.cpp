@@ -50,14 +50,6 @@ void passSignalOn(const std::stop_token& guardEnds, const std::stop_source& work
 
 }  // namespace
 
-void makeWriteSignalsErrors()
-{
-#ifdef SIGPIPE
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-#endif
-}
-
 InterruptGuard::InterruptGuard(std::stop_source work)
 {
     try {

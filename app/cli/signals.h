@@ -5,9 +5,6 @@
 
 namespace tracelane::cli {
 
-// A closed pipe or a file past its size limit then fails the write instead of killing the program.
-void makeWriteSignalsErrors();
-
 // While it lives, Ctrl+C and requests to terminate stop the work, so that a half-written file is cleared away.
 class InterruptGuard {
 public:

@@ -91,4 +91,12 @@ std::variant<Arguments, int> parseArguments(int argc, char** argv)
     return arguments;
 }
 
+std::vector<std::filesystem::path> inputFilesOf(const Arguments& arguments)
+{
+    std::vector<std::filesystem::path> inputs = arguments.rules;
+    inputs.insert(inputs.end(), {arguments.file, arguments.compare, arguments.formats, arguments.kallsyms});
+    std::erase(inputs, std::filesystem::path());
+    return inputs;
+}
+
 }  // namespace tracelane::app

@@ -28,4 +28,7 @@ struct Arguments {
 // Or the exit status, once help, the version or a mistake has been printed. Needs no display.
 [[nodiscard]] std::variant<Arguments, int> parseArguments(int argc, char** argv);
 
+// What an output must never replace.
+[[nodiscard]] std::vector<std::filesystem::path> inputFilesOf(const Arguments& arguments);
+
 }  // namespace tracelane::app

@@ -2,6 +2,7 @@
 #include "app/window/report.h"
 #include "core/analysis/rules/rule_files.h"
 #include "core/base/error.h"
+#include "core/io/draft.h"
 #include "core/io/output.h"
 #include "core/view/display.h"
 #include "ui/compare/compare_feature.h"
@@ -16,6 +17,7 @@
 #include <QApplication>
 #include <QBuffer>
 #include <QIcon>
+#include <QInputDialog>
 #include <QLoggingCategory>
 #include <iostream>
 
@@ -73,7 +75,7 @@ void savePicture(MainWindow& window, const Arguments& arguments)
     QBuffer png;
     QWidget* comparison = window.findChild<ui::CompareWindow*>();
     (comparison ? comparison : &window)->grab().save(&png, "PNG");
-    FileOutput output(arguments.screenshot, std::array{arguments.file, arguments.compare});
+    FileOutput output(arguments.screenshot, inputFilesOf(arguments));
     output.write({png.data().constData(), static_cast<std::size_t>(png.data().size())});
     output.commit();
 }
@@ -91,6 +93,8 @@ int runUnattended(MainWindow& window, const Arguments& arguments)
         });
     openFromArguments(window, arguments);
     ui::settle();
+    if (auto* question = window.findChild<QInputDialog*>())
+        question->reject();
     QObject::disconnect(listening);
     if (ui::checkFilter(window.session(), arguments.filter) || timeMistake(window.session(), arguments))
         return 2;
@@ -159,8 +163,11 @@ int start(int argc, char** argv)
 
 int main(int argc, char** argv)
 {
+    tracelane::platform::makeWriteSignalsErrors();
     try {
         return tracelane::app::start(argc, argv);
+    } catch (const tracelane::OutputClosed&) {
+        return 0;
     } catch (const std::exception& failure) {
         std::fprintf(stderr, "tracelane: %s\n", failure.what());
         return 1;

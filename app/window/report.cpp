@@ -43,11 +43,8 @@ ReportRequest reportRequestFor(const Arguments& arguments)
 int writeReportFor(const Arguments& arguments)
 {
     try {
-        std::vector<std::filesystem::path> inputs = arguments.rules;
-        inputs.insert(inputs.end(), {arguments.file, arguments.formats, arguments.kallsyms});
-        std::erase(inputs, std::filesystem::path());
         const ReportRequest request = reportRequestFor(arguments);
-        writeReport(request, arguments.report, {}, inputs);
+        writeReport(request, arguments.report, {}, inputFilesOf(arguments));
         for (const Run& side : request.runs) {
             for (const Problem& problem : side.document->problems()) {
                 if (problem.severity == Severity::Warning)
@@ -55,7 +52,7 @@ int writeReportFor(const Arguments& arguments)
             }
         }
         return 0;
-    } catch (const std::exception& error) {
+    } catch (const Error& error) {
         std::cerr << "tracelane: " << error.what() << '\n';
         return 1;
     }

@@ -72,10 +72,14 @@ std::optional<std::string> ArchiveReader::next()
         isEncrypted_ = archive_entry_is_encrypted(entry) != 0;
         const char* utf8 = archive_entry_pathname_utf8(entry);
         const char* stored = utf8 ? utf8 : archive_entry_pathname(entry);
-        Bytes name = stored ? stored : "";
-        while (name.starts_with("./"))
-            name.remove_prefix(2);
-        return name.empty() ? fmt::format("file-{}", entries_) : printable(name);
+        // ARCHIVE::MEMBER is handled as a path, so the name must not lead out of it.
+        std::string name;
+        const auto path = pathFromText(printable(stored ? stored : "")).lexically_normal().relative_path();
+        for (const auto& part : path) {
+            if (part != ".." && part != "." && !part.empty())
+                name += (name.empty() ? "" : "/") + pathText(part);
+        }
+        return name.empty() ? fmt::format("file-{}", entries_) : name;
     }
 }
 

@@ -2,7 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/io/platform.h"
+#include "core/base/text_scan.h"
+#include "core/io/archive.h"
+#include "core/io/draft.h"
 
 #include <cerrno>
 #include <fmt/format.h>
@@ -34,6 +36,40 @@ bool isPartOfInput(const std::filesystem::path& target, const std::filesystem::p
            std::filesystem::equivalent(target.parent_path(), input, missing);
 }
 
+// /dev/fd/N, which is /proc/PID/fd/N on Linux. It looks like a link, but stands for an open file.
+bool isDescriptor(const std::filesystem::path& resolved)
+{
+    const std::filesystem::path folder = resolved.parent_path();
+    return folder == "/dev/fd" || (folder.filename() == "fd" && pathText(folder).starts_with("/proc/"));
+}
+
+// Where the path leads, whether or not a file is there yet. It stops at a descriptor.
+std::filesystem::path followLinks(std::filesystem::path path)
+{
+    constexpr int mostLinks = 40;
+    std::error_code error;
+    for (int links = 0; links < mostLinks; ++links) {
+        const auto folder = std::filesystem::canonical(std::filesystem::absolute(path, error).parent_path(), error);
+        if (error)
+            break;
+        path = folder / path.filename();
+        if (isDescriptor(path) || !std::filesystem::is_symlink(path, error))
+            break;
+        path = folder / std::filesystem::read_symlink(path, error);
+    }
+    return path;
+}
+
+platform::File openDescriptor(const std::filesystem::path& path)
+{
+    std::error_code unknown;
+    const std::string name = pathText(path.filename());
+    std::string_view digits = name;
+    const std::optional<int> number = scan::takeNumber<int>(digits);
+    const bool isOwn = number && digits.empty() && std::filesystem::equivalent(path.parent_path(), "/dev/fd", unknown);
+    return isOwn ? platform::duplicateForWriting(*number) : platform::open(path, "ab");
+}
+
 }  // namespace
 
 StandardOutput::StandardOutput()
@@ -54,40 +90,39 @@ void StandardOutput::commit()
 }
 
 FileOutput::FileOutput(const std::filesystem::path& target, std::span<const std::filesystem::path> inputs)
-    : name_(pathText(target))
+    : name_(pathText(target)), target_(followLinks(target))
 {
-    // Through any link, so that the file is replaced and the link stays.
-    std::error_code unresolved;
-    target_ = std::filesystem::weakly_canonical(std::filesystem::absolute(target, unresolved), unresolved);
-    if (unresolved)
-        target_ = target;
     for (const std::filesystem::path& input : inputs) {
-        if (isPartOfInput(target_, input))
+        if (isPartOfInput(target_, splitMemberPath(input).file))
             throw Error(name_, "it is an input, which is never overwritten", "Choose another name for the output");
     }
 
-    const auto status = std::filesystem::status(target, unresolved);
-    if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
-        file_ = platform::open(target, "wb").release();
+    std::error_code unresolved;
+    const auto status = std::filesystem::symlink_status(target_, unresolved);
+    if (isDescriptor(target_)) {
+        file_ = openDescriptor(target_).release();
+    } else if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
+        file_ = platform::open(target_, "wb").release();
     } else {
-        if (std::filesystem::exists(status) && !platform::open(target, "ab"))
+        if (std::filesystem::exists(status) && !platform::open(target_, "ab"))
             fail(errno);  // Renaming would get round a read-only file's protection.
-        draft_ = target_.parent_path() / fmt::format(".tracelane-{:08x}.part", std::random_device()());
-        file_ = platform::open(draft_, "wb").release();
+        draft_ = std::make_unique<platform::Draft>(target_.parent_path() /
+                                                   fmt::format(".tracelane-{:08x}.part", std::random_device()()));
+        file_ = draft_->create(target_).release();
     }
     if (!file_)
         fail(errno);
-    if (std::filesystem::is_regular_file(status))
-        std::filesystem::permissions(draft_, status.permissions(), unresolved);
 }
 
 FileOutput::~FileOutput()
 {
     if (file_)
         std::fclose(file_);
-    std::error_code ignored;
-    if (!draft_.empty())
-        std::filesystem::remove(draft_, ignored);
+}
+
+bool FileOutput::isTerminal() const
+{
+    return platform::isTerminal(file_);
 }
 
 void FileOutput::write(Bytes bytes)
@@ -98,17 +133,16 @@ void FileOutput::write(Bytes bytes)
 
 void FileOutput::commit()
 {
-    if (std::fflush(file_) != 0 || (!draft_.empty() && !platform::syncToDisk(file_)))
+    if (std::fflush(file_) != 0 || (draft_ && !platform::syncToDisk(file_)))
         fail(errno);
     if (std::fclose(std::exchange(file_, nullptr)) != 0)
         fail(errno);
-    if (draft_.empty())
+    if (!draft_)
         return;
     std::error_code error;
-    std::filesystem::rename(draft_, target_, error);
+    std::filesystem::rename(draft_->path(), target_, error);
     if (error)
         fail(error.default_error_condition().value());
-    draft_.clear();
 }
 
 void FileOutput::fail(int errorNumber) const

@@ -4,10 +4,15 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 
 namespace tracelane {
+
+namespace platform {
+class Draft;
+}
 
 // Where an export goes. write() and commit() throw Error, or OutputClosed.
 class Output {
@@ -38,7 +43,8 @@ public:
     void commit() override;
 };
 
-// Writes beside the target and replaces it at commit(). Without a commit the target stays as it was.
+// Writes beside the target and replaces it at commit(). Without a commit the target stays as it was, also if a
+// signal ends the program. A descriptor such as /dev/stdout, a device or a pipe is written through, never replaced.
 class FileOutput final : public Output {
 public:
     // Refuses a target that is one of the inputs, or lies in an input folder.
@@ -48,12 +54,15 @@ public:
     void write(Bytes bytes) override;
     void commit() override;
 
+    [[nodiscard]] bool isTerminal() const;
+    [[nodiscard]] bool isWrittenThrough() const { return !draft_; }
+
 private:
     [[noreturn]] void fail(int errorNumber) const;
 
     std::string name_;
     std::filesystem::path target_;
-    std::filesystem::path draft_;  // Empty for a device or a pipe, which is written directly.
+    std::unique_ptr<platform::Draft> draft_;
     std::FILE* file_ = nullptr;
 };
 

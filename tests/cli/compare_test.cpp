@@ -1,6 +1,7 @@
 #include "tests/cli/program.h"
 #include "tests/support/span_traces.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -126,6 +127,49 @@ TEST_F(CompareCommandTest, FailIfSetsTheStatusAndStillPrintsEverything)
     for (const auto& [condition, status] : cases)
         EXPECT_EQ(cli(command + shellQuoted(condition)).status, status) << condition;
     EXPECT_EQ(cli("compare ufs-summary perf.data perf.data --fail-if 'latency_p99_ns_change_pct != 0'").status, 0);
+}
+
+TEST_F(CompareCommandTest, TooFewSamplesForOnePercentileDoNotExcuseAnother)
+{
+    const auto reads = [](int microseconds) {
+        std::string text;
+        for (int read = 0; read < 200; ++read) {
+            text += fmt::format("a-7 [000] .... 1.{:06}: block_rq_issue: 8,0 R 4096 () 8 + 8 [a]\n"
+                                "a-7 [000] .... 1.{:06}: block_rq_complete: 8,0 R () 8 + 8 [0]\n",
+                                read * 1000, read * 1000 + microseconds);
+        }
+        return text;
+    };
+    folder.write("quick", reads(300));
+    folder.write("slow", reads(400));
+    for (const std::string condition :
+         {"'latency_p99_ns_verdict == worse'", "'latency_p99_ns_change_pct > 10 && few_samples == \"\"'"}) {
+        EXPECT_EQ(cli("compare block-summary quick slow --fail-if " + condition).status, 3) << condition;
+        EXPECT_EQ(cli("compare block-summary slow quick --fail-if " + condition).status, 0) << condition;
+        const CommandResult empty = cli("compare block-summary quick new --fail-if " + condition);
+        EXPECT_EQ(empty.status, 3);
+        EXPECT_THAT(empty.err, HasSubstr("nothing to judge, so it fails. The second run has no rows."));
+    }
+    EXPECT_EQ(objects("compare block-summary quick slow").at(0)["latency_p999_ns_verdict"], "unsure");
+}
+
+TEST_F(CompareCommandTest, ReportHasTheSameGate)
+{
+    const std::vector<std::tuple<std::string, int, std::string>> cases{
+        {"span-summary old --fail-if 'duration_max_ns > 100' --columns name", 3, "matches 1 row: job, read."},
+        {"span-summary old --fail-if 'duration_max_ns > 200'", 0, ""},
+        {"span-summary old new --fail-if 'duration_max_ns > 200'", 3, "new: --fail-if matches"},
+        {"spans old --limit 1 --fail-if 'duration_ns > 100'", 3, "matches 100 rows."},
+        {"spans old --group-by name --fail-if 'count > 100'", 0, ""},
+        {"ufs-summary old --fail-if 'count > 0'", 3, "There are no rows."},
+        {"ufs-summary perf.data --filter 'name == SYNCHRONIZE_CACHE' --fail-if 'bytes > 0'", 3, "bytes is unknown"},
+        {"span-summary old absent --fail-if 'count > 0'", 1, "absent"},
+        {"span-summary old --fail-if 'cuont > 0'", 2, "count"}};
+    for (const auto& [arguments, status, message] : cases) {
+        const CommandResult result = cli("report " + arguments + " --rules jobs.toml");
+        EXPECT_EQ(result.status, status) << arguments;
+        EXPECT_THAT(result.err, HasSubstr(message)) << arguments;
+    }
 }
 
 TEST_F(CompareCommandTest, SaysWhatIsWrong)

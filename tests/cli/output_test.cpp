@@ -48,6 +48,39 @@ TEST_F(CommandOutput, AFailureLeavesTheOldFileWhole)
     expectNothingChanged();
 }
 
+TEST_F(CommandOutput, WritesThroughADescriptorAndKeepsLinks)
+{
+    const std::string once = printed("report --list");
+    const CommandResult result = shell("ln -s /dev/fd/1 link; ln -s new dangling\n"
+                                       "for to in /dev/fd/1 link link /dev/stdout; do tracelane-cli report --list -o $to >> out; done\n"
+                                       "{ echo a >&3; tracelane-cli report --list -o /proc/self/fd/3; echo b >&3; } 3> shared\n"
+                                       "tracelane-cli report --list -o dangling; readlink link dangling");
+    EXPECT_EQ(result.out + result.err, "/dev/fd/1\nnew\n");
+    EXPECT_EQ(readFile(folder.path() / "out"), "old" + once + once + once + once);
+    EXPECT_EQ(readFile(folder.path() / "shared"), "a\n" + once + "b\n");
+    EXPECT_EQ(readFile(folder.path() / "new"), once);
+    EXPECT_EQ(cli("info perf.data -o /dev/fd/7 7>&-").status, 1);
+    EXPECT_EQ(cli("info perf.data -o /dev/stdin < out").status, 1);
+    EXPECT_EQ(cli("info perf.data -o /dev/stdout >> perf.data").status, 1);
+}
+
+TEST_F(CommandOutput, AReplacedFileKeepsItsOwnerGroupAndMode)
+{
+    if (shell("chmod 640 out && chown 1234:5678 out").status != 0)
+        GTEST_SKIP() << "this user may not give a file away";
+    EXPECT_EQ(shell("tracelane-cli report --list -o out && stat -c '%u %g %a' out").out, "1234 5678 640\n");
+}
+
+TEST_F(CommandOutput, AnArchiveListsItsRecordingsAndIsNeverReplaced)
+{
+    ASSERT_EQ(shell("cp perf.data b.data && tar cf all.tar perf.data b.data out").status, 0);
+    const CommandResult several = cli("info all.tar");
+    EXPECT_EQ(several.status, 1);
+    EXPECT_THAT(several.err, testing::EndsWith("\n  all.tar::perf.data\n  all.tar::b.data\n"));
+    EXPECT_EQ(printed("report ufs-summary all.tar::b.data"), printed("report ufs-summary perf.data"));
+    EXPECT_THAT(cli("info all.tar::b.data -o all.tar").err, testing::HasSubstr("never overwritten"));
+}
+
 // The signal comes once the draft exists, with far more to write than can be done by then.
 TEST_F(CommandOutput, ASignalLeavesTheOldFileWhole)
 {
