@@ -3,6 +3,7 @@
 #include "core/analysis/rules/rule_files.h"
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/io/archive.h"
 #include "core/io/output.h"
 
 #include <algorithm>
@@ -90,8 +91,8 @@ std::filesystem::path locateTrace(const std::filesystem::path& file, const Works
     for (const std::filesystem::path& candidate : {relative, absolute, folder / absolute.filename()}) {
         // Never a device or a pipe, which a stranger's workspace could name to make the reader wait for ever.
         std::error_code absent;
-        if (std::filesystem::is_regular_file(candidate, absent) ||
-            std::filesystem::is_regular_file(candidate / "data", absent))
+        if (std::filesystem::is_regular_file(splitMemberPath(candidate).file, absent) ||
+            std::filesystem::is_directory(candidate, absent))
             return candidate;
     }
     throw Error(pathText(file), fmt::format("its recording {} is missing", workspace.absolutePath),

@@ -147,7 +147,7 @@ RecordingFiles openFiles(const std::filesystem::path& path, const Job& job)
     const std::filesystem::path folder = isFolder ? path : path.parent_path();
     std::set<std::string> names{picked};
     for (const auto& entry : std::filesystem::directory_iterator(folder.empty() ? "." : folder, unreadable)) {
-        if (!entry.is_directory(unreadable))
+        if (entry.is_regular_file(unreadable))
             names.insert(pathText(entry.path().filename()));
     }
     RecordingFiles files{.names = fileSetOf(std::vector(names.begin(), names.end()), picked)};

@@ -6,7 +6,7 @@
 namespace tracelane::test {
 namespace {
 
-// Two reads without their inserts, one of which never completes.
+// Two reads whose files nothing names, one of which never completes.
 class NothingSilent : public ProgramTest {
 protected:
     NothingSilent()
@@ -19,7 +19,7 @@ protected:
     [[nodiscard]] std::vector<std::string> hintsOf(const std::string& arguments) const
     {
         std::vector<std::string> lines = splitLines(cli(arguments).err);
-        std::erase_if(lines, [](const std::string& line) { return line.find("block_rq_insert") == std::string::npos; });
+        std::erase_if(lines, [](const std::string& line) { return line.find("note:") == std::string::npos; });
         return lines;
     }
 };
@@ -34,14 +34,14 @@ TEST_F(NothingSilent, InfoHasTheProblemsOfTheAnalyses)
 
 TEST_F(NothingSilent, AHintComesOnceForAColumnThatIsPrintedOrTested)
 {
-    const auto once = testing::ElementsAre(testing::HasSubstr("note: Not fully known: queue_ns"));
-    EXPECT_THAT(hintsOf("report block-requests t.txt --columns queue_ns"), once);
-    EXPECT_THAT(hintsOf("report block-requests t.txt t.txt --columns queue_ns --format csv"), testing::SizeIs(1));
-    EXPECT_THAT(hintsOf("report block-requests t.txt --columns latency_ns --filter 'queue_ns > 0'"), once);
-    EXPECT_THAT(hintsOf("report block-requests t.txt --group-by comm --measure queue_ns"), once);
-    EXPECT_THAT(hintsOf("compare block-summary t.txt t.txt --filter 'queue_ns > 0'"), once);
-    EXPECT_THAT(hintsOf("report block-requests t.txt --columns latency_ns"), testing::IsEmpty());
-    EXPECT_EQ(printed("report block-requests t.txt --columns queue_ns --format jsonl --limit 1"), "{\"queue_ns\":null}\n");
+    const auto once = testing::ElementsAre(testing::HasSubstr("note: Not fully known: path"));
+    EXPECT_THAT(hintsOf("report block-requests t.txt --columns path"), once);
+    EXPECT_THAT(hintsOf("report block-requests t.txt t.txt --columns path --format csv"), testing::SizeIs(1));
+    EXPECT_THAT(hintsOf("report block-requests t.txt --columns size_bytes --filter 'path == x'"), once);
+    EXPECT_THAT(hintsOf("report block-requests t.txt --group-by path --columns count"), once);
+    EXPECT_THAT(hintsOf("compare block-summary t.txt t.txt --filter 'path == x'"), once);
+    EXPECT_THAT(hintsOf("report block-requests t.txt --columns size_bytes"), testing::IsEmpty());
+    EXPECT_EQ(printed("report block-requests t.txt --columns path --format jsonl --limit 1"), "{\"path\":null}\n");
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "tests/support/errors.h"
 #include "tests/support/files.h"
 
+#include <csignal>
 #include <gmock/gmock.h>
 
 namespace tracelane {
@@ -88,6 +89,22 @@ TEST(FileOutput, RefusesAnInputUnderAnyName)
     std::filesystem::create_hard_link(inputs[0], folder.path() / "hard");
     for (const char* name : {"perf.data", "./perf.data", "soft", "hard"})
         EXPECT_THAT(errorOf([&] { FileOutput(folder.path() / name, inputs); }), HasSubstr("is an input")) << name;
+}
+
+// Every file that either program writes is a FileOutput.
+TEST(FileOutputDeathTest, ASignalThatEndsTheProgramRemovesTheDraft)
+{
+    const TemporaryFolder folder;
+    for (const int number : {SIGINT, SIGTERM}) {
+        const auto writeUntilSignalled = [&] {
+            std::signal(number, SIG_DFL);
+            FileOutput output(folder.path() / "out");
+            output.write("half");
+            std::raise(number);
+        };
+        EXPECT_EXIT(writeUntilSignalled(), testing::KilledBySignal(number), "");
+        EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+    }
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "ui/window/loader.h"
 #include "ui/window/welcome_page.h"
 
+#include <QInputDialog>
 #include <QMenu>
 
 namespace tracelane::ui {
@@ -42,6 +43,7 @@ FileActions::FileActions(Shell& window, Loader& loader, Banner& offers, QMenu& m
     }));
 
     connect(&loader, &Loader::opened, this, &FileActions::noteOpened);
+    connect(&loader, &Loader::memberNeeded, this, &FileActions::chooseMember);
     // Polled, since a watch is lost when a file is replaced and never fires on many shared folders.
     connect(&watch_, &QTimer::timeout, this, &FileActions::checkFile);
     watch_.start(500);
@@ -92,6 +94,28 @@ void FileActions::chooseFormats(QFileDialog::FileMode mode)
     const QString title = mode == QFileDialog::Directory ? tr("Choose a copy of /sys/kernel/tracing")
                                                          : tr("Choose a complete recording from the same boot");
     reloadWith(&OpenRequest::formats, title, mode);
+}
+
+void FileActions::chooseMember(const OpenRequest& request, const std::vector<std::string>& members,
+                               const QString& refusal)
+{
+    const std::filesystem::path archive = splitMemberPath(request.path).file;
+    QStringList names;
+    for (const std::string& member : members)
+        names.append(QString::fromStdString(member));
+    auto* dialog = new QInputDialog(&window_);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(plainText(pathText(archive.filename())));
+    dialog->setLabelText(tr("Which recording of this archive do you want to open?"));
+    dialog->setOption(QInputDialog::UseListViewForComboBoxItems);
+    dialog->setComboBoxItems(names);
+    dialog->setOkButtonText(tr("Open"));
+    connect(dialog, &QDialog::rejected, this, [this, refusal] { emit loader_.failed(refusal); });
+    connect(dialog, &QInputDialog::textValueSelected, this, [this, archive, chosen = request](const QString& name) mutable {
+        chosen.path = pathFromText(pathText(archive) + std::string(memberSeparator) + name.toStdString());
+        window_.open(chosen);
+    });
+    dialog->open();
 }
 
 void FileActions::noteOpened()

@@ -29,6 +29,7 @@ private:
     void reload();
     void reloadWith(std::filesystem::path OpenRequest::* source, const QString& title, QFileDialog::FileMode mode);
     void chooseFormats(QFileDialog::FileMode mode);
+    void chooseMember(const OpenRequest& request, const std::vector<std::string>& members, const QString& refusal);
     void noteOpened();
     void checkFile();
 

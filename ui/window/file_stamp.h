@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/io/archive.h"
+
 #include <filesystem>
 
 namespace tracelane::ui {
@@ -10,8 +12,9 @@ struct FileStamp {
     std::uintmax_t size = 0;
     std::filesystem::file_time_type written;
 
-    [[nodiscard]] static FileStamp of(const std::filesystem::path& path)
+    [[nodiscard]] static FileStamp of(const std::filesystem::path& recording)
     {
+        const std::filesystem::path path = splitMemberPath(recording).file;
         std::error_code error;
         if (!std::filesystem::is_regular_file(path, error) && !std::filesystem::is_directory(path, error))
             return {};

@@ -1,6 +1,7 @@
 #include "ui/window/loader.h"
 
 #include "core/document/source.h"
+#include "core/readers/archive_members.h"
 
 #include <QScopedValueRollback>
 
@@ -24,7 +25,10 @@ Loader::Loader(Session& session, QObject* parent) : QObject(parent), session_(se
 {
     connect(&job_, &LatestJob::failed, this, [this](const QString& message) {
         putBack();
-        emit failed(message);
+        if (const auto choice = std::exchange(toChooseFrom_, nullptr); choice && !choice->second.empty())
+            emit memberNeeded(choice->first, choice->second, message);
+        else
+            emit failed(message);
     });
     connect(&session, &Session::stateChanged, this, &Loader::followOptions);
 }
@@ -39,6 +43,7 @@ void Loader::open(OpenRequest request)
     if (isOpening_)
         putBack();
     isOpening_ = true;
+    toChooseFrom_.reset();
     std::error_code unresolved;
     if (request.path != "-")
         request.path = std::filesystem::absolute(request.path, unresolved).lexically_normal();
@@ -66,14 +71,22 @@ void Loader::show(DocumentPtr document, OpenRequest request)
     if (isOpening_)
         putBack();
     isOpening_ = true;
+    toChooseFrom_.reset();
     analyse(std::make_shared<Load>(Load{.request = std::move(request)}), std::move(document));
 }
 
 void Loader::read(const LoadPtr& load)
 {
+    toChooseFrom_ = std::make_shared<decltype(toChooseFrom_)::element_type>();
     job_.start(
-        [load](const Job& job) {
-            DocumentPtr document = openDocument(load->source, job);
+        [load, choice = toChooseFrom_](const Job& job) {
+            DocumentPtr document;
+            try {
+                document = openDocument(load->source, job);
+            } catch (const MemberNeeded& needed) {
+                *choice = {load->request, needed.members()};
+                throw;
+            }
             const bool previews = !load->request.keepView && document->trace().size() >= eventsForSecondPreview;
             return previews ? presentPreview(std::move(document), job) : present(std::move(document), job);
         },
@@ -142,6 +155,7 @@ void Loader::cancel()
     if (!isLoading())
         return;
     job_.cancel();
+    toChooseFrom_.reset();
     putBack();
 }
 

@@ -32,6 +32,9 @@ signals:
     void opened();
     void failed(const QString& message);
 
+    // In place of failed(), for an archive with several recordings. `message` is for when none is chosen.
+    void memberNeeded(const OpenRequest& request, const std::vector<std::string>& members, const QString& message);
+
 private:
     struct Load;
     using LoadPtr = std::shared_ptr<const Load>;
@@ -55,6 +58,7 @@ private:
     OpenRequest current_;
     FileStamp stamp_;
     std::optional<Displaced> displaced_;  // Set while a preview stands in its place.
+    std::shared_ptr<std::pair<OpenRequest, std::vector<std::string>>> toChooseFrom_;  // Filled by a read that fails.
     bool isOpening_ = false;
     bool isPublishing_ = false;
 };

@@ -1,5 +1,8 @@
+#include "tests/support/archive_file.h"
 #include "tests/ui/window/bench_fixture.h"
 
+#include <QInputDialog>
+#include <QListView>
 #include <QApplication>
 #include <QTextBrowser>
 #include <QToolButton>
@@ -75,6 +78,23 @@ TEST_F(Opening, ABadFileIsExplainedAndTheOpenOneStays)
     drop(file);
     EXPECT_EQ(bannerText("messageBanner"), "");
     EXPECT_EQ(session().state().filter, "");
+}
+
+TEST_F(Opening, AnArchiveWithSeveralRecordingsAsksWhich)
+{
+    const auto zip = folder.write("runs.zip", archived("zip", {{"a.data", readFile(file)}, {"b.data", readFile(sample())}}));
+    drop(zip);
+    auto* question = window.findChild<QInputDialog*>();
+    ASSERT_NE(question, nullptr);
+    EXPECT_EQ(bannerText("messageBanner"), "");
+    auto* list = question->findChild<QListView*>();
+    QTest::keyClick(list, Qt::Key_Down);
+    QTest::keyClick(list, Qt::Key_Return);
+    settle();
+    EXPECT_EQ(window.currentPath(), zip.string() + "::b.data");
+    press(Qt::Key_F5);
+    EXPECT_EQ(session().presentation()->document->trace().size(), 6567U);
+    EXPECT_THAT(messages, testing::IsEmpty());
 }
 
 TEST_F(Opening, ALargeFileShowsItsStartFirstAndKeepsTheView)
