@@ -91,7 +91,8 @@ Rows Arrangement::grouped(const Rows& rows, UnknownNames unknown, const Job& job
             throw UsageError(fmt::format("--measure: {} holds text, which has no sum.", printable(name)));
     }
     const Column key = namedColumn(*rows.table, *groupBy_, unknown);
-    const auto both = std::make_shared<const std::pair<Table, TablePtr>>(groupRows(*rows.table, rows.rows, key, measures, job), rows.table);
+    const auto both = std::make_shared<const std::pair<Table, TablePtr>>(
+        groupRows(*rows.table, rows.rows, key, measures, job), rows.table);
     return {TablePtr(both, &both->first), RowSet::all(both->first.rowCount)};
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/destination.h"
 #include "app/cli/options.h"
+#include "app/cli/signals.h"
 #include "core/base/error.h"
 #include "core/document/matches.h"
 #include "core/export/chrome_trace.h"

@@ -30,8 +30,9 @@ void Hints::add(const Document& document, const Column& column)
 {
     if (column.hint.empty())
         return;
-    auto reason = std::ranges::find_if(
-        reasons_, [&](const Reason& known) { return known.hint == column.hint && known.isEstimate == column.isEstimate; });
+    auto reason = std::ranges::find_if(reasons_, [&](const Reason& known) {
+        return known.hint == column.hint && known.isEstimate == column.isEstimate;
+    });
     if (reason == reasons_.end())
         reason = reasons_.insert(reason, {column.hint, column.isEstimate});
     addOnce(reason->columns, column.name);

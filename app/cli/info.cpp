@@ -125,7 +125,8 @@ std::string infoJson(const Trace& trace, const Diagnosis& diagnosis)
                   {"events", trace.size()},
                   {"event_counts", InfoJson::object()},
                   {"lost", trace.lostCount()},
-                  {"problems", InfoJson::array()}, {"analysed", diagnosis.isAnalysed}};
+                  {"problems", InfoJson::array()},
+                  {"analysed", diagnosis.isAnalysed}};
     for (const EventType& type : trace.types()) {
         if (type.count > 0)
             json["event_counts"][toUtf8(type.name)] = type.count;
@@ -146,11 +147,12 @@ public:
 
     [[nodiscard]] Parameters parameters() override
     {
-        Parameters all{recordingParameter(file_),
-                       choiceParameter("--format", {"text", "json"}, "The shape of the output",
-                                       [this](std::size_t index) { asJson_ = index == 1; }),
-                       flagParameter("--analyse", "Add the analyses' problems even past a million events", mustAnalyse_),
-                       outputParameter(target_)};
+        Parameters all{
+            recordingParameter(file_),
+            choiceParameter("--format", {"text", "json"}, "The shape of the output",
+                            [this](std::size_t index) { asJson_ = index == 1; }),
+            flagParameter("--analyse", "Add the analyses' problems even past a million events", mustAnalyse_),
+            outputParameter(target_)};
         inputs_.addReading(all);
         return all;
     }

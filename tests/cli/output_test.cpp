@@ -51,10 +51,11 @@ TEST_F(CommandOutput, AFailureLeavesTheOldFileWhole)
 TEST_F(CommandOutput, WritesThroughADescriptorAndKeepsLinks)
 {
     const std::string once = printed("report --list");
-    const CommandResult result = shell("ln -s /dev/fd/1 link; ln -s new dangling\n"
-                                       "for to in /dev/fd/1 link link /dev/stdout; do tracelane-cli report --list -o $to >> out; done\n"
-                                       "{ echo a >&3; tracelane-cli report --list -o /proc/self/fd/3; echo b >&3; } 3> shared\n"
-                                       "tracelane-cli report --list -o dangling; readlink link dangling");
+    const CommandResult result =
+        shell("ln -s /dev/fd/1 link; ln -s new dangling\n"
+              "for to in /dev/fd/1 link link /dev/stdout; do tracelane-cli report --list -o $to >> out; done\n"
+              "{ echo a >&3; tracelane-cli report --list -o /proc/self/fd/3; echo b >&3; } 3> shared\n"
+              "tracelane-cli report --list -o dangling; readlink link dangling");
     EXPECT_EQ(result.out + result.err, "/dev/fd/1\nnew\n");
     EXPECT_EQ(readFile(folder.path() / "out"), "old" + once + once + once + once);
     EXPECT_EQ(readFile(folder.path() / "shared"), "a\n" + once + "b\n");

@@ -94,7 +94,7 @@ TEST(FileOutput, RefusesAnInputUnderAnyName)
 // Every file that either program writes is a FileOutput.
 TEST(FileOutputDeathTest, ASignalThatEndsTheProgramRemovesTheDraft)
 {
-    const TemporaryFolder folder;
+    const test::TemporaryFolder folder;
     for (const int number : {SIGINT, SIGTERM}) {
         const auto writeUntilSignalled = [&] {
             std::signal(number, SIG_DFL);

@@ -111,10 +111,11 @@ void FileActions::chooseMember(const OpenRequest& request, const std::vector<std
     dialog->setComboBoxItems(names);
     dialog->setOkButtonText(tr("Open"));
     connect(dialog, &QDialog::rejected, this, [this, refusal] { emit loader_.failed(refusal); });
-    connect(dialog, &QInputDialog::textValueSelected, this, [this, archive, chosen = request](const QString& name) mutable {
-        chosen.path = pathFromText(pathText(archive) + std::string(memberSeparator) + name.toStdString());
-        window_.open(chosen);
-    });
+    connect(dialog, &QInputDialog::textValueSelected, this,
+            [this, archive, chosen = request](const QString& name) mutable {
+                chosen.path = pathFromText(pathText(archive) + std::string(memberSeparator) + name.toStdString());
+                window_.open(chosen);
+            });
     dialog->open();
 }
 

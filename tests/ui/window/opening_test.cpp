@@ -1,9 +1,9 @@
 #include "tests/support/archive_file.h"
 #include "tests/ui/window/bench_fixture.h"
 
+#include <QApplication>
 #include <QInputDialog>
 #include <QListView>
-#include <QApplication>
 #include <QTextBrowser>
 #include <QToolButton>
 #include <fstream>
@@ -82,7 +82,8 @@ TEST_F(Opening, ABadFileIsExplainedAndTheOpenOneStays)
 
 TEST_F(Opening, AnArchiveWithSeveralRecordingsAsksWhich)
 {
-    const auto zip = folder.write("runs.zip", archived("zip", {{"a.data", readFile(file)}, {"b.data", readFile(sample())}}));
+    const auto zip =
+        folder.write("runs.zip", archived("zip", {{"a.data", readFile(file)}, {"b.data", readFile(sample())}}));
     drop(zip);
     auto* question = window.findChild<QInputDialog*>();
     ASSERT_NE(question, nullptr);
