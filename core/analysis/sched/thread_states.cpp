@@ -324,6 +324,13 @@ const Thread* ThreadStates::threadOf(Row row) const
     return rows[row].thread == StateSpan::noThread ? nullptr : &trace.threads()[rows[row].thread];
 }
 
+const Thread* ThreadStates::threadAtEndOf(Row row) const
+{
+    const Thread* first = threadOf(row);
+    const Thread* last = first ? trace.findThread(first->tid, rows[row].end) : nullptr;
+    return last && last->life == first->life ? last : first;
+}
+
 EventIndex ThreadStates::wakingOf(Row row) const
 {
     const StateSpan& span = rows[row];

@@ -44,6 +44,60 @@ std::optional<CallKind> kindOfCall(std::string_view name)
 
 struct CallCandidate : SlowOperation {
     CallKind kind = CallKind::OnFile;
+    bool touchesFiles = false;
+};
+
+// Tells a call's file from the events inside it. A call may also work on other files, as when it collects garbage, so
+// an event that is not about the call itself counts only if all such events agree.
+class FileClues {
+public:
+    explicit FileClues(Context& context)
+        : trace_(context.trace), volumes_(context.get<Volumes>()), work_(context.get<FileSystemWork>()),
+          isAboutCall_(trace_.types().size())
+    {
+        for (const EventType& type : trace_.types())
+            hasInode_.push_back(NumberField(&type, {"ino", "i_ino", "nid"}).field() != nullptr);
+        for (const FileSystem* system : context.get<FileSystems>().all) {
+            std::vector<const EventType*> types = system->bufferedWrites;
+            types.push_back(system->fsync.begin);
+            for (const SpanTypes& transfer : system->transfers)
+                types.push_back(transfer.begin);
+            for (const EventType* type : types) {
+                if (type)
+                    isAboutCall_[type->id] = true;
+            }
+        }
+    }
+
+    [[nodiscard]] bool mayNameFile(EventIndex event) const { return hasInode_[trace_.typeId(event)]; }
+
+    // Gives whether the call's file is now certain.
+    bool settle(CallCandidate& call, EventIndex event) const
+    {
+        const FileId file = fileOf_(event);
+        const FileSystem* system = volumes_.on(file.dev);
+        const bool isCertain = file && isAboutCall_[trace_.typeId(event)];
+        const bool isClue = file && system && file.ino >= system->firstFileInode &&
+                            trace_.cpuContext(event) <= CpuContext::Task && work_.purposeAt(event) == Purpose::Unknown;
+        if (!isCertain && !isClue)
+            return false;
+        if (isCertain || !call.touchesFiles) {
+            call.file = file;
+            call.fileEvent = event;
+        } else if (call.file != file) {
+            call.file = {};
+        }
+        call.touchesFiles = true;
+        return isCertain;
+    }
+
+private:
+    const Trace& trace_;
+    const Volumes& volumes_;
+    const FileSystemWork& work_;
+    const FileFields fileOf_{trace_};
+    std::vector<bool> hasInode_;  // By type, as is the next.
+    std::vector<bool> isAboutCall_;
 };
 
 class OperationFinder {
@@ -63,9 +117,9 @@ public:
         for (CallCandidate& call : calls_) {
             if (!isOnFile(call))
                 continue;
-            if (call.kind == CallKind::OnFiles)
-                call.file = {};
-            found_.push_back(call);
+            call.isOnOneFile = call.kind != CallKind::OnFiles;
+            call.file = call.isOnOneFile ? call.file : FileId();
+ found_.push_back(call);
         }
         addSleeps();
         std::ranges::sort(found_, {}, &SlowOperation::begin);
@@ -128,17 +182,18 @@ private:
         calls_ = std::move(kept);
     }
 
-    // One pass over the events, however many calls overlap: the first that names a file in a call is about its file.
+    // One pass over the events, however many calls overlap.
     void findFiles()
     {
         std::vector<CallCandidate*> waiting;
         for (CallCandidate& call : calls_) {
-            if (call.file.dev == 0)
+            if (!call.file)
                 waiting.push_back(&call);
         }
+        if (waiting.empty())
+            return;
         std::ranges::sort(waiting, {}, &CallCandidate::begin);
-        const FileFields fileOf(trace_);
-        const auto& volumes = context_.get<Volumes>();
+        const FileClues clues(context_);
         std::vector<CallCandidate*> current(trace_.threads().size());
         EventIndex event = 0;
         EventIndex lastEnd = 0;
@@ -150,15 +205,11 @@ private:
                 current[(*next)->thread->life] = *next;
                 ++next;
             }
+            if (!clues.mayNameFile(event))
+                continue;
             CallCandidate*& call = current[trace_.thread(event).life];
-            const FileId file = call && event <= call->end ? fileOf(event) : FileId();
-            const FileSystem* system = file ? volumes.on(file.dev) : nullptr;
-            if (system && file.ino >= system->firstFileInode && (!call->file || call->file.ino == file.ino) &&
-                trace_.cpuContext(event) <= CpuContext::Task) {
-                call->file = file;
-                call->fileEvent = event;
+            if (call && (event > call->end || clues.settle(*call, event)))
                 call = nullptr;
-            }
         }
     }
 
@@ -182,7 +233,7 @@ private:
         }
         if (idle * 2 > range.duration())
             return false;
-        if (call.kind == CallKind::OnFiles || call.file ||
+        if (call.kind == CallKind::OnFiles || call.file || call.touchesFiles ||
             (call.kind == CallKind::OnStream && blocked * 2 > range.duration()))
             return true;
         const std::span<const SubmittedIo> own = context_.get<ThreadIo>().returnedBy(call.thread->life, call.end);

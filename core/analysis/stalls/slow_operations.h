@@ -14,6 +14,7 @@ struct SlowOperation {
     EventIndex fileEvent = noEvent;  // The one that names `file`.
     Row fsync = noRow;               // In Fsyncs, if it is or holds one.
     Row sleep = noRow;               // In ThreadStates, if it is no call but an uninterruptible sleep.
+    bool isOnOneFile = true;
 };
 
 // File system calls, and the uninterruptible sleeps outside them, by start. Those of one thread do not overlap.

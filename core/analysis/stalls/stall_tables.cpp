@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace tracelane {
 namespace {
@@ -13,12 +14,11 @@ std::optional<Bytes> nameOfThread(const Thread* thread)
 }
 
 // Fewer events give shallower causes, and sleeps in place of calls.
-void hintAtMissingEvents(Table& table, Context& context, std::initializer_list<std::string_view> columns)
+void hintAtMissingEvents(Table& table, Context& context)
 {
-    const std::string missing = missingForStalls(context);
-    for (Column& column : table.columns) {
-        if (!missing.empty() && std::ranges::find(columns, column.name) != columns.end())
-            column.hint = fmt::format("More would be explained with {}.", missing);
+    if (const std::vector<std::string> missing = missingForStalls(context); !missing.empty()) {
+        std::ranges::find(table.columns, "cause", &Column::name)->hint =
+            fmt::format("To explain more, add {}.", fmt::join(missing, ", "));
     }
 }
 
@@ -76,7 +76,7 @@ Table makeStallTable(Context& context)
     add("suspect", "Suspect", Unit::Number, [](const Stall& stall) { return stall.isSuspect ? 1 : 0; })
         .help("1 if records were lost between its ends, which may then be of two calls")
         .hidden();
-    hintAtMissingEvents(table, context, {"cause"});
+    hintAtMissingEvents(table, context);
     return table;
 }
 
@@ -121,7 +121,7 @@ Table summariseStalls(Context& context, const RowSet& picked)
     addColumn(groups, "suspect", "Suspect", Unit::Count, &StallGroup::suspect)
         .help("Stalls that are left out because records were lost between their ends")
         .hidden();
-    hintAtMissingEvents(groups.table, context, {"cause"});
+    hintAtMissingEvents(groups.table, context);
     return std::move(groups.table);
 }
 

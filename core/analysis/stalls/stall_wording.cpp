@@ -1,6 +1,7 @@
 #include "core/analysis/stalls/stall_wording.h"
 
 #include "core/analysis/common/recorded.h"
+#include "core/analysis/syscalls/syscalls.h"
 #include "core/view/display.h"
 
 #include <fmt/format.h>
@@ -8,28 +9,34 @@
 
 namespace tracelane {
 
-std::string missingForStalls(Context& context)
+std::vector<std::string> missingForStalls(Context& context)
 {
+    const Trace& trace = context.trace;
     std::vector<std::string> missing;
-    const auto need = [&](std::string_view type) {
-        if (!wasRecorded(context.trace, type))
-            missing.emplace_back(type);
-    };
-    for (const std::string_view type :
-         {"sched:sched_switch", "sched:sched_waking", "block:block_rq_insert", "block:block_rq_issue",
-          "block:block_rq_complete", "block:block_bio_queue", "block:block_bio_remap"})
-        need(type);
-    for (const auto& [dev, system] : context.get<Volumes>().byDev) {
-        for (const std::string_view type : system->pauseEvents) {
-            if (std::ranges::find(missing, type) == missing.end())
-                need(type);
+    // Several of a group are named as one.
+    const auto need = [&](std::span<const std::string_view> types, std::string_view all) {
+        std::vector<std::string> absent;
+        for (const std::string_view type : types) {
+            if (!wasRecorded(trace, type) && std::ranges::find(missing, type) == missing.end())
+                absent.emplace_back(type);
         }
+        if (absent.size() > 1 && !all.empty())
+            absent = {std::string(all)};
+        missing.insert(missing.end(), absent.begin(), absent.end());
+    };
+    using Types = std::vector<std::string_view>;
+    need(Types{SchedEvents::switchName, SchedEvents::wakingName}, {});
+    need(Types{"block:block_rq_insert", "block:block_rq_issue", "block:block_rq_complete", Bios::queueEvent,
+               Bios::remapEvent},
+         "block:*");
+    if (!context.get<WaitSites>().areRecorded()) {
+        missing.emplace_back(trace.hasStacks() ? "kernel symbols (--kallsyms)"
+                                               : "sched:sched_blocked_reason (or call chains)");
     }
-    if (!notRecorded(context.trace, {"raw_syscalls:sys_enter", "raw_syscalls:sys_exit"}).empty())
-        missing.emplace_back("raw_syscalls:*");
-    if (!context.get<WaitSites>().areRecorded())
-        missing.emplace_back("sched:sched_blocked_reason or call chains with kernel symbols");
-    return fmt::format("{}", fmt::join(missing, ", "));
+    for (const auto& [dev, system] : context.get<Volumes>().byDev)
+        need(system->pauseEvents, {});
+    need(Types{"raw_syscalls:sys_enter", "raw_syscalls:sys_exit"}, Syscalls::toRecord);
+    return missing;
 }
 
 std::string describeThread(const Thread& thread)
@@ -53,10 +60,10 @@ std::string_view StallWording::operation(const Stall& stall) const
     return stall.name.empty() ? nameOf(sites_.stateOf(stall.sleep)) : stall.name;
 }
 
-// A sleep is about the file of the request that it waited for, if the thread submitted that itself.
+// Where no event in it names a file, it is about that of the request that it waited for, if the thread submitted that itself.
 std::pair<FileId, EventIndex> StallWording::fileAndEvent(const Stall& stall) const
 {
-    if (stall.file || stall.sleep == noRow || stall.blame.io == noRow || stall.blame.through)
+    if (stall.file || !stall.isOnOneFile || stall.blame.io == noRow || stall.blame.through)
         return {stall.file, stall.fileEvent};
     for (const IoShare& share : origins_.sharesOf(stall.blame.io)) {
         if (share.file != 0 && trace_.thread(share.submitted).life == stall.thread->life)
@@ -97,7 +104,7 @@ std::string StallWording::sentence(const Stall& stall) const
     text += isMost ? ", because " : fmt::format(", {} of it because ", duration(stall.timeOf(blame.cause)));
     const bool isThroughApp = blame.through && !kinds_.isKernel(*blame.through);
     if (isThroughApp || (blame.through && blame.pause == noRow && blame.culprit && blame.cause != StallCause::Journal))
-        text += fmt::format("it needed {}, for which ", describeThread(*blame.through));
+        text += fmt::format("it waited for {}, which in turn waited because ", describeThread(*blame.through));
     text += reason(blame) + "." + othersAtDevice(stall);
     return printable(stall.isSuspect ? text + " Records were lost meanwhile." : text);
 }
@@ -177,8 +184,10 @@ std::string StallWording::whatIsKnown(const Stall& stall) const
         if (const Thread* waker = states_.wakerOf(row); waker && states_.rows[row].wakingContext == CpuContext::Task)
             text += fmt::format(", until {} woke it", describeThread(*waker));
     }
-    return fmt::format("{}. The cause is unknown: record {}.", text,
-                       missing_.empty() ? "the events of the driver or file system that it waited in" : missing_);
+    if (missing_.empty())
+        return text + ". The cause is unknown: add the events of the driver or file system that it waited in.";
+    const std::span<const std::string> first(missing_.data(), std::min<std::size_t>(missing_.size(), 3));
+    return fmt::format("{}. The cause is unknown: add {}.", text, fmt::join(first, ", "));
 }
 
 // A device works on several requests at once, so these may or may not have delayed it. They are no culprit.

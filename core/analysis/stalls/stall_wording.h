@@ -10,8 +10,8 @@
 
 namespace tracelane {
 
-// The event types that would explain more of this recording's stalls, as a list for a sentence. Empty if it has all.
-[[nodiscard]] std::string missingForStalls(Context& context);
+// What would explain more of this recording's stalls, the most useful first.
+[[nodiscard]] std::vector<std::string> missingForStalls(Context& context);
 
 // Puts stalls into words. Sentences are printable, and names are bytes. Safe from any thread.
 class StallWording {
@@ -48,7 +48,7 @@ private:
     const Volumes& volumes_;
     const Devices& devices_;
     const AppSections& markers_;
-    std::string missing_;
+    std::vector<std::string> missing_;
 };
 
 // "RenderThread", "RenderThread of Camera" or "thread 42". Bytes.

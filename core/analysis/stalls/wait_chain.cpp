@@ -155,7 +155,9 @@ void WaitChain::explainRunnable(Row row, TimeRange part)
             places, [&](std::size_t at) { return states_.range(turns[at]).end <= part.start; });
         for (auto at = first; at != places.end() && states_.range(turns[*at]).start < part.end; ++at) {
             const Row turn = turns[*at];
-            slices_.add(states_.range(turn), part, {.cause = StallCause::Cpu, .culprit = states_.threadOf(turn)});
+            // A new thread often takes its own name in its first turn.
+            const Thread* rival = states_.threadAtEndOf(turn);
+            slices_.add(states_.range(turn), part, {.cause = StallCause::Cpu, .culprit = rival});
             links_.push_back({turn, row, commonPart(states_.range(turn), part).duration()});
         }
     }

@@ -39,7 +39,7 @@ public:
             job_.report("Writing the report", static_cast<double>(sections.size()) / static_cast<double>(parts.size()));
             sections.emplace_back(title, (this->*write)());
         }
-        sections.insert(sections.begin(), {{"Recording", facts()}, {"Notes", notes()}, {"Problems", problems()}});
+        sections.insert(sections.begin(), {{"Why", why()}, {"Recording", facts()}, {"Notes", notes()}, {"Problems", problems()}});
 
         std::string links;
         std::string body;
@@ -164,10 +164,15 @@ private:
         });
     }
 
+    [[nodiscard]] std::string why() const
+    {
+        return forEachRun([this](const Run& run) {
+            return htmlWhy(findWhy(*run.document, {.time = run.time}, job_), originOf(run));
+        });
+    }
+
     [[nodiscard]] std::string findings() const
     {
-        if (!Document::findSpec("findings"))
-            return {};
         return forEachRun([this](const Run& run) {
             const Rows found = run.rows("findings", job_);
             return found.rows.empty() ? "<p class=\"quiet\">None.</p>\n" : htmlTable(found, originOf(run));

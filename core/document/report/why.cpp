@@ -82,8 +82,8 @@ private:
             const auto count = static_cast<std::uint64_t>(cellOf(groups_, "count", row).integer());
             const double total = cellOf(groups_, "total_ns", row).real();
             if (textOf(groups_, "kind", row) != "stall") {
-                why_.remarks.push_back(
-                    fmt::format("The stalls table also has {} that nothing ties to storage, {} in all.",
+                hasUnexplained_ = true;
+                why_.remarks.push_back(fmt::format("The stalls table also has {} that nothing ties to storage, {} in all.",
                                 counted(count, "uninterruptible sleep"), displayDuration(total)));
                 return;
             }
@@ -120,6 +120,8 @@ private:
                        ? fmt::format("No fsync took {} or more. The recording cannot show other stalls.", least)
                        : "The recording cannot show whether an app stalled.";
         }
+        if (hasUnexplained_)
+            return fmt::format("No app is known to have waited {} or more for storage.", least);
         if (!document_.trace().losses().empty())
             return fmt::format("Where no records were lost, no app waited {} or more for storage.", least);
         return fmt::format("{} app waited {} or more for storage.", mayBeCalm ? "The recording is calm: no" : "No",
@@ -135,6 +137,7 @@ private:
     Why why_;
     std::uint64_t stallCount_ = 0;
     double stallTime_ = 0;
+    bool hasUnexplained_ = false;
 };
 
 }  // namespace
