@@ -9,10 +9,11 @@ namespace {
 
 constexpr std::size_t pageSize = 4096;
 
-std::vector<std::vector<EventIndex>> eventsByCpu(const Trace& trace)
+std::vector<std::vector<EventIndex>> eventsByCpu(const Seed& seed)
 {
+    const Trace& trace = *seed.trace;
     std::vector<std::vector<EventIndex>> byCpu(trace.cpus().back() + 1);
-    for (EventIndex event = 0; event < trace.size(); ++event)
+    for (const EventIndex event : seed.kept)
         byCpu[trace.cpu(event)].push_back(event);
     return byCpu;
 }
@@ -73,7 +74,7 @@ void writeTraceDat(const Seed& seed, std::uint64_t copies, std::ofstream& out)
     std::string head(perf::readContainer(seed.file->bytes()).feature(perf::feature_id::tracingData));
     head.replace(head.find("0.6"), 3, "6");
     std::vector<std::string> buffers;
-    for (const std::vector<EventIndex>& events : eventsByCpu(*seed.trace))
+    for (const std::vector<EventIndex>& events : eventsByCpu(seed))
         buffers.push_back(ringBufferPages(*seed.trace, events));
     put(head, static_cast<std::uint32_t>(buffers.size()));
     head += std::string("flyrecord") + '\0';
@@ -127,7 +128,7 @@ void writePerfetto(const Seed& seed, std::uint64_t copies, std::ofstream& out)
     for (EventIndex event = 0; event < trace.size(); ++event)
         generics.push_back(genericEvent(trace, event));
 
-    const auto byCpu = eventsByCpu(trace);
+    const auto byCpu = eventsByCpu(seed);
     for (std::uint64_t copy = 0; copy < copies; ++copy) {
         std::string packets;
         protozero::pbf_writer file(packets);

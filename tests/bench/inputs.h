@@ -12,12 +12,14 @@ namespace tracelane::bench {
 enum class Shape { Plain, UnbrokenBurst, ManyCpus, ManyThreads, CallChains, Simpleperf, Zstd };
 
 struct Seed {
-    explicit Seed(const std::filesystem::path& path);
+    // Only writeTraceDat can leave event types out.
+    explicit Seed(const std::filesystem::path& path, std::initializer_list<std::string_view> leftOut = {});
 
-    [[nodiscard]] std::uint64_t copiesFor(std::uint64_t events) const { return (events - 1) / trace->size() + 1; }
+    [[nodiscard]] std::uint64_t copiesFor(std::uint64_t events) const { return (events - 1) / kept.size() + 1; }
 
     StoragePtr file;
     TracePtr trace;
+    std::vector<EventIndex> kept;
     TimeNs step = 0;  // From one copy to the next.
 };
 

@@ -224,8 +224,13 @@ private:
 
 }  // namespace
 
-Seed::Seed(const std::filesystem::path& path) : file(openFile(path)), trace(readTrace(path))
+Seed::Seed(const std::filesystem::path& path, std::initializer_list<std::string_view> leftOut)
+    : file(openFile(path)), trace(readTrace(path))
 {
+    for (EventIndex event = 0; event < trace->size(); ++event) {
+        if (std::ranges::find(leftOut, trace->type(event).name) == leftOut.end())
+            kept.push_back(event);
+    }
     constexpr TimeNs millisecond = 1'000'000;
     step = (trace->range().duration() / millisecond + 20) * millisecond;
 }

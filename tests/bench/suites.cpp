@@ -23,12 +23,17 @@ Writer perfData(Shape shape)
 class Input {
 public:
     Input(const Bench& bench, const std::string& name, std::uint64_t leastEvents, const Writer& write)
+        : Input(bench, bench.seed, name, leastEvents, write)
+    {
+    }
+
+    Input(const Bench& bench, const Seed& seed, const std::string& name, std::uint64_t leastEvents, const Writer& write)
         : path(bench.folder / name), bench_(bench)
     {
-        const std::uint64_t copies = bench.seed.copiesFor(leastEvents);
-        events = static_cast<double>(copies * bench.seed.trace->size());
+        const std::uint64_t copies = seed.copiesFor(leastEvents);
+        events = static_cast<double>(copies * seed.kept.size());
         std::ofstream out(path, std::ios::binary);
-        write(bench.seed, copies, out);
+        write(seed, copies, out);
         if (!out.flush())
             throw std::runtime_error("cannot write " + path);
         sync();  // Or writeback would compete with what is measured.
@@ -122,6 +127,18 @@ void runWindow(const Bench& bench)
     expectAtMost("longest stall", window.at("stall_seconds"), 0.05, secondsText);
 }
 
+// Without the events that come for each page, half of the sample's are the scheduler's, as on a phone.
+void runStalls(const Bench& bench)
+{
+    const Seed seed(std::filesystem::path(TRACELANE_SAMPLE).replace_filename("stalls.data"),
+                    {"f2fs:f2fs_submit_page_write", "filemap:mm_filemap_add_to_page_cache",
+                     "ext4:ext4_ext_map_blocks_exit", "ext4:ext4_write_end"});
+    const Input input(bench, seed, "stalls.dat", bench.events, writeTraceDat);
+    printTargetHeading("Stalls, with half the events the scheduler's: " + input.description());
+    expectWithin("`why`", input.seconds({"why"}), {"`info`", input.seconds({"info"})}, 3);
+    expectAtMost("window's memory, an event", input.window().at("window_bytes") / input.events, 56, bytesPerEventText);
+}
+
 void runFormats(const Bench& bench)
 {
     printTargetHeading("Other formats: " + displayCount(bench.events) + " events");
@@ -198,7 +215,7 @@ void runManyFiles(const Bench& bench)
 const std::vector<Suite>& suites()
 {
     static const std::vector<Suite> all{{"cli", runCommandLine}, {"window", runWindow},  {"formats", runFormats},
-                                        {"shapes", runShapes},   {"many", runManyFiles}, {"growth", runGrowth}};
+                                        {"stalls", runStalls}, {"shapes", runShapes},   {"many", runManyFiles}, {"growth", runGrowth}};
     return all;
 }
 

@@ -57,7 +57,11 @@ struct InterruptTypes {
     explicit InterruptTypes(const SchedEvents& events)
     {
         const EventType* waking = events.waking ? events.waking : events.wakeup;
-        if (!waking || waking->flagsField)
+        if (!waking)
+            return;
+        const std::span<const TypeId> types = events.trace.typeIds();
+        const auto first = static_cast<EventIndex>(std::ranges::find(types, waking->id) - types.begin());
+        if (events.trace.cpuContext(first) != CpuContext::Unknown)
             return;
         const auto findBoth = [&](std::string_view entry, std::string_view exit) {
             const std::pair both(recordedType(events.trace, entry), recordedType(events.trace, exit));

@@ -47,7 +47,7 @@ bool IoWaits::explainSleep(Row sleep, Row woken, TimeRange part, bool isAboutFil
     // The interrupt that ends the I/O is part of it.
     const std::span<CauseSlice> added = slices_.since(mark);
     const auto latest = std::ranges::max_element(added, {}, [](const CauseSlice& slice) { return slice.range.end; });
-    if (latest != added.end() && states_.wasWokenByInterrupt(woken) && part.end - latest->range.end < longestHandOver)
+    if (latest != added.end() && waking != noEvent && states_.rows[woken].wakingContext != CpuContext::Task && part.end - latest->range.end < longestHandOver)
         latest->range.end = part.end;
     return true;
 }
@@ -126,9 +126,13 @@ void IoWaits::addIo(const Thread& waiter, const SubmittedIo& submitted, TimeRang
     const Io& io = io_[submitted.io];
     const CauseSlices::Mark mark = slices_.mark();
     const TimeNs entered = trace_.time(submitted.entered);
-    const TimeNs atDisk = submitted.bio == noRow ? entered : trace_.time(bios_.rows[submitted.bio].start);
     const TimeNs completed = trace_.time(io.end);
-    if (submitted.bio != noRow) {
+    // A bio that was matched to a request without passing the disk's own queue may have been held anywhere between.
+    const bool isBioAtDisk =
+        submitted.bio != noRow && (io_.areRequests() ? bios_.rows[submitted.bio].dev == io_.devOfRow(submitted.io) : hasRemaps_);
+    const EventIndex reached = isBioAtDisk ? bios_.rows[submitted.bio].start : io.submitted();
+    const TimeNs atDisk = std::max(entered, trace_.time(reached == noEvent ? io.end : reached));
+    if (isBioAtDisk) {
         const Blame mapper{.cause = StallCause::Mapper,
                            .io = submitted.io,
                            .mappedDev = bios_.rows[bios_.rootOf(submitted.bio).first].dev};

@@ -37,6 +37,7 @@ private:
     const RequestLinks& links_;
     const PauseIndex& pauses_;
     CauseSlices& slices_;
+    const bool hasRemaps_ = recordedType(trace_, Bios::remapEvent) != nullptr;
 };
 
 }  // namespace tracelane

@@ -4,6 +4,7 @@
 #include "core/analysis/syscalls/syscalls.h"
 #include "core/view/display.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -50,7 +51,7 @@ StallWording::StallWording(Context& context)
     : trace_(context.trace), states_(context.get<ThreadStates>()), sites_(context.get<WaitSites>()),
       kinds_(context.get<ThreadKinds>()), io_(context.get<TopIo>()), threadIo_(context.get<ThreadIo>()),
       origins_(context.get<IoOrigins>()), pauses_(context.get<PauseIndex>()), names_(context.get<FileNames>()),
-      volumes_(context.get<Volumes>()), devices_(context.get<Devices>()), markers_(context.get<AppSections>()),
+      systems_(context.get<FileSystems>()), volumes_(context.get<Volumes>()), devices_(context.get<Devices>()), markers_(context.get<AppSections>()),
       missing_(missingForStalls(context))
 {
 }
@@ -174,6 +175,7 @@ std::string StallWording::reasonInFileSystem(const Blame& blame) const
 
 std::string StallWording::whatIsKnown(const Stall& stall) const
 {
+    constexpr std::size_t mostNamed = 3;
     if (stall.isSuspect)
         return ". Records were lost meanwhile, so the cause is unknown. Record with larger buffers.";
     std::string text;
@@ -184,10 +186,19 @@ std::string StallWording::whatIsKnown(const Stall& stall) const
         if (const Thread* waker = states_.wakerOf(row); waker && states_.rows[row].wakingContext == CpuContext::Task)
             text += fmt::format(", until {} woke it", describeThread(*waker));
     }
-    if (missing_.empty())
-        return text + ". The cause is unknown: add the events of the driver or file system that it waited in.";
-    const std::span<const std::string> first(missing_.data(), std::min<std::size_t>(missing_.size(), 3));
-    return fmt::format("{}. The cause is unknown: add {}.", text, fmt::join(first, ", "));
+    // Only its own file system's pauses can have held it up.
+    const FileSystem* own = volumes_.on(stall.file.dev);
+    std::vector<std::string_view> wanted;
+    for (const std::string& type : missing_) {
+        const auto isPauseOf = [&](const FileSystem* system) {
+            return std::ranges::find(system->pauseEvents, type) != system->pauseEvents.end();
+        };
+        if (wanted.size() < mostNamed && ((own && isPauseOf(own)) || std::ranges::none_of(systems_.all, isPauseOf)))
+            wanted.emplace_back(type);
+    }
+    if (wanted.empty())
+        wanted.emplace_back("the events of the driver or file system that it waited in");
+    return fmt::format("{}. The cause is unknown: add {}.", text, fmt::join(wanted, ", "));
 }
 
 // A device works on several requests at once, so these may or may not have delayed it. They are no culprit.

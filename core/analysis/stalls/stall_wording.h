@@ -45,6 +45,7 @@ private:
     const IoOrigins& origins_;
     const PauseIndex& pauses_;
     const FileNames& names_;
+    const FileSystems& systems_;
     const Volumes& volumes_;
     const Devices& devices_;
     const AppSections& markers_;

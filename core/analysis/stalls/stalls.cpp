@@ -2,6 +2,7 @@
 
 #include "core/analysis/markers/app_sections.h"
 #include "core/analysis/stalls/wait_chain.h"
+#include "core/analysis/syscalls/syscalls.h"
 
 #include <algorithm>
 #include <iterator>
@@ -118,6 +119,17 @@ Stalls Stalls::compute(Context& context)
     constexpr std::size_t stallsPerTask = 256;
     const Trace& trace = context.trace;
     const Gaps gaps(trace);
+    // With the scheduler's events there are nearly always stalls, so the I/O stack is followed meanwhile.
+    if (recordedType(trace, SchedEvents::switchName)) {
+        parallelFor(3, context.job, [&](std::size_t part) {
+            if (part == 0)
+                context.get<ThreadIo>();
+            else if (part == 1)
+                context.get<WaitSites>();
+            else
+                context.get<Syscalls>();
+        });
+    }
     Stalls stalls;
     for (const SlowOperation& operation : findSlowOperations(context)) {
         Stall& stall = stalls.rows.emplace_back(Stall{operation});

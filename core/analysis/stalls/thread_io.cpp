@@ -21,17 +21,21 @@ ThreadIo ThreadIo::compute(Context& context)
 
 void ThreadIo::indexByDisk(const Job& job)
 {
-    isCompletion_.resize(trace_.size());
+    BigVector<std::uint64_t> completions;  // The event above the row, so that they sort as plain numbers.
+    completions.reserve(io_.size());
     for (Row row = 0; row < io_.size(); ++row) {
         checkStopAt(job, row);
-        if (io_[row].end == noEvent)
-            continue;
-        isCompletion_[io_[row].end] = true;
-        byUnit_.resize(std::max<std::size_t>(byUnit_.size(), io_.unitOfRow(row) + 1));
-        byUnit_[io_.unitOfRow(row)].push_back(row);
+        if (io_[row].end != noEvent)
+            completions.push_back(std::uint64_t{io_[row].end} << 32 | row);
     }
-    for (BigVector<Row>& rows : byUnit_)
-        std::ranges::sort(rows, {}, [this](Row row) { return std::pair(io_[row].end, row); });
+    std::ranges::sort(completions);
+    isCompletion_.resize(trace_.size());
+    for (const std::uint64_t completion : completions) {
+        const std::uint32_t unit = io_.unitOfRow(static_cast<Row>(completion));
+        isCompletion_[completion >> 32] = true;
+        byUnit_.resize(std::max<std::size_t>(byUnit_.size(), unit + 1));
+        byUnit_[unit].push_back(static_cast<Row>(completion));
+    }
 }
 
 void ThreadIo::indexByThread(const Job& job)

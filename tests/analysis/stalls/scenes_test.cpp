@@ -211,7 +211,7 @@ TEST(Scenes, ACallsStallLastsAsLongAsItsAppSaysAndIsSplitWithoutGaps)
 TEST(Scenes, AStallShowsItsThreadsItsDiskAndItsChain)
 {
     const auto document = std::make_shared<const Document>(readScenes(true));
-    const Rows picked = document->query("stalls", {Filter("comm == Contacts")});
+    const Rows picked = document->query("stalls", {Filter::parse("comm == Contacts")});
     const Item stall{picked.table.get(), picked.rows.at(1)};
     const Explanation explanation = document->explain(stall).value();
     Lines titles;

@@ -91,7 +91,7 @@ TEST(Stalls, ALockYieldsToWhatItsHolderWaitedFor)
         trace.wake(31'000, "holder-9", 0, "app-5");
         trace.run(31'100, 32'000, 1, "app-5", "S");
         EXPECT_THAT(cells(trace.open(), "stalls", "cause,culprit_comm,lock_ns", "tid == 5"),
-                    ElementsAre(waitsForJournal ? "journal,,990000" : "cpu,mixer,1000000"));
+                    ElementsAre(waitsForJournal ? "journal,,1000000" : "cpu,mixer,1000000"));
     }
 }
 

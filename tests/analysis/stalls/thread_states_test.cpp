@@ -60,7 +60,7 @@ TEST(ThreadStates, AFilterOnAThreadKeepsItsOwnSlicesOfACpu)
     const DocumentPtr document = trace.open();
     const std::vector<Lane> lanes = document->lanes();
     const Lane& lane = *std::ranges::find(lanes, "sched/0", &Lane::id);
-    const Lane kept = keepRows(lane, document->query(lane.table->name, {Filter("comm == second")}).rows);
+    const Lane kept = keepRows(lane, document->query(lane.table->name, {Filter::parse("comm == second")}).rows);
     ASSERT_EQ(kept.series[0].items.size(), 1U);
     EXPECT_EQ(kept.series[0].items[0].start, 20'000);
     EXPECT_EQ(kept.label(kept.series[0].items[0]), "second 6");
