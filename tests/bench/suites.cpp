@@ -214,8 +214,9 @@ void runManyFiles(const Bench& bench)
 
 const std::vector<Suite>& suites()
 {
-    static const std::vector<Suite> all{{"cli", runCommandLine}, {"window", runWindow},  {"formats", runFormats},
-                                        {"stalls", runStalls}, {"shapes", runShapes},   {"many", runManyFiles}, {"growth", runGrowth}};
+    static const std::vector<Suite> all{{"cli", runCommandLine}, {"window", runWindow}, {"formats", runFormats},
+                                        {"stalls", runStalls},   {"shapes", runShapes}, {"many", runManyFiles},
+                                        {"growth", runGrowth}};
     return all;
 }
 

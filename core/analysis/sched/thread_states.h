@@ -26,7 +26,7 @@ public:
     [[nodiscard]] static ThreadStates compute(Context& context);
 
     [[nodiscard]] TimeRange range(Row row) const { return {trace.time(rows[row].begin), trace.time(rows[row].end)}; }
-    [[nodiscard]] const Thread* threadOf(Row row) const;  // Null for StateSpan::noThread.
+    [[nodiscard]] const Thread* threadOf(Row row) const;       // Null for StateSpan::noThread.
     [[nodiscard]] const Thread* threadAtEndOf(Row row) const;  // The same thread, under the name that it had by then.
 
     // The waking that ended a sleep or began a runnable stretch, or noEvent.

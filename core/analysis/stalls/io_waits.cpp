@@ -47,7 +47,8 @@ bool IoWaits::explainSleep(Row sleep, Row woken, TimeRange part, bool isAboutFil
     // The interrupt that ends the I/O is part of it.
     const std::span<CauseSlice> added = slices_.since(mark);
     const auto latest = std::ranges::max_element(added, {}, [](const CauseSlice& slice) { return slice.range.end; });
-    if (latest != added.end() && waking != noEvent && states_.rows[woken].wakingContext != CpuContext::Task && part.end - latest->range.end < longestHandOver)
+    if (latest != added.end() && waking != noEvent && states_.rows[woken].wakingContext != CpuContext::Task &&
+        part.end - latest->range.end < longestHandOver)
         latest->range.end = part.end;
     return true;
 }
@@ -129,7 +130,8 @@ void IoWaits::addIo(const Thread& waiter, const SubmittedIo& submitted, TimeRang
     const TimeNs completed = trace_.time(io.end);
     // A bio that was matched to a request without passing the disk's own queue may have been held anywhere between.
     const bool isBioAtDisk =
-        submitted.bio != noRow && (io_.areRequests() ? bios_.rows[submitted.bio].dev == io_.devOfRow(submitted.io) : hasRemaps_);
+        submitted.bio != noRow &&
+        (io_.areRequests() ? bios_.rows[submitted.bio].dev == io_.devOfRow(submitted.io) : hasRemaps_);
     const EventIndex reached = isBioAtDisk ? bios_.rows[submitted.bio].start : io.submitted();
     const TimeNs atDisk = std::max(entered, trace_.time(reached == noEvent ? io.end : reached));
     if (isBioAtDisk) {

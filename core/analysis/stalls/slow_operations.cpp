@@ -119,7 +119,7 @@ public:
                 continue;
             call.isOnOneFile = call.kind != CallKind::OnFiles;
             call.file = call.isOnOneFile ? call.file : FileId();
- found_.push_back(call);
+            found_.push_back(call);
         }
         addSleeps();
         std::ranges::sort(found_, {}, &SlowOperation::begin);

@@ -51,8 +51,8 @@ StallWording::StallWording(Context& context)
     : trace_(context.trace), states_(context.get<ThreadStates>()), sites_(context.get<WaitSites>()),
       kinds_(context.get<ThreadKinds>()), io_(context.get<TopIo>()), threadIo_(context.get<ThreadIo>()),
       origins_(context.get<IoOrigins>()), pauses_(context.get<PauseIndex>()), names_(context.get<FileNames>()),
-      systems_(context.get<FileSystems>()), volumes_(context.get<Volumes>()), devices_(context.get<Devices>()), markers_(context.get<AppSections>()),
-      missing_(missingForStalls(context))
+      systems_(context.get<FileSystems>()), volumes_(context.get<Volumes>()), devices_(context.get<Devices>()),
+      markers_(context.get<AppSections>()), missing_(missingForStalls(context))
 {
 }
 
@@ -61,7 +61,8 @@ std::string_view StallWording::operation(const Stall& stall) const
     return stall.name.empty() ? nameOf(sites_.stateOf(stall.sleep)) : stall.name;
 }
 
-// Where no event in it names a file, it is about that of the request that it waited for, if the thread submitted that itself.
+// Where no event in it names a file, it is about that of the request that it waited for, if the thread submitted that
+// itself.
 std::pair<FileId, EventIndex> StallWording::fileAndEvent(const Stall& stall) const
 {
     if (stall.file || !stall.isOnOneFile || stall.blame.io == noRow || stall.blame.through)

@@ -62,8 +62,8 @@ public:
         const StallCause cause = stall.blame.cause;
         const bool isStorageCause =
             cause != StallCause::Unknown && cause != StallCause::Cpu && cause != StallCause::Lock;
-        stall.isAboutFiles = isStorageCause || stall.timeOf(StallCause::Device) * 10 > stall.range.duration() || site.isIoWait == true ||
-                             site.has(FunctionRole::Storage) || site.has(FunctionRole::Page);
+        stall.isAboutFiles = isStorageCause || stall.timeOf(StallCause::Device) * 10 > stall.range.duration() ||
+                             site.isIoWait == true || site.has(FunctionRole::Storage) || site.has(FunctionRole::Page);
         if (stall.isAboutFiles || cause == StallCause::Lock)
             return false;
         return seesCalls_ || site.has(FunctionRole::Idle) || isDriversThread(*stall.thread);

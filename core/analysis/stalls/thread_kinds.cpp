@@ -14,10 +14,11 @@ constexpr std::int32_t kernelThreadParent = 2;
 bool hasKernelThreadName(Bytes name)
 {
     static constexpr auto prefixes =
-        std::to_array<Bytes>({"kthreadd", "kswapd",      "kcompactd",  "khugepaged",     "khungtaskd", "kauditd",
-                              "ksmd",     "rcu_",        "oom_reaper", "watchdogd",      "kblockd",    "kgsl_",
-                              "kgsl-",    "crtc_commit", "crtc_event", "mdss_",          "sugov:",     "cfinteractive",
-                              "core_ctl", "msm_thermal", "hwrng",      "pool_workqueue", "psimon",     "mali-", "dhd_", "wlan_logging", "cds_", "scheduler_threa"});
+        std::to_array<Bytes>({"kthreadd", "kswapd",       "kcompactd",  "khugepaged",     "khungtaskd", "kauditd",
+                              "ksmd",     "rcu_",         "oom_reaper", "watchdogd",      "kblockd",    "kgsl_",
+                              "kgsl-",    "crtc_commit",  "crtc_event", "mdss_",          "sugov:",     "cfinteractive",
+                              "core_ctl", "msm_thermal",  "hwrng",      "pool_workqueue", "psimon",     "mali-",
+                              "dhd_",     "wlan_logging", "cds_",       "scheduler_threa"});
     // One for each CPU, as migration/3.
     const std::size_t slash = name.rfind('/');
     const bool isPerCpu = slash != Bytes::npos && slash + 1 < name.size() &&

@@ -39,7 +39,8 @@ public:
             job_.report("Writing the report", static_cast<double>(sections.size()) / static_cast<double>(parts.size()));
             sections.emplace_back(title, (this->*write)());
         }
-        sections.insert(sections.begin(), {{"Why", why()}, {"Recording", facts()}, {"Notes", notes()}, {"Problems", problems()}});
+        sections.insert(sections.begin(),
+                        {{"Why", why()}, {"Recording", facts()}, {"Notes", notes()}, {"Problems", problems()}});
 
         std::string links;
         std::string body;

@@ -83,7 +83,8 @@ private:
             const double total = cellOf(groups_, "total_ns", row).real();
             if (textOf(groups_, "kind", row) != "stall") {
                 hasUnexplained_ = true;
-                why_.remarks.push_back(fmt::format("The stalls table also has {} that nothing ties to storage, {} in all.",
+                why_.remarks.push_back(
+                    fmt::format("The stalls table also has {} that nothing ties to storage, {} in all.",
                                 counted(count, "uninterruptible sleep"), displayDuration(total)));
                 return;
             }

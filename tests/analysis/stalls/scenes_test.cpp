@@ -92,7 +92,9 @@ public:
             const CpuContext context = trace.cpuContext(event);
             Line& line = lines_.emplace_back();
             line.thread = fmt::format("{}-{} [{:03}] ", thread.name.value_or("<idle>"), thread.tid, trace.cpu(event));
-            line.flags = context == CpuContext::Task ? "..... " : context == CpuContext::HardInterrupt ? "d.h.. " : "..s.. ";
+            line.flags = context == CpuContext::Task            ? "..... "
+                         : context == CpuContext::HardInterrupt ? "d.h.. "
+                                                                : "..s.. ";
             line.time = fmt::format("{}.{:09}: ", trace.time(event) / 1'000'000'000, trace.time(event) % 1'000'000'000);
             line.text = trace.type(event).format.name + ": ";
             trace.appendText(line.text, event);
@@ -147,7 +149,7 @@ private:
 void expectPlantedCauses(const DocumentPtr& document, const std::string& name, const std::string& except = {})
 {
     const auto planted = plantedOperations(name);
-    ASSERT_GE(planted.size(), 5U);
+    ASSERT_GE(planted.size(), 4U);
     for (const auto& [scene, logged] : planted) {
         const Verdict verdict = verdictOn(document, logged);
         if (scene != except) {
@@ -184,6 +186,23 @@ TEST(Scenes, EachGetsItsCauseAndCulpritWithAndWithoutSymbols)
 TEST(Scenes, EachGetsItsCauseAndCulpritOnAnOlderKernelUnderOtherNames)
 {
     expectPlantedCauses(openRecording(sourcePath("tests/data/stalls-6.1.data")), "stalls-6.1", "calm");
+}
+
+// A lock whose holder waits for a commit, a queue with no free request, page faults, and a runtime resume.
+TEST(Scenes, ChainsAreFollowedInTheKernelsTextWithItsStacks)
+{
+    const DocumentPtr document = openRecording(sourcePath("tests/data/stall-chains.trace.txt.gz"));
+    expectPlantedCauses(document, "stall-chains");
+    EXPECT_THAT(cells(document, "stalls", "operation", "comm == Maps"), testing::Each("page_fault"));
+}
+
+TEST(Scenes, AReadThatTimesOutIsARecovery)
+{
+    const std::string call = "Gallery-256 [000] ..... 54.877000: sys_pread64(fd: 3, buf: 0, count: 600000, pos: 0)\n"
+                             "Gallery-256 [000] ..... 56.353000: sys_pread64 -> 0x600000\n";
+    const std::string text = readMaybeGzipped(sourcePath("tests/data/timeout.trace.txt.gz")) + call;
+    const auto document = std::make_shared<const Document>(readTrace("timeout", storageOf(text)));
+    EXPECT_THAT(cells(document, "stalls", "comm,cause"), testing::ElementsAre("Gallery,recovery"));
 }
 
 TEST(Scenes, ACallsStallLastsAsLongAsItsAppSaysAndIsSplitWithoutGaps)
@@ -223,8 +242,9 @@ TEST(Scenes, AStallShowsItsThreadsItsDiskAndItsChain)
         ids.push_back(lane.id);
     EXPECT_THAT(explanation.laneIds, testing::AllOf(testing::SizeIs(2), testing::IsSubsetOf(ids)));
     EXPECT_EQ(document->links(stall).at(0).from.table->name, "block-requests");
-    EXPECT_THAT(cells(document, "findings", "message", "kind == stall"),
-                Contains(HasSubstr("Messages waited 183 ms in fsync of store.db, because f2fs had to collect garbage")));
+    EXPECT_THAT(
+        cells(document, "findings", "message", "kind == stall"),
+        Contains(HasSubstr("Messages waited 183 ms in fsync of store.db, because f2fs had to collect garbage")));
 }
 
 TEST(Scenes, RunningAndRunnableTimeAgreeWithSchedstat)
@@ -236,7 +256,8 @@ TEST(Scenes, RunningAndRunnableTimeAgreeWithSchedstat)
     for (const LoggedOperation& operation : loggedOperations("stalls-6.1")) {
         std::vector<Lines>& states = statesByTid[operation.tid];
         const std::string filter = fmt::format("tid == {} && end_ns > 0", operation.tid);
-        for (const std::string& line : states.empty() ? cells(document, "thread-states", "state,start_ns,end_ns", filter) : Lines())
+        for (const std::string& line :
+             states.empty() ? cells(document, "thread-states", "state,start_ns,end_ns", filter) : Lines())
             states.push_back(parseCsv(line + "\r\n").front());
         for (const Lines& state : states) {
             traced[state[0]] += std::max<TimeNs>(0, std::min<TimeNs>(std::stoll(state[2]), operation.range.end) -
@@ -275,7 +296,8 @@ TEST(Scenes, NoCauseIsWrongWithWhatPhonesUsuallyRecordOrWithAnyMix)
     std::mt19937 random(1);
     for (unsigned round = 0; round < 24; ++round) {
         std::set<std::string> some;
-        std::ranges::copy_if(parts, std::inserter(some, some.end()), [&](auto&) { return random() % (2 + round % 3) == 0; });
+        std::ranges::copy_if(parts, std::inserter(some, some.end()),
+                             [&](auto&) { return random() % (2 + round % 3) == 0; });
         expectNothingWrong(scenes, some);
     }
 }

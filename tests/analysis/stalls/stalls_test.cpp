@@ -69,8 +69,7 @@ TEST(Stalls, ARequestThatHadToWakeTheLinkIsAResume)
 {
     WrittenTrace trace = sleeperTrace();
     trace.submit(900, "app-5", 1, "insert", 64);
-    trace.add(29'000, "kworker/0:2-8", 0,
-              "ufshcd_profile_hibern8: 1d84000.ufshc: exit: took 27000 usecs, err 0");
+    trace.add(29'000, "kworker/0:2-8", 0, "ufshcd_profile_hibern8: 1d84000.ufshc: exit: took 27000 usecs, err 0");
     trace.submit(30'000, "kworker/0:1H-7", 0, "issue", 64);
     trace.complete(30'990, WrittenTrace::idle, 0, 64);
     EXPECT_THAT(stallLines(trace, "cause,cause_ns"), ElementsAre("resume,27000000"));

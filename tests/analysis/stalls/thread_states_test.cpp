@@ -20,11 +20,12 @@ TEST(ThreadStates, FollowOneAnotherWithTheirWakersAndWhereTheyBlocked)
     trace.wake(50, "other-9", 1, "app-5");
     trace.run(55, 60, 0, "app-5", "R+");
     trace.run(70, 80, 0, "app-5", "S");
-    EXPECT_THAT(cells(trace.open(), "thread-states", "state,duration_ns,cpu,waker_comm,woken_by,blocked_in", "tid == 5"),
-                ElementsAre("running,10000,0,,,", "io_wait,10000,,,interrupt,folio_wait_bit_common",
-                            "runnable,2000,0,,interrupt,", "running,8000,0,,,", "blocked,10000,,other,thread,do_page_fault",
-                            "runnable,5000,0,other,thread,", "running,5000,0,,,", "runnable,10000,0,,,",
-                            "running,10000,0,,,", "sleeping,,,,,"));
+    EXPECT_THAT(
+        cells(trace.open(), "thread-states", "state,duration_ns,cpu,waker_comm,woken_by,blocked_in", "tid == 5"),
+        ElementsAre("running,10000,0,,,", "io_wait,10000,,,interrupt,folio_wait_bit_common",
+                    "runnable,2000,0,,interrupt,", "running,8000,0,,,", "blocked,10000,,other,thread,do_page_fault",
+                    "runnable,5000,0,other,thread,", "running,5000,0,,,", "runnable,10000,0,,,", "running,10000,0,,,",
+                    "sleeping,,,,,"));
 }
 
 TEST(ThreadStates, TellInterruptsByTheirEventsWhereThereAreNoFlags)
@@ -100,7 +101,8 @@ TEST(Syscalls, A32BitAppKeepsItsOwnNumbersAmong64BitOnes)
     WrittenTrace trace;
     for (int time = 1; time <= 80; ++time) {
         const bool isOld = time % 4 == 0;
-        trace.add(time, isOld ? "old-6" : "new-5", 0, fmt::format("sys_enter: NR {} (0, 0, 0, 0, 0, 0)", isOld ? 240 : 98));
+        trace.add(time, isOld ? "old-6" : "new-5", 0,
+                  fmt::format("sys_enter: NR {} (0, 0, 0, 0, 0, 0)", isOld ? 240 : 98));
     }
     EXPECT_THAT(cells(trace.open(), "syscalls", "name"), testing::AllOf(testing::SizeIs(80), testing::Each("futex")));
 }

@@ -31,8 +31,8 @@ public:
 
     void wake(int micros, std::string_view by, int cpu, std::string_view task, std::string_view flags = inTask)
     {
-        add(micros, by, cpu, fmt::format("sched_waking: comm={} pid={} prio=120 target_cpu=000", nameOf(task), tidOf(task)),
-            flags);
+        add(micros, by, cpu,
+            fmt::format("sched_waking: comm={} pid={} prio=120 target_cpu=000", nameOf(task), tidOf(task)), flags);
     }
 
     // From an idle CPU to a sleep.
