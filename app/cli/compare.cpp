@@ -6,6 +6,7 @@
 #include "app/cli/options.h"
 #include "core/query/time_text.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -95,7 +96,10 @@ public:
         for (const auto& [document, rows] : {std::pair(before, rowsBefore), std::pair(after, rowsAfter)}) {
             hints.add(*document, table_, filtered, job);
             for (const Column& column : rows.table->columns) {
-                if (!rows.rows.empty() && (column.role != ColumnRole::Other || column.unit == Unit::Text))
+                const auto has = [&](const auto& some) {
+                    return std::ranges::count(some, column.name, &Column::name) > 0;
+                };
+                if (!rows.rows.empty() && (has(comparison.measures()) || has(comparison.labels())))
                     hints.add(*document, column);
             }
         }

@@ -35,6 +35,12 @@ struct Comparison::Matched {
 
 namespace {
 
+// Compared only since after the first release. Scripts may count on the order of columns, so its own go last.
+bool isLateMeasure(const Column& column)
+{
+    return column.name == "failed";
+}
+
 bool hasOneValue(const Rows& side, std::size_t index)
 {
     const Column& column = side.table->columns[index];
@@ -91,7 +97,7 @@ Comparison::Comparison(const Rows& before, const Rows& after, const Job& job)
             column.role == ColumnRole::DeviceKey && !(hasOneValue(before, index) && hasOneValue(after, index));
         if (column.role == ColumnRole::Key || tellsDevicesApart)
             matched->keys.push_back(index);
-        else if (column.role == ColumnRole::Measure)
+        else if (column.role == ColumnRole::Measure || isLateMeasure(column))
             matched->measures.push_back(index);
         else if (column.role == ColumnRole::Other && column.unit == Unit::Text)
             matched->texts.push_back(index);
@@ -240,7 +246,7 @@ Table Comparison::wide() const
         table.columns.push_back(label(key));
 
     const std::vector<Column> declared = measures();
-    for (std::size_t at = 0; at < declared.size(); ++at) {
+    const auto addValues = [&](std::size_t at) {
         const Column& measure = declared[at];
         const auto add = [&](const char* suffix, const char* title, Unit unit, auto member) {
             table.columns.push_back(
@@ -251,6 +257,10 @@ Table Comparison::wide() const
         add("_before", " before", measure.unit, &Cell::before);
         add("_after", " after", measure.unit, &Cell::after);
         add("_change_pct", " change", Unit::Percent, &Cell::changePercent);
+    };
+    for (std::size_t at = 0; at < declared.size(); ++at) {
+        if (!isLateMeasure(declared[at]))
+            addValues(at);
     }
 
     std::vector<std::size_t> everyMeasure(declared.size());
@@ -260,6 +270,8 @@ Table Comparison::wide() const
     for (const std::size_t text : matched_->texts)
         table.columns.push_back(label(text));
     for (std::size_t at = 0; at < declared.size(); ++at) {
+        if (isLateMeasure(declared[at]))
+            addValues(at);
         const auto verdict = [self = *this, at](Row row) {
             const std::optional<Verdict> judged = self.cell(row, at).verdict;
             return judged ? Value(verdictName(*judged)) : Value();

@@ -151,6 +151,12 @@ TEST_F(CompareCommandTest, TooFewSamplesForOnePercentileDoNotExcuseAnother)
         EXPECT_THAT(empty.err, HasSubstr("nothing to judge, so it fails. The second run has no rows."));
     }
     EXPECT_EQ(objects("compare block-summary quick slow").at(0)["latency_p999_ns_verdict"], "unsure");
+
+    folder.write("failing", reads(300) + "a-7 [000] .... 2.000000: block_rq_issue: 8,0 R 4096 () 8 + 8 [a]\n"
+                                         "a-7 [000] .... 2.000300: block_rq_complete: 8,0 R () 8 + 8 [-5]\n");
+    EXPECT_EQ(cli("compare block-summary quick failing --fail-if 'failed_verdict == worse'").status, 3);
+    EXPECT_THAT(printed("compare block-summary quick slow --format csv"),
+                HasSubstr("latency_mean_ns_change_pct,only_in,few_samples,"));
 }
 
 TEST_F(CompareCommandTest, ReportHasTheSameGate)
