@@ -27,7 +27,7 @@ IoOutcome outcomeOfError(std::optional<std::int64_t> error)
                                 : IoOutcome::Error;
 }
 
-// Kernels before about 3.16 trace no completion of a flush, only the empty one of the request that asked for it.
+// 3.x kernels can trace no completion of a flush, only the empty one of the request that asked for it.
 struct DiskHistory {
     bool completesFlushes = false;
     EventIndex latestCompletion = 0;  // Of a request with data.
@@ -66,7 +66,7 @@ public:
         for (auto& [key, twins] : overlapping_)
             unresolved_.push_back(std::move(twins));
         std::ranges::sort(unresolved_);
-        setLimits(resolveTwins(result_.log, unresolved_, wasRecorded(trace_, "block:block_rq_requeue")));
+        setLimits(resolveTwins(result_.log, unresolved_, hasRequeueEvents_));
         result_.log.finish(context.job);
         if (auto problem = result_.log.unpairedProblem("block_unpaired", "block request"))
             context.addProblem(std::move(*problem));
@@ -123,6 +123,19 @@ private:
     {
         const TimeRange since{trace_.time(older), trace_.time(now)};
         return since.duration() > longestOverlap || gaps_.during(since);
+    }
+
+    // Whether an issue may be a twin or a reissue of one that is in flight. A timeout can keep a request for minutes,
+    // but flushes are too much alike to wait that long. A busy driver hands one back within a loss, too.
+    [[nodiscard]] bool canOverlap(EventIndex earlier, const BlockRecord& record) const
+    {
+        constexpr TimeNs longestTimeout = 200'000'000'000;
+        constexpr TimeNs atOnce = 50'000'000;
+        if (record.request.sectors == 0)
+            return !isStale(earlier, record.event);
+        const bool mayBeReissue = !hasRequeueEvents_ && trace_.time(record.event) - trace_.time(earlier) <= atOnce &&
+                                  (record.request.operation == 'R' || isKernelWorker(trace_.thread(record.event)));
+        return mayBeReissue || !isStale(earlier, record.event, longestTimeout);
     }
 
     void insert(const BlockRecord& record, const RequestKey& key)
@@ -193,11 +206,7 @@ private:
         rows_[row].start = record.event;
 
         if (const auto twin = inFlight_.firstFrom(key); inFlight_.isAt(twin, key)) {
-            // A timeout can keep a request in flight for minutes, but flushes are too much alike to wait that long.
-            constexpr TimeNs longestTimeout = 200'000'000'000;
-            const EventIndex newest = rows_[inFlight_.lastOf(key)->second.id].start;
-            if (key.sector == BlockEvent::noSector ? isStale(newest, record.event)
-                                                   : isStale(newest, record.event, longestTimeout))
+            if (!canOverlap(rows_[inFlight_.lastOf(key)->second.id].start, record))
                 giveUpOn(key);
             else
                 overlapping_.try_emplace(key, 1, twin->second.id).first->second.push_back(row);
@@ -319,6 +328,7 @@ private:
     BlockRequests& result_;
     BigVector<Io>& rows_;
     Gaps gaps_;
+    bool hasRequeueEvents_ = wasRecorded(trace_, "block:block_rq_requeue");
     std::map<std::uint64_t, std::uint16_t> units_;
     std::uint16_t unit_ = 0;  // Of the record in hand.
     OpenRequests waiting_;

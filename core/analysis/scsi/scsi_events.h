@@ -17,7 +17,7 @@ struct ScsiResult {
 struct ScsiFields {
     ScsiFields(const Trace& trace, std::string_view name) : type(recordedType(trace, name)), cdb(trace, type, "cmnd") {}
 
-    [[nodiscard]] std::optional<std::uint32_t> tagOf(Bytes payload) const;  // The host's own, from 5.19.
+    [[nodiscard]] std::optional<std::uint32_t> tagOf(Bytes payload) const;  // The host's own, on newer kernels.
     [[nodiscard]] std::optional<ScsiResult> resultOf(Bytes payload) const;
 
     const EventType* type;
