@@ -105,6 +105,28 @@ void runCommandLine(const Bench& bench)
     expectAtMost("index, an event", core.at("index_bytes") / input.events, 24, bytesPerEventText);
 }
 
+// Each bus's input has nothing but its own commands, which is the most work that so many events can make.
+void runDevices(const Bench& bench)
+{
+    printTargetHeading("Devices: " + displayCount(bench.events) + " events");
+    const auto commandsOf = [&](const std::string& bus) {
+        Seed seed(TRACELANE_STACK_SAMPLE);
+        std::erase_if(seed.kept, [&](EventIndex event) { return seed.trace->type(event).format.system != bus; });
+        return Input(bench, seed, bus + ".dat", bench.events, writeTraceDat);
+    };
+    const Peer commands{"`report ufs-summary`", commandsOf("ufs").seconds({"report", "ufs-summary"})};
+    for (const std::string bus : {"nvme", "mmc"}) {
+        const Input input = commandsOf(bus);
+        for (const std::string& table : {bus + "-summary", bus + "-bursts"})
+            expectWithin("`report " + table + "`", input.seconds({"report", table}), commands, 2);
+    }
+    for (const Shape shape : {Shape::Plain, Shape::UnbrokenBurst}) {
+        const Input input(bench, "perf.data", bench.events, perfData(shape));
+        const Peer summary{"`report ufs-summary`", input.seconds({"report", "ufs-summary"})};
+        expectWithin(shape == Shape::Plain ? "`report phases`" : "`report phases`, one unbroken burst", input.seconds({"report", "phases"}), summary, 2);
+    }
+}
+
 void runWindow(const Bench& bench)
 {
     const Input dat(bench, "trace.dat", bench.events, writeTraceDat);
@@ -214,7 +236,7 @@ void runManyFiles(const Bench& bench)
 
 const std::vector<Suite>& suites()
 {
-    static const std::vector<Suite> all{{"cli", runCommandLine}, {"window", runWindow}, {"formats", runFormats},
+    static const std::vector<Suite> all{{"cli", runCommandLine}, {"devices", runDevices}, {"window", runWindow}, {"formats", runFormats},
                                         {"stalls", runStalls},   {"shapes", runShapes}, {"many", runManyFiles},
                                         {"growth", runGrowth}};
     return all;

@@ -67,6 +67,11 @@ public:
             unresolved_.push_back(std::move(twins));
         std::ranges::sort(unresolved_);
         setLimits(resolveTwins(result_.log, unresolved_, hasRequeueEvents_));
+
+        // A request with no issue was added at its completion, and begins at its insert.
+        std::erase_if(rows_, [](const Io& io) { return io.first() == noEvent; });
+        if (!std::ranges::is_sorted(rows_, {}, &Io::first))
+            std::ranges::stable_sort(rows_, {}, &Io::first);
         result_.log.finish(context.job);
         if (auto problem = result_.log.unpairedProblem("block_unpaired", "block request"))
             context.addProblem(std::move(*problem));

@@ -84,6 +84,8 @@ bool hasBursts(const DeviceLog* log)
 
 DeviceLogs DeviceLogs::compute(Context& context)
 {
+    // Pairing is serial within a log, so the logs are made side by side.
+    parallelFor(offers().deviceLogs.size(), context.job, [&](std::size_t at) { offers().deviceLogs[at](context); });
     DeviceLogs logs;
     for (const auto& logOf : offers().deviceLogs) {
         const DeviceLog& log = logOf(context);

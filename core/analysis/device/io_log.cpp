@@ -24,22 +24,20 @@ void addSentence(std::string& text, const std::string& sentence)
     text += (text.empty() ? "" : " ") + sentence;
 }
 
-// Whether more ends are missing than the start and the end of the recording explain.
-bool lacksEnds(const IoLog& log)
+// How far an unpaired row's one event is from the edge of the recording that would have cut its other end off.
+TimeNs distanceToEdge(const Trace& trace, const Io& io)
+{
+    if (!io.isSent())
+        return trace.time(io.end) - trace.range().start;
+    return io.failed() || io.endIsUntraced ? 0 : trace.range().end - trace.time(io.start);
+}
+
+// Whether a row that far from an edge can have been cut off by it.
+bool isWithinReach(const IoLog& log, TimeNs distance)
 {
     constexpr TimeNs switchingOn = 50'000'000;  // A recorder starts and stops its events one after another.
-    TimeNs longest = 0;
-    TimeNs farthest = 0;  // Of a lone event from the edge that would have cut its partner off.
-    const TimeRange whole = log.trace->range();
-    for (const Io& io : log.rows) {
-        if (io.isPaired())
-            longest = std::max(longest, log.latency(io));
-        else if (!io.isSent())
-            farthest = std::max(farthest, log.trace->time(io.end) - whole.start);
-        else if (!io.failed() && !io.endIsUntraced)
-            farthest = std::max(farthest, whole.end - log.trace->time(io.start));
-    }
-    return farthest - switchingOn > longest;
+    const auto isAsLong = [&](const Io& io) { return io.isPaired() && log.latency(io) >= distance - switchingOn; };
+    return distance <= switchingOn || std::ranges::any_of(log.rows, isAsLong);
 }
 
 IoSteps sweepDevice(const IoLog& log, const SortedRows& rows, BigVector<IoQueue::Depth>& depths, const Job& job)
@@ -112,16 +110,17 @@ std::uint16_t colorOf(IoKind kind)
 void IoLog::finish(const Job& job)
 {
     std::erase_if(rows, [](const Io& io) { return io.first() == noEvent; });
-    if (!std::ranges::is_sorted(rows, {}, &Io::first))
-        std::ranges::stable_sort(rows, {}, &Io::first);
 
     const Gaps gaps(*trace);
     const bool hasGaps = !trace->losses().empty();
+    TimeNs farthest = 0;
     std::vector<const Io*> previousOnUnit(deviceOfUnit.size());
     for (Row row = 0; row < rows.size(); ++row) {
         checkStopAt(job, row);
         Io& io = rows[row];
         devices[deviceOf(io)].rows.add(row);
+        if (!io.isPaired())
+            farthest = std::max(farthest, distanceToEdge(*trace, io));
         io.suspect = hasGaps && io.isPaired() && gaps.during(span(io));
         if (counts(io))
             io.continuous = continues(io, std::exchange(previousOnUnit[io.unit], &io));
@@ -134,7 +133,7 @@ void IoLog::finish(const Job& job)
     if (!limits.recordEnds.empty())
         addSentence(limits.whyPartial,
                     fmt::format("Only one end of each {} was recorded: add {}.", noun, limits.recordEnds));
-    else if (lostRecords || lacksEnds(*this))
+    else if (lostRecords || !isWithinReach(*this, farthest))
         addSentence(limits.whyPartial, fmt::format("Records were lost, so some {}s or their ends are missing.", noun));
 }
 

@@ -88,7 +88,9 @@ std::vector<IoGroup> groupIo(const IoRuns& runs, const RowSet& picked, const Pic
 Table summariseIo(const IoRuns& runs, const RowSet& picked, const PickedTime& time, const Job& job)
 {
     const IoLog& log = runs.log();
-    RecordTable<IoGroup> groups(groupIo(runs, picked, time, job));
+    std::vector<IoGroup> found = groupIo(runs, picked, time, job);
+    const bool anyFailed = std::ranges::any_of(found, [](const IoGroup& group) { return group.failed > 0U; });
+    RecordTable<IoGroup> groups(std::move(found));
     addColumn(groups, "device", "Device", Unit::Text, [&log](const IoGroup& group) {
         return Bytes(log.devices[group.device].name);
     }).role(ColumnRole::DeviceKey);
@@ -128,7 +130,7 @@ Table summariseIo(const IoRuns& runs, const RowSet& picked, const PickedTime& ti
         .help("Those that are known to have failed. Empty where the recording tells no outcome")
         .partlyKnownUnless(log.limits.recordOutcomes.empty(), log.limits.recordOutcomes)
         .estimateIf(!log.limits.whyOutcomesInferred.empty(), log.limits.whyOutcomesInferred)
-        .hidden(std::ranges::none_of(log.rows, &Io::failed));
+        .hidden(!anyFailed);
     addSuspectCountColumn(groups, *log.trace, &IoGroup::suspect);
     addLogHints(groups.table, 2, log);
     return std::move(groups.table);

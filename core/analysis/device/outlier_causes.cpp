@@ -107,7 +107,7 @@ OutlierCause causeOfOutlier(Context& context, const DeviceLog& source, Row row)
 
     const Company company = companyOf(log, row, pauses);
     constexpr std::string_view deviceAdvice =
-        "The time went inside the device, as in its own garbage collection or a wake from sleep.";
+        "Look at the device's own garbage collection and sleep states, and at late interrupts.";
     if (company.isAlone) {
         // Rows that were lost may have kept it company.
         if (!log.limits.whyPartial.empty())

@@ -131,7 +131,7 @@ void addLoadColumns(RecordTable<Phase>& phases)
     addColumn(phases, "busy_pct", "Busy", Unit::Percent, &Phase::busyPercent)
         .help("The share of its time with anything at the device")
         .measure();
-    addColumn(phases, "mean_depth", "Mean depth", Unit::Ratio,
+    addColumn(phases, "mean_depth", "Mean depth", Unit::Count,
               [](const Phase& of) { return of.perDuration(of.inFlight); })
         .help("How many were at the device, averaged over its time")
         .measure();

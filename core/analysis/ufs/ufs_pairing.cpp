@@ -200,10 +200,9 @@ private:
     void setLimits(const UfsHosts::Resolved& hosts)
     {
         IoLimits& limits = result_.log.limits;
-        if (std::ranges::any_of(rows_, [](const Io& io) { return io.isData() && !io.hasRange(); }))
+        if (lacksRanges_)
             limits.recordRanges = "ufs:ufshcd_upiu and block:block_rq_issue";
-        if (std::ranges::any_of(rows_,
-                                [](const Io& io) { return io.end != noEvent && io.outcome == IoOutcome::Unknown; }))
+        if (lacksOutcomes_)
             limits.recordOutcomes = "scsi:scsi_dispatch_cmd_done, or ufs:ufshcd_upiu on a kernel from 5.12";
         const std::string missing = notRecorded(trace_, {"scsi:scsi_dispatch_cmd_timeout", "ufs:ufshcd_upiu"});
         if (!missing.empty() && (!result_.log.recoveries.empty() || !result_.upiuFields.type))
@@ -343,6 +342,8 @@ private:
             }
             if (units.sizeInBlocks)
                 io.size = blocksToBytes(io.size, verdict.blockBytes);
+            lacksRanges_ = lacksRanges_ || (io.isData() && !io.hasRange());
+            lacksOutcomes_ = lacksOutcomes_ || (io.end != noEvent && io.outcome == IoOutcome::Unknown);
         }
     }
 
@@ -387,6 +388,8 @@ private:
     std::vector<LbaEvidence> evidence_;  // By unit.
     std::array<bool, UfsRecord::noOpcode + 1> seenOpcodes_{};
     LbaLayout layout_ = LbaLayout::Either;
+    bool lacksRanges_ = false;
+    bool lacksOutcomes_ = false;
     std::uint64_t skipped_ = 0;
 };
 
