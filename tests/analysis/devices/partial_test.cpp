@@ -61,13 +61,14 @@ TEST(PartialRequests, IssuesAreNoReissuesWhileCompletionsAreBeingLost)
 TEST(PartialRequests, ALossSplitsOnlyWhatCouldBeANewRequest)
 {
     StorageRecording recording;
-    for (const char* rwbs : {"R", "WS"})
+    for (const char* rwbs : {"WS", "R"})
         recording.block("issue", 100, 10, rwbs, 64, 8);
     recording.file.lost(150, 0, 1);
     for (const char* rwbs : {"R", "WS"})
         recording.request(200, 300, 10, rwbs, 64, 8);
     recording.send(500 * oneMs, {});
-    EXPECT_THAT(cells(recording.open(), "block-requests", "name,requeues,latency_ns"), ElementsAre("write,0,", "read,1,100", "write,0,100"));
+    EXPECT_THAT(cells(recording.open(), "block-requests", "name,requeues,latency_ns"),
+                ElementsAre("write,0,", "read,1,100", "write,0,100"));
 }
 
 TEST(PartialRequests, ATimedOutRequestIsOneWithOrWithoutItsRequeue)
