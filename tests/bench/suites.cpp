@@ -123,7 +123,8 @@ void runDevices(const Bench& bench)
     for (const Shape shape : {Shape::Plain, Shape::UnbrokenBurst}) {
         const Input input(bench, "perf.data", bench.events, perfData(shape));
         const Peer summary{"`report ufs-summary`", input.seconds({"report", "ufs-summary"})};
-        expectWithin(shape == Shape::Plain ? "`report phases`" : "`report phases`, one unbroken burst", input.seconds({"report", "phases"}), summary, 2);
+        expectWithin(shape == Shape::Plain ? "`report phases`" : "`report phases`, one unbroken burst",
+                     input.seconds({"report", "phases"}), summary, 2);
     }
 }
 
@@ -236,9 +237,9 @@ void runManyFiles(const Bench& bench)
 
 const std::vector<Suite>& suites()
 {
-    static const std::vector<Suite> all{{"cli", runCommandLine}, {"devices", runDevices}, {"window", runWindow}, {"formats", runFormats},
-                                        {"stalls", runStalls},   {"shapes", runShapes}, {"many", runManyFiles},
-                                        {"growth", runGrowth}};
+    static const std::vector<Suite> all{{"cli", runCommandLine}, {"devices", runDevices}, {"window", runWindow},
+                                        {"formats", runFormats}, {"stalls", runStalls},   {"shapes", runShapes},
+                                        {"many", runManyFiles},  {"growth", runGrowth}};
     return all;
 }
 

@@ -202,6 +202,8 @@ void IoTable::addCommandColumns(std::string deviceHelp, std::string offsetHelp)
 {
     addDevice(std::move(deviceHelp));
     addName("Command");
+    if (!log_.limits.whyPartial.empty())
+        markEstimates(table, table.columns.size() - 1, "A command whose start is missing may lack its exact name.");
     addRange(std::move(offsetHelp));
     addTimes();
     addDepth();
