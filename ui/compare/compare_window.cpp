@@ -16,6 +16,7 @@
 #include <QPushButton>
 #include <QSplitter>
 #include <QTabWidget>
+#include <ranges>
 
 namespace tracelane::ui {
 namespace {
@@ -28,6 +29,22 @@ QStringList warningsOf(const Presentation& presentation)
             warnings << qString(problem.message);
     }
     return warnings;
+}
+
+// The verdict, then the changes that weigh most.
+QString conclusionHtml(const Conclusion& conclusion)
+{
+    constexpr std::size_t mostChanges = 4;
+    const auto toned = [](const QString& html, Verdict verdict) {
+        const std::optional<Tone> tone = toneOf(verdict);
+        return tone ? QStringLiteral("<span style='color:%1'>%2</span>").arg(toneColor(*tone).name(), html) : html;
+    };
+    QString html = "<big><b>" + toned(htmlText(conclusion.headline), conclusion.verdict) + "</b></big>";
+    for (const NotableChange& change : conclusion.changes | std::views::take(mostChanges)) {
+        html += "<br><b>" + toned(capitalised(qString(verdictName(change.verdict))), change.verdict) + "</b>&nbsp; " +
+                htmlText(change.sentence);
+    }
+    return html;
 }
 
 }  // namespace
@@ -55,7 +72,15 @@ CompareWindow::CompareWindow(const ViewState& state, QWidget* parent)
     status_->setMargin(4);
     status_->hide();
     auto* content = new QWidget;
-    stackVertically(content, {makeHeader(), tabs, status_})->setStretch(1, 1);
+    auto* verdict = new QLabel;
+    verdict->setObjectName("verdict");
+    verdict->setTextFormat(Qt::RichText);
+    verdict->setWordWrap(true);
+    verdict->setContentsMargins(9, 9, 9, 0);
+    verdict->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    connect(tables_, &ComparedTables::concluded, verdict,
+            [verdict](const Conclusion& conclusion) { verdict->setText(conclusionHtml(conclusion)); });
+    stackVertically(content, {verdict, makeHeader(), tabs, status_})->setStretch(2, 1);
     body_ = new Placeholder(content);
     stackVertically(this, {body_});
     resize((parent->size() * 0.9).boundedTo({1400, 1000}).expandedTo({900, 600}));

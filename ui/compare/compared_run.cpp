@@ -1,8 +1,13 @@
 #include "ui/compare/compared_run.h"
 
-#include "ui/theme/theme.h"
-
 namespace tracelane::ui {
+
+std::optional<Tone> toneOf(std::optional<Verdict> verdict)
+{
+    if (verdict == Verdict::Better)
+        return Tone::Good;
+    return verdict == Verdict::Worse ? std::optional(Tone::Bad) : std::nullopt;
+}
 
 QString sideCaption(std::size_t side, const QString& plain)
 {

@@ -2,6 +2,7 @@
 
 #include "core/document/compare.h"
 #include "core/document/presentation.h"
+#include "ui/theme/theme.h"
 
 #include <QObject>
 #include <array>
@@ -22,6 +23,8 @@ using ComparedRuns = std::array<ComparedRun, 2>;  // Before, after.
 {
     return side == 0 ? QObject::tr("Before") : QObject::tr("After");
 }
+
+[[nodiscard]] std::optional<Tone> toneOf(std::optional<Verdict> verdict);  // None unless it is better or worse.
 
 // A square in the colour of the side's curves, its title and its run, as rich text.
 [[nodiscard]] QString sideCaption(std::size_t side, const QString& plain);

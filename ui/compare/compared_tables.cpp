@@ -30,15 +30,24 @@ protected:
         const Node& node = *tree_.nodeAt(index);
         option->font.setBold(node.isHeading && index.column() == (node.children.empty() ? changeColumn : 0));
         option->fontMetrics = QFontMetrics(option->font);
-        if (index.column() == 0 || index.column() == noteColumn)
-            return;
-        option->displayAlignment = Qt::AlignRight | Qt::AlignVCenter;
-        option->palette = tree_.palette();
+        if (index.column() != 0 && index.column() != noteColumn) {
+            option->displayAlignment = Qt::AlignRight | Qt::AlignVCenter;
+            option->palette = tree_.palette();
+        }
+        if (node.tone && index.column() >= changeColumn)
+            option->palette.setColor(QPalette::Text, toneColor(*node.tone));
     }
 
 private:
     NodeTree& tree_;
 };
+
+QString noteOn(const Comparison::Cell& cell)
+{
+    if (cell.hasFewSamples || cell.verdict == Verdict::Unsure)
+        return QObject::tr("too few samples");
+    return cell.verdict && toneOf(cell.verdict) ? qString(verdictName(*cell.verdict)) : QString();
+}
 
 Node comparedRowNode(const Comparison& comparison, const std::vector<Column>& measures, Row row)
 {
@@ -55,9 +64,9 @@ Node comparedRowNode(const Comparison& comparison, const std::vector<Column>& me
         };
         node.children.push_back({.cells = {plainText(measure.title), shown(cell.before), shown(cell.after),
                                            cell.changePercent ? qString(displayChange(*cell.changePercent)) : QString(),
-                                           cell.hasFewSamples ? QObject::tr("too few samples") : QString()},
+                                           noteOn(cell)},
                                  .help = plainText(measure.name),
-                                 .isHeading = cell.isLargeChange()});
+                                 .isHeading = cell.isLargeChange(), .tone = toneOf(cell.verdict)});
     }
     return node;
 }
@@ -83,14 +92,16 @@ Node comparedTableNode(const TableSpec& spec, const Comparison& comparison, cons
     return node;
 }
 
-std::vector<Node> comparedNodes(const ComparedRuns& runs, const Job& job)
+std::pair<std::vector<Node>, Conclusion> comparedNodes(const ComparedRuns& runs, const Job& job)
 {
     std::vector<Node> nodes;
-    for (const auto& [spec, comparison] : compareRuns(runs[0].run(), runs[1].run(), job))
+    const auto comparisons = compareRuns(runs[0].run(), runs[1].run(), job);
+    for (const auto& [spec, comparison] : comparisons)
         nodes.push_back(comparedTableNode(*spec, comparison, job));
+    Conclusion conclusion = conclude(comparisons);
     for (const ComparedRun& side : runs)
         side.presentation->document->trace().checkUnchanged();
-    return nodes;
+    return {std::move(nodes), std::move(conclusion)};
 }
 
 }  // namespace
@@ -132,8 +143,9 @@ void ComparedTables::setRuns(const ComparedRuns& runs)
     list_->clear();
     tree_->setNodes({{.cells = {tr("Comparing…")}}});
     job_->start([runs](const Job& job) { return comparedNodes(runs, job); },
-                [this, chosen](std::vector<Node> made) {
-                    tables_ = std::move(made);
+                [this, chosen](std::pair<std::vector<Node>, Conclusion> made) {
+                    tables_ = std::move(made.first);
+                    emit concluded(made.second);
                     tree_->setNodes({{.cells = {tr("Neither run has a summary to compare.")}}});
                     for (const Node& table : tables_)
                         (new QListWidgetItem(table.cells.first(), list_))->setToolTip(plainToolTip(table.help));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/document/conclusion.h"
 #include "ui/compare/compared_run.h"
 #include "ui/widgets/node_model.h"
 
@@ -20,6 +21,9 @@ public:
     explicit ComparedTables(QWidget* parent = nullptr);
 
     void setRuns(const ComparedRuns& runs);
+
+signals:
+    void concluded(const tracelane::Conclusion& conclusion);
 
 private:
     std::vector<Node> tables_;

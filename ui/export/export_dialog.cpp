@@ -22,12 +22,13 @@ struct ScopeChoice {
     ExportScope scope;
 };
 
-// The narrowest first: the first that applies is what the tables show, and the default.
-constexpr std::array<ScopeChoice, 4> scopeChoices{{
+// The first that applies is what the tables show, and the default.
+constexpr std::array<ScopeChoice, 5> scopeChoices{{
     {"selectedMatches", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "Matches &in the selection"), {true, true}},
     {"selection", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "The &selection"), {true, false}},
     {"matches", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "The filter's &matches"), {false, true}},
     {"everything", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "E&verything"), {false, false}},
+    {"inView", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "All that starts i&n view"), {.inView = true}},
 }};
 
 }  // namespace

@@ -52,6 +52,13 @@ struct LaneChoice {
     }
 };
 
+Selection selectionOf(const Session& session, ExportScope scope)
+{
+    if (scope.inView)
+        return {.areas = {{.range = session.view()}}};
+    return scope.selected ? session.selection() : Selection();
+}
+
 }  // namespace
 
 void writeRows(const RowList& list, ExportOptions options, Output& output, const Job& job)
@@ -65,7 +72,7 @@ void writeRows(const RowList& list, ExportOptions options, Output& output, const
 ExportPlan planRows(const Session& session, const std::string& tableName, ExportScope scope,
                     const std::optional<TableLayout>& layout)
 {
-    const RowRequest request(session, tableName, scope.selected ? session.selection() : Selection(),
+    const RowRequest request(session, tableName, selectionOf(session, scope),
                              scope.filtered ? RowRequest::Filtered::Yes : RowRequest::Filtered::No);
     const TableLayout arrangement = layout.value_or(TableLayout());
     return {.presentation = session.presentation(),
@@ -86,7 +93,7 @@ ExportPlan planRows(const Session& session, const std::string& tableName, Export
 
 ExportPlan planLanes(const Session& session, ExportScope scope)
 {
-    LaneChoice choice{session.presentation(), scope.selected ? session.selection() : Selection()};
+    LaneChoice choice{session.presentation(), selectionOf(session, scope)};
     for (const IndexedLanePtr& indexed : choice.presentation->lanes) {
         if (const Table* table = indexed->lane().table.get(); table && indexed->isFilterable())
             choice.matches[table] = scope.filtered ? session.matches(*table) : std::nullopt;

@@ -9,6 +9,7 @@ namespace tracelane::ui {
 struct ExportScope {
     bool selected = false;
     bool filtered = false;
+    bool inView = false;  // The view stands for the selection.
 };
 
 // One export, taken from the session on the UI thread so that a job can count it or write it.

@@ -62,7 +62,8 @@ ShortcutSheet::ShortcutSheet(QMainWindow& window) : QDialog(&window)
     QList<std::pair<QString, SheetLines>> sections{{tr("Timeline"), TimelinePanel::gestures()},
                                                    {tr("Tables"),
                                                     {{tr("Click a heading"), tr("Sort")},
-                                                     {tr("Drag a heading"), tr("Move the column")},
+                                                     {tr("Right click a heading"), tr("Group by the column, or make it a lane")},
+{tr("Drag a heading"), tr("Move the column")},
                                                      {tr("Shift or Ctrl+click"), tr("Select rows")},
                                                      {tr("Double click"), tr("Zoom to the row, or open the group")},
                                                      {tr("Right click"), tr("Filter, plot or colour by the cell")}}}};

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t mostEventsListed = 8;
 constexpr std::size_t mostRelativesListed = 200;
+constexpr std::size_t mostRelativesOnTop = 10;
 constexpr qsizetype longestValue = 2000;
 
 QString hexOf(const Field& field, Bytes payload)
@@ -72,10 +73,11 @@ public:
         const auto nested = std::ranges::stable_partition(nodes, isFlat);
         const std::vector<Node> structures(nested.begin(), nested.end());
         nodes.erase(nested.begin(), nested.end());
-        addGroup(nodes, tr("Related"), relatives(), true);
-        if (!session_.links().empty() && !nodes.empty())
-            std::rotate(nodes.begin(), nodes.end() - 1, nodes.end());
         addGroup(nodes, tr("Values"), columns(inspection_.item), true);
+        std::vector<Node> related;
+        addGroup(related, tr("Related"), relatives(), true);
+        const bool areFew = !related.empty() && related.front().children.size() <= mostRelativesOnTop;
+        nodes.insert(areFew ? nodes.begin() : nodes.end(), related.begin(), related.end());
         nodes.insert(nodes.end(), structures.begin(), structures.end());
         for (const EventIndex index : inspection_.events) {
             const Item event{&events_, index};
@@ -239,11 +241,8 @@ QString placeText(const Session& session, Item item)
 
 QString proseOf(Item item)
 {
-    if (const Trace* trace = item.table->eventsOf) {
-        std::string text;
-        trace->appendText(text, item.row);
-        return plainText(text);
-    }
+    if (const Trace* trace = item.table->eventsOf)
+        return eventText(*trace, item.row);
     const std::optional<Column> message = item.table->findColumn("message");
     return message ? plainText(message->get(item.row).text()) : itemSubject(item);
 }

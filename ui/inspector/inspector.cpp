@@ -12,6 +12,7 @@
 #include "ui/widgets/refresher.h"
 
 #include <QBoxLayout>
+#include <QGuiApplication>
 #include <QLabel>
 #include <QMenu>
 #include <QScrollArea>
@@ -25,28 +26,29 @@ Inspector::Inspector(Session& session, QWidget* parent)
       why_(new ExplanationView), zoom_(makeFlatButton("zoomToCurrent", tr("Zoom"))),
       selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select time"))),
       selectAround_(makeFlatButton("selectAroundCurrent", tr("Select around it"))),
-      tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), bytes_(new HexView),
+      tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), scrolling_(new QScrollArea), bytes_(new HexView),
       job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
 {
     setObjectName("inspector");
     tree_->setObjectName("fields");
     tree_->setIndentation(8);
     tree_->setHeaderHidden(true);
+    // The tree is as tall as its lines, and scrolls along with the heading.
+    tree_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
+    tree_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    tree_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::MinimumExpanding);
+    auto* content = new QWidget;
+    stackVertically(content, {makeHeading(), tree_})->setStretch(1, 1);
+    scrolling_->setFrameShape(QFrame::NoFrame);
+    scrolling_->setFocusPolicy(Qt::NoFocus);
+    scrolling_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scrolling_->setWidgetResizable(true);
+    scrolling_->setWidget(content);
     auto* split = new QSplitter(Qt::Vertical);
-    split->addWidget(tree_);
+    split->addWidget(scrolling_);
     split->addWidget(bytes_);
     split->setStretchFactor(0, 1);
-    auto* content = new QWidget;
-    stackVertically(content, {makeHeading(), split})->setStretch(1, 1);
-    tree_->setMinimumHeight(fontMetrics().lineSpacing() * 9);
-    tree_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* scrolling = new QScrollArea;
-    scrolling->setFrameShape(QFrame::NoFrame);
-    scrolling->setFocusPolicy(Qt::NoFocus);
-    scrolling->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    scrolling->setWidgetResizable(true);
-    scrolling->setWidget(content);
-    body_ = new Placeholder(scrolling);
+    body_ = new Placeholder(split);
     stackVertically(this, {body_});
 
     connect(&session, &Session::presentationChanged, this, &Inspector::forget);
@@ -58,6 +60,10 @@ Inspector::Inspector(Session& session, QWidget* parent)
     });
     connect(job_, &LatestJob::failed, body_, &Placeholder::showReason);
     connect(tree_, &NodeTree::currentNodeChanged, this, &Inspector::showBytesOf);
+    connect(tree_, &NodeTree::currentNodeChanged, this, [this](const Node* node) {
+        if (node && tree_->hasFocus() && QGuiApplication::mouseButtons() == Qt::NoButton)
+            scrolling_->ensureVisible(0, tree_->y() + tree_->visualRect(tree_->currentIndex()).center().y(), 0, 20);
+    });
     connect(tree_, &NodeTree::linkFollowed, &session, &Session::reveal);
     connect(tree_, &NodeTree::menuOpening, this, [this](QMenu* menu, const Node& node) {
         if (node.item)
@@ -132,9 +138,25 @@ void Inspector::refresh()
     job_->start([presentation = session_.presentation(),
                  item = subject()](const Job& job) { return inspect(*presentation, item, job); },
                 [this](Inspection inspection) {
-                    inspection_ = std::move(inspection);
+                    const Item before = std::exchange(inspection_, std::move(inspection)).item;
+                    if (before != inspection_.item)
+                        moveOn(before);
                     present();
                 });
+}
+
+// What has no place of its own, such as a file, is where its lanes have something to show.
+void Inspector::moveOn(Item before)
+{
+    const Item item = inspection_.item;
+    if (before.table != item.table)
+        scrolling_->ensureVisible(0, 0);
+    if (item.table->span || !inspection_.explanation || inspection_.explanation->lanes.empty())
+        return;
+    for (const Series& series : inspection_.explanation->lanes.front().series) {
+        if (series.items.size() > 0 && series.items[0].start < series.items[series.items.size() - 1].end)
+            session_.zoomTo({series.items[0].start, series.items[series.items.size() - 1].end});
+    }
 }
 
 void Inspector::presentHeading(Item item)

@@ -6,6 +6,7 @@
 
 class QLabel;
 class QMenu;
+class QScrollArea;
 class QToolButton;
 
 namespace tracelane::ui {
@@ -33,6 +34,7 @@ private:
     [[nodiscard]] Item subject() const;
     void forget();
     void refresh();
+    void moveOn(Item before);
     void present();
     void presentHeading(Item item);
     void showBytesOf(const Node* node);
@@ -46,6 +48,7 @@ private:
     QToolButton* selectDuring_;
     QToolButton* selectAround_;
     NodeTree* tree_;
+    QScrollArea* scrolling_;
     HexView* bytes_;
     Placeholder* body_ = nullptr;
     LatestJob* job_;

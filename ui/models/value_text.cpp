@@ -1,19 +1,25 @@
 #include "ui/models/value_text.h"
 
 #include "core/view/display.h"
+#include "core/view/event_table.h"
 #include "ui/session/plain_text.h"
 
 #include <QLocale>
 
 namespace tracelane::ui {
 
+namespace {
+
+constexpr qsizetype longestText = 2000;  // Laying out more text than any screen holds only costs time.
+
+}  // namespace
+
 QString cellText(const Session& session, const Column& column, Row row)
 {
-    constexpr qsizetype longest = 2000;  // Laying out more text than any screen holds only costs time.
     const Value value = column.get(row);
     if (column.unit == Unit::Time && value.isInteger())
         return session.timeText(value.integer());
-    return qString(display(value, column.unit, column.symbols.get())).left(longest);
+    return qString(display(value, column.unit, column.symbols.get())).left(longestText);
 }
 
 QString markedCellText(const Session& session, const Column& column, Row row)
@@ -22,6 +28,24 @@ QString markedCellText(const Session& session, const Column& column, Row row)
     if (column.hint.empty())
         return text;
     return column.get(row).isNull() ? QStringLiteral("?") : column.isEstimate ? "≈ " + text : text;
+}
+
+QString eventText(const Trace& trace, EventIndex event)
+{
+    std::string text;
+    const EventFormat& format = trace.type(event).format;
+    const Bytes payload = trace.payload(event);
+    if (format.printer || !trace.printedText(event).empty()) {
+        trace.appendText(text, event);
+        return plainText(text).left(longestText);
+    }
+    for (const Field& field : format.fields) {
+        if (field.isCommon() || !field.range(payload))
+            continue;
+        const Unit unit = field.isDevice ? Unit::KernelDevice : Unit::Number;
+        text += (text.empty() ? "" : " ") + printable(field.name) + '=' + display(fieldValue(field, payload), unit, &field.symbols);
+    }
+    return qString(text).left(longestText);
 }
 
 QString exactText(const Value& value)
@@ -57,11 +81,11 @@ QString itemSubject(Item item)
         for (const char* name : names) {
             const auto column = std::ranges::find(item.table->columns, name, &Column::name);
             if (column != item.table->columns.end() && !column->get(item.row).isNull())
-                return plainText(column->get(item.row).text());
+                return (column->name == "ino" ? "inode " : "") + qString(display(column->get(item.row), column->unit));
         }
         return QString();
     };
-    QStringList parts{firstKnown({"path"}), firstKnown({"origin_comm", "top_process", "process_name", "comm"})};
+    QStringList parts{firstKnown({"path", "ino"}), firstKnown({"origin_comm", "top_process", "process_name", "comm"})};
     parts.removeAll(QString());
     return parts.join(QStringLiteral(" · "));
 }

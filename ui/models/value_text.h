@@ -23,6 +23,9 @@ namespace tracelane::ui {
 // The same, with ≈ before an estimate, and ? for what the recording cannot tell.
 [[nodiscard]] QString markedCellText(const Session& session, const Column& column, Row row);
 
+// An event as the kernel prints it. Where the recording does not say how, its fields, with names in place of numbers.
+[[nodiscard]] QString eventText(const Trace& trace, EventIndex event);
+
 // A cell without rounding or units, for the clipboard.
 [[nodiscard]] QString exactText(const Value& value);
 

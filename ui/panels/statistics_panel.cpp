@@ -30,7 +30,8 @@ StatisticsPanel::StatisticsPanel(Session& session, QWidget* parent)
     tree_->setHeaderHidden(true);
     tree_->header()->setStretchLastSection(false);
     tree_->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    tree_->header()->resizeSection(1, fontMetrics().horizontalAdvance('0') * 14);
+    tree_->header()->resizeSection(1, fontMetrics().horizontalAdvance('0') * 11);
+    tree_->setTextElideMode(Qt::ElideMiddle);
     QToolButton* copy = makeFlatButton("copyReport", tr("Copy"));
     copy->setAutoRaise(false);
     copy->setToolTip(tr("Copy these numbers as text, for a bug report"));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/view/table.h"
+#include "ui/theme/theme.h"
 
 #include <QAbstractItemModel>
 #include <unordered_map>
@@ -13,6 +14,7 @@ struct Node {
     QString help;
     bool isHeading = false;
     bool isOpen = false;
+    std::optional<Tone> tone;  // Of a line that judges.
 
     Item link;  // Where a click leads.
 

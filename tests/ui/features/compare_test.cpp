@@ -113,6 +113,19 @@ TEST_F(CompareInWindow, TwoRangesOfOneRecording)
     EXPECT_THAT(rowsText(), ContainsRegex("Max +200 ns +600 ns +\\+200%"));
 }
 
+TEST_F(CompareInWindow, LeadsWithAVerdictInWords)
+{
+    drop(folder.write("jobs.toml", jobRule));
+    drop(folder.write("old.data", JobFile().jobs("read", 200, 200'000).bytes()));
+    trigger("compareRecording");
+    chooseFile(folder.write("new.data", JobFile().jobs("read", 200, 300'000).bytes()));
+    const auto verdict = [this] { return find<QLabel>("verdict").text().toStdString(); };
+    EXPECT_THAT(verdict(), testing::AllOf(HasSubstr("The second run is worse."), HasSubstr("50%")));
+    EXPECT_THAT(rowsText(), ContainsRegex("p50 +200 µs +300 µs +\\+50% +worse"));
+    click("swap");
+    EXPECT_THAT(verdict(), HasSubstr("The second run is better."));
+}
+
 TEST_F(CompareInWindow, AFileThatIsNoRecordingIsReported)
 {
     drop(sample());

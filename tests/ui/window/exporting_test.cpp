@@ -55,6 +55,17 @@ TEST_F(Exporting, EachPartWritesTheRowsThatItPromises)
     }
 }
 
+TEST_F(Exporting, TheBurstThatIsInView)
+{
+    showTable("Commands");
+    press(Qt::Key_BracketRight);
+    begin();
+    click("inView");
+    const auto cells = parseCsv(finishExport());
+    ASSERT_EQ(cells.size(), 21U);
+    EXPECT_THAT(cells[20], testing::Contains("READ_10"));
+}
+
 TEST_F(Exporting, PickedRowsInEveryFormat)
 {
     rows().setFocus();

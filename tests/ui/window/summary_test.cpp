@@ -76,11 +76,11 @@ TEST_F(Summary, ACommandLeadsUpToItsFileAndAppAndBackDown)
     REQUIRE_CORPUS();
     drop(corpusPath("traces/stack/stalls.data"));
     showTable("Commands");
-    applyFilter("comm == Gallery && name == READ_10");
+    applyFilter("send_ns > 57.15s && size_bytes == 128K");
     clickCell(rows(), cell(0, "tag"));
     follow("File · ");
     EXPECT_EQ(session().current().table->name, "io-by-file");
-    EXPECT_THAT(label("why").toStdString(), HasSubstr("Gallery"));
+    EXPECT_THAT(label("why").toStdString(), HasSubstr("MediaScanner"));
     follow("request");
     follow("command");
     EXPECT_EQ(session().current().table->name, "ufs-commands");

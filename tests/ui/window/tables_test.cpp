@@ -166,6 +166,15 @@ TEST_F(Tables, WhatTheRecordingCannotTellIsMarkedAndExplained)
     EXPECT_TRUE(find("hint").toolTip().contains("block"));
 }
 
+TEST_F(Tables, AnEventWithoutAPrintFormatShowsNamesForItsNumbers)
+{
+    using namespace std::string_literals;
+    // A Perfetto packet with one sched_switch at time 100 on CPU 0, whose prev_state is 128.
+    drop(folder.write("idle.pftrace", "\x0a\x0f\x0a\x0d\x08\x00\x12\x09\x08\x64\x10\x01\x22\x03\x20\x80\x01"s));
+    ASSERT_EQ(rows().list().size(), 1U);
+    EXPECT_EQ(cellText(0, "text"), "prev_state=I");
+}
+
 TEST_F(Tables, OnlyAClippedCellHasATooltip)
 {
     const auto tipOf = [this](const std::string& column) {

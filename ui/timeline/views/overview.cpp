@@ -11,6 +11,23 @@
 
 namespace tracelane::ui {
 
+namespace {
+
+// A tick for each pixel that has a hit of the search.
+void paintHits(QPainter& painter, const Session& session, const TimeScale& whole, int bottom)
+{
+    const Trace& trace = session.presentation()->document->trace();
+    const QColor color = toneColor(Tone::Warning);
+    std::optional<Row> hit = session.hits().next(trace.firstAtOrAfter(whole.range().start));
+    while (hit && whole.range().contains(trace.time(*hit))) {
+        const int x = whole.column(trace.time(*hit));
+        painter.fillRect(x - 1, bottom / 2, 2, bottom - bottom / 2, color);
+        hit = session.hits().next(std::max<Row>(*hit + 1, trace.firstAtOrAfter(whole.toTime(x + 1))));
+    }
+}
+
+}  // namespace
+
 Overview::Overview(TimelineContext& context, QWidget* parent) : QWidget(parent), context_(context)
 {
     setObjectName("overview");
@@ -23,10 +40,7 @@ Overview::Overview(TimelineContext& context, QWidget* parent) : QWidget(parent),
     renew();
     connect(&context, &TimelineContext::restyled, this, renew);
     connect(&context.session(), &Session::presentationChanged, this, renew);
-    connect(&context.session(), &Session::hitsChanged, this, [this] {
-        activity_ = {};
-        update();
-    });
+    connect(&context.session(), &Session::hitsChanged, this, qOverload<>(&QWidget::update));
     connect(&context, &TimelineContext::changed, this, qOverload<>(&QWidget::update));
 }
 
@@ -52,19 +66,13 @@ void Overview::paintActivity(const TimeScale& whole)
     activity_.setDevicePixelRatio(devicePixelRatio());
     activity_.fill(style.base);
 
-    const RowSet& hits = context_.session().hits();
     std::vector<EventIndex> counts;
-    std::vector<int> hitColumns;
     EventIndex before = trace.firstAtOrAfter(whole.range().start);
     for (int x = 1; x <= whole.width(); ++x) {
         const EventIndex upTo = trace.firstAtOrAfter(whole.toTime(x) + (x == whole.width() ? 1 : 0));
-        if (hits.rank(upTo) > hits.rank(before))
-            hitColumns.push_back(x - 1);
         counts.push_back(upTo - std::exchange(before, upTo));
     }
     QPainter painter(&activity_);
-    for (const int x : hitColumns)
-        painter.fillRect(x - 1, 0, 3, height(), blended(style.base, toneColor(Tone::Warning), 0.6F));
     const double most = std::ranges::max(counts);
     const int floor = height() - 2;
     const QColor color = blended(style.base, blended(style.text, style.accent, 0.35F), 0.6F);
@@ -127,6 +135,7 @@ void Overview::paintEvent(QPaintEvent* /*event*/)
     const QColor veil = translucent(style.line, 0.55F);
     painter.fillRect(0, 0, left, bottom, veil);
     painter.fillRect(right + 1, 0, whole.width() - right - 1, bottom, veil);
+    paintHits(painter, context_.session(), whole, bottom);
     for (const Bookmark& bookmark : context_.session().peekState().bookmarks)
         painter.fillRect(whole.column(bookmark.range.start), 0, 1, bottom, style.bookmark);
     for (const int x : {left, right}) {
