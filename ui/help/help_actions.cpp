@@ -5,7 +5,8 @@
 #include "ui/shell/shell.h"
 #include "ui/widgets/controls.h"
 
-#include <QCoreApplication>
+#include <QApplication>
+#include <QFile>
 #include <QMessageBox>
 
 namespace tracelane::ui {
@@ -18,6 +19,16 @@ void showManual(Shell& window, const QString& page)
         manual = new Manual(&window);
     manual->showPage(page);
     bringUp(*manual);
+}
+
+// The page that is named as the panel with the focus is, such as timeline.md.
+QString pageForFocus()
+{
+    for (const QWidget* panel = QApplication::focusWidget(); panel; panel = panel->parentWidget()) {
+        if (QFile::exists(":/manual/docs/" + panel->objectName() + ".md"))
+            return panel->objectName() + ".md";
+    }
+    return QStringLiteral("window.md");
 }
 
 void showVersion(Shell& window)
@@ -38,7 +49,7 @@ void addHelpActions(Shell& window)
     const auto add = [&](const char* name, const QString& text, const QKeySequence& keys, auto slot) {
         window.addMenuAction(Shell::Menu::Help, makeAction(&window, name, text, keys, slot), false);
     };
-    add("manual", QObject::tr("&Manual"), Qt::Key_F1, [&window] { showManual(window, "window.md"); });
+    add("manual", QObject::tr("&Manual"), Qt::Key_F1, [&window] { showManual(window, pageForFocus()); });
     add("walkthrough", QObject::tr("&Walkthrough"), {}, [&window] { showManual(window, "walkthrough.md"); });
     add("shortcuts", QObject::tr("&Keys and Gestures"), Qt::Key_Question,
         [&window] { (new ShortcutSheet(window))->open(); });

@@ -76,11 +76,12 @@ void Manual::showPage(const QString& fileName)
     text_->setSource(QUrl("qrc:/manual/docs/" + fileName));
 }
 
-void Manual::dress()
+// The browser still gives the page before as its source.
+void Manual::dress(const QUrl& page)
 {
     const QSignalBlocker quiet(pages_);
     for (int row = 0; row < pages_->count(); ++row) {
-        if (pages_->item(row)->data(Qt::UserRole) == text_->source().fileName())
+        if (pages_->item(row)->data(Qt::UserRole) == page.fileName())
             pages_->setCurrentRow(row);
     }
     for (QTextBlock block = text_->document()->begin(); block.isValid(); block = block.next()) {

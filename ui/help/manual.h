@@ -18,7 +18,7 @@ public:
 
 private:
     void listPages();
-    void dress();
+    void dress(const QUrl& page);
 
     QListWidget* pages_;
     QTextBrowser* text_;

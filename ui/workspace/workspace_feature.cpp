@@ -149,7 +149,7 @@ void WorkspaceFeature::askBeforeLeaving(const std::function<void()>& proceed)
         return;
     }
     auto* question = new QMessageBox(
-        QMessageBox::Question, tr("Unsaved work"),
+        QMessageBox::NoIcon, tr("Unsaved work"),
         tr("Your notes, bookmarks or markers on %1 are not saved.").arg(shortName(window_.currentPath())),
         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
     question->setObjectName("unsavedWork");

@@ -230,14 +230,18 @@ TEST_F(Finish, SettingsOfAnyVersionAreRead)
 
 TEST_F(Finish, TheManualHasEveryPageAndEachFits)
 {
+    press(Qt::Key_Slash);
     press(Qt::Key_F1);
     auto& manual = find<QDialog>("manualWindow");
     auto& pages = find<QListWidget>({}, &manual);
+    EXPECT_TRUE(find<QTextBrowser>({}, &manual).toPlainText().startsWith("Filters"));
+    EXPECT_EQ(pages.currentItem()->text(), "Filters");
     const auto isPage = [](const auto& entry) { return entry.path().extension() == ".md"; };
     EXPECT_EQ(pages.count(), std::ranges::count_if(std::filesystem::directory_iterator(sourcePath("docs")), isPage));
     for (int page = 0; page < pages.count(); ++page) {
         clickCell(pages, pages.model()->index(page, 0));
         EXPECT_TRUE(find<QTextBrowser>({}, &manual).toPlainText().startsWith(pages.item(page)->text())) << page;
+        EXPECT_EQ(pages.currentRow(), page);
         EXPECT_LE(find<QTextBrowser>({}, &manual).horizontalScrollBar()->maximum(), 2) << page;  // A border.
     }
 }
