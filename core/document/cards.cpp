@@ -144,7 +144,8 @@ Card volumeCard(CardSource source, const std::function<std::string(const CardSou
                 isEstimate = isEstimate || source.isEstimate(column);
             }
         }
-        facts.push_back(source.value("pid", row).isNull() ? source.text("top_process", row) : "pid " + source.text("pid", row));
+        facts.push_back(source.value("pid", row).isNull() ? source.text("top_process", row)
+                                                          : "pid " + source.text("pid", row));
         entry.title = titleOf(source, row);
         entry.figure = (isEstimate ? "≈ " : "") + displaySize(bytesOf(row));
         entry.detail = joinedFacts(std::move(facts));

@@ -13,7 +13,7 @@ class FreshSettings : public testing::EmptyTestEventListener {
     void OnTestStart(const testing::TestInfo& /*test*/) override
     {
         QSettings().clear();
-        tracelane::ui::applyTheme(tracelane::ui::Theme::Light);
+        tracelane::ui::applyTheme(tracelane::Theme::Light);
     }
 };
 

@@ -62,11 +62,12 @@ Node comparedRowNode(const Comparison& comparison, const std::vector<Column>& me
         const auto shown = [&](const Value& value) {
             return value.isNull() ? QStringLiteral("–") : qString(display(value, measure.unit));
         };
-        node.children.push_back({.cells = {plainText(measure.title), shown(cell.before), shown(cell.after),
-                                           cell.changePercent ? qString(displayChange(*cell.changePercent)) : QString(),
-                                           noteOn(cell)},
-                                 .help = plainText(measure.name),
-                                 .isHeading = cell.isLargeChange(), .tone = toneOf(cell.verdict)});
+        node.children.push_back(
+            {.cells = {plainText(measure.title), shown(cell.before), shown(cell.after),
+                       cell.changePercent ? qString(displayChange(*cell.changePercent)) : QString(), noteOn(cell)},
+             .help = plainText(measure.name),
+             .isHeading = cell.isLargeChange(),
+             .tone = toneOf(cell.verdict)});
     }
     return node;
 }

@@ -59,14 +59,15 @@ ShortcutSheet::ShortcutSheet(QMainWindow& window) : QDialog(&window)
 {
     setWindowTitle(tr("Keys and gestures"));
     setAttribute(Qt::WA_DeleteOnClose);
-    QList<std::pair<QString, SheetLines>> sections{{tr("Timeline"), TimelinePanel::gestures()},
-                                                   {tr("Tables"),
-                                                    {{tr("Click a heading"), tr("Sort")},
-                                                     {tr("Right click a heading"), tr("Group by the column, or make it a lane")},
-{tr("Drag a heading"), tr("Move the column")},
-                                                     {tr("Shift or Ctrl+click"), tr("Select rows")},
-                                                     {tr("Double click"), tr("Zoom to the row, or open the group")},
-                                                     {tr("Right click"), tr("Filter, plot or colour by the cell")}}}};
+    QList<std::pair<QString, SheetLines>> sections{
+        {tr("Timeline"), TimelinePanel::gestures()},
+        {tr("Tables"),
+         {{tr("Click a heading"), tr("Sort")},
+          {tr("Right click a heading"), tr("Group by the column, or make it a lane")},
+          {tr("Drag a heading"), tr("Move the column")},
+          {tr("Shift or Ctrl+click"), tr("Select rows")},
+          {tr("Double click"), tr("Zoom to the row, or open the group")},
+          {tr("Right click"), tr("Filter, plot or colour by the cell")}}}};
     for (const QAction* menu : window.menuBar()->actions())
         collectShortcuts(*menu->menu(), sections.emplace_back(withoutMnemonic(menu->text()), SheetLines()).second);
 

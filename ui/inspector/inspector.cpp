@@ -26,8 +26,8 @@ Inspector::Inspector(Session& session, QWidget* parent)
       why_(new ExplanationView), zoom_(makeFlatButton("zoomToCurrent", tr("Zoom"))),
       selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select time"))),
       selectAround_(makeFlatButton("selectAroundCurrent", tr("Select around it"))),
-      tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), scrolling_(new QScrollArea), bytes_(new HexView),
-      job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
+      tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), scrolling_(new QScrollArea),
+      bytes_(new HexView), job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
 {
     setObjectName("inspector");
     tree_->setObjectName("fields");

@@ -84,7 +84,8 @@ std::vector<PageModel::Line> PageModel::readLines() const
         const Row row = list_.at(position);
         Line& line = lines.emplace_back(Line{.color = colorOf(row)});
         for (const Trace* trace = list_.table->eventsOf; const Column& column : columns_)
-            line.cells.append(trace && column.name == "text" ? eventText(*trace, row) : markedCellText(session_, column, row));
+            line.cells.append(trace && column.name == "text" ? eventText(*trace, row)
+                                                             : markedCellText(session_, column, row));
     }
     // Checked after reading: what came from an overwritten file is never shown.
     if (!lines.empty() && list_.presentation->document->trace().changed())

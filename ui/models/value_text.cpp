@@ -43,7 +43,8 @@ QString eventText(const Trace& trace, EventIndex event)
         if (field.isCommon() || !field.range(payload))
             continue;
         const Unit unit = field.isDevice ? Unit::KernelDevice : Unit::Number;
-        text += (text.empty() ? "" : " ") + printable(field.name) + '=' + display(fieldValue(field, payload), unit, &field.symbols);
+        text += (text.empty() ? "" : " ") + printable(field.name) + '=' +
+                display(fieldValue(field, payload), unit, &field.symbols);
     }
     return qString(text).left(longestText);
 }

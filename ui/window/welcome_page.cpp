@@ -38,9 +38,9 @@ WelcomePage::WelcomePage(QWidget* parent) : QWidget(parent), recent_(new QVBoxLa
     layout->setSpacing(12);
     layout->addStretch(2);
     layout->addWidget(title, 0, Qt::AlignHCenter);
-    layout->addWidget(
-        makeQuietLabel(tr("perf.data from simpleperf or perf, trace.dat, ftrace text, blktrace, a Perfetto trace, or an archive of one")), 0,
-        Qt::AlignHCenter);
+    layout->addWidget(makeQuietLabel(tr("perf.data from simpleperf or perf, trace.dat, ftrace text, blktrace, a "
+                                        "Perfetto trace, or an archive of one")),
+                      0, Qt::AlignHCenter);
     layout->addSpacing(8);
     layout->addLayout(buttons);
     layout->addSpacing(8);

@@ -2,7 +2,7 @@
 
 #include "ui/tables/table_tabs.h"
 #include "ui/timeline/model/lane_model.h"
-#include "ui/timeline/model/timeline_context.h"
+#include "ui/timeline/model/timeline_style.h"
 #include "ui/timeline/views/lane_view.h"
 
 #include <QHeaderView>
@@ -91,7 +91,7 @@ ui::RowView& BenchTest::rows()
 int BenchTest::xOf(TimeNs time)
 {
     auto& lanes = find<ui::LaneView>();
-    const int left = ui::TimelineContext(session(), lanes).left();
+    const int left = ui::TimelineStyle(lanes).headerWidth;
     return left + TimeScale(session().view(), lanes.viewport()->width() - left).column(time);
 }
 

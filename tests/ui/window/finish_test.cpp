@@ -187,12 +187,12 @@ TEST_F(Finish, TheThemeAndTheLayoutAreRemembered)
     window.close();
     EXPECT_EQ(QSettings().value("version"), 1);
 
-    ui::applyTheme(ui::Theme::Light);
+    ui::applyTheme(Theme::Light);
     ui::MainWindow next;
     next.show();
     next.openFile(file);
     settle();
-    EXPECT_EQ(ui::currentTheme(), ui::Theme::Dark);
+    EXPECT_EQ(ui::currentTheme(), Theme::Dark);
     EXPECT_EQ(next.size(), size);
     EXPECT_FALSE(find("typesPanel", &next).isVisible());
     find<QAction>("resetPanels", &next).trigger();
@@ -208,7 +208,7 @@ TEST_F(Finish, EveryWidgetFollowsAChangeOfTheme)
                 << widget->objectName().toStdString();
         }
     }
-    ui::applyTheme(ui::Theme::Light);
+    ui::applyTheme(Theme::Light);
 }
 
 TEST_F(Finish, SettingsOfAnyVersionAreRead)
