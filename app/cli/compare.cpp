@@ -69,6 +69,7 @@ public:
         const TableSpec* spec = knownTable(table_);
         const bool isOneFile = files_[0] == files_[1];
         Destination output(target_, inputs_.with({files_[0], isOneFile ? "" : files_[1]}), console);
+        output.outlastReader(!failIf_.condition().empty());
         const DocumentPtr before = inputs_.open(files_[0], job);
         if (!spec || !isComparable(*before->table(table_, job)))
             throw notComparable(table_, *before, job);

@@ -37,14 +37,23 @@ Destination::Destination(std::filesystem::path target, std::vector<std::filesyst
 
 void Destination::write(Bytes bytes)
 {
-    Output& output = opened();
-    output.write(isTerminal_ ? Bytes(withoutControls(bytes)) : bytes);
+    use([&](Output& output) { output.write(isTerminal_ ? Bytes(withoutControls(bytes)) : bytes); });
 }
 
 void Destination::commit()
 {
     console_.job().checkStop();
-    opened().commit();
+    use(&Output::commit);
+}
+
+void Destination::use(const std::function<void(Output&)>& action)
+{
+    try {
+        action(opened());
+    } catch (const OutputClosed&) {
+        if (!outlastsReader_)
+            throw;
+    }
 }
 
 Output& Destination::opened()

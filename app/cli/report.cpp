@@ -80,6 +80,7 @@ public:
         std::transform(words_.begin() + (lists_ ? 0 : 1), words_.end(), std::back_inserter(files_), pathFromText);
 
         Destination output(target_, inputs_.with(files_), console);
+        output.outlastReader(!failIf_.condition().empty());
         inputs_.prepare(console.job());
         if (files_.size() > 1)
             return reportSeveral(output, console);

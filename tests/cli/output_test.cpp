@@ -113,6 +113,12 @@ TEST_F(CommandOutput, AClosedPipeEndsItQuietly)
     EXPECT_EQ(result.err, "0\n");
 }
 
+TEST_F(CommandOutput, AClosedPipeDoesNotPassAGate)
+{
+    EXPECT_THAT(shell("{ tracelane-cli report events perf.data --fail-if 'cpu >= 0'; echo $? >&2; } | head -1").err,
+                testing::EndsWith("\n3\n"));
+}
+
 TEST_F(CommandOutput, AFullStandardOutputIsAFailure)
 {
     const CommandResult result = cli("info perf.data > /dev/full");
