@@ -2,7 +2,7 @@
 
 #include "core/view/indexed_lane.h"
 #include <algorithm>
-#include <set>
+#include "core/document/lane_order.h"
 
 namespace tracelane {
 namespace {
@@ -25,24 +25,6 @@ TimeRange mainRangeOf(const Trace& trace)
     while (last + 1 < times.size() && isNear(times[last + 1] - times[last]))
         ++last;
     return {times[first], times[last]};
-}
-
-// An analysis's lane for one CPU goes beside that CPU's events. The CPUs come first, or after the storage if that is
-// active: right after the last group that shows operations.
-void arrangeLanes(std::vector<Lane>& lanes)
-{
-    std::set<std::string> storageGroups;
-    for (Lane& lane : lanes) {
-        if (lane.cpu)
-            lane.group = cpuGroup;
-        else if (lane.table && lane.table->operation)
-            storageGroups.insert(lane.group);
-    }
-    std::ranges::stable_sort(lanes, {}, [](const Lane& lane) { return lane.cpu ? int{*lane.cpu} : noCpu + 1; });
-    const auto others = std::ranges::find_if(lanes, [](const Lane& lane) { return !lane.cpu; });
-    const auto isStorage = [&](const Lane& lane) { return storageGroups.contains(lane.group); };
-    const auto afterStorage = std::find_if(lanes.rbegin(), std::make_reverse_iterator(others), isStorage).base();
-    std::rotate(lanes.begin(), others, afterStorage);
 }
 
 std::shared_ptr<Presentation> beginPresentation(DocumentPtr document)

@@ -78,7 +78,8 @@ LaneChart::LaneChart() : chart_(new QChart), across_(new QValueAxis), upward_(ne
     }
 }
 
-// A series cannot have gaps, so each line is drawn by itself, clipped to where it has values.
+// A series cannot have gaps, and it ignores the painter's clip. So a line with gaps is drawn aside, and copied where it
+// has values.
 void LaneChart::paint(QPainter& painter, const QRect& plot, const ValueAxis& axis, std::span<const Line> lines)
 {
     std::vector<StepLine> steps(lines.size());
@@ -104,18 +105,26 @@ void LaneChart::paint(QPainter& painter, const QRect& plot, const ValueAxis& axi
     }
     const int weight = total < mostChartPoints / 3 ? 2 : 1;
     for (std::size_t at = lines.size(); at-- > 0;) {
-        std::vector<QRect> stretches;
-        for (const auto& [first, last] : steps[at].stretches)
-            stretches.emplace_back(plot.left() + first, plot.top() - 1, last - first, plot.height() + 2);
+        const std::vector<std::pair<int, int>>& stretches = steps[at].stretches;
         if (stretches.empty())
             continue;
-        QRegion clip;
-        clip.setRects(stretches.data(), static_cast<int>(stretches.size()));
-        painter.setClipRegion(clip);
         series_->clear();
         series_->setPen(QPen(lines[at].color, weight, Qt::SolidLine, Qt::SquareCap, Qt::BevelJoin));
         series_->replace(steps[at].corners);
-        scene_.render(&painter, area.translated(plot.left(), plot.top() - 1), area, Qt::IgnoreAspectRatio);
+        const QPoint corner(plot.left(), plot.top() - 1);
+        if (stretches.size() == 1) {
+            scene_.render(&painter, area.translated(corner), area, Qt::IgnoreAspectRatio);
+            continue;
+        }
+        const double ratio = painter.device()->devicePixelRatio();
+        QImage aside((area.size() * ratio).toSize(), QImage::Format_ARGB32_Premultiplied);
+        aside.setDevicePixelRatio(ratio);
+        aside.fill(Qt::transparent);
+        QPainter onAside(&aside);
+        scene_.render(&onAside, area, area, Qt::IgnoreAspectRatio);
+        onAside.end();
+        for (const auto& [first, last] : stretches)
+            painter.drawImage(corner + QPointF(first, 0), aside, QRectF(first * ratio, 0, (last - first) * ratio, aside.height()));
     }
 }
 

@@ -35,7 +35,7 @@ void addUpkeepLanes(LanesByVolume& lanes, Context& context)
         {.id = "gc",
          .title = "GC",
          .help = "Garbage collection: f2fs moves live blocks to free whole segments",
-         .categories = {{"background GC", palette::other}, {"foreground GC", palette::write}, {"GC", palette::other}},
+         .categories = {{"background GC", palette::other}, {"foreground GC", 3}, {"GC", palette::other}},
          .table = context.table(GarbageCollections::tableName)},
         [&collections](Row row) {
             const auto foreground = collections.isForeground(row);

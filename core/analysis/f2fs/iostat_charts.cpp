@@ -188,7 +188,7 @@ public:
         Lane lane = chart("amplification", "Write amplification", Unit::Ratio);
         lane.help = "Bytes that f2fs sent to the device over bytes that apps wrote. Buffered writes reach it later";
         if (!running.empty()) {
-            lane.series = {{"so far", palette::write, LaneItems(std::move(running))},
+            lane.series = {{"so far", 0, LaneItems(std::move(running))},
                            {"each interval", palette::other, LaneItems(std::move(each)), true}};
         }
         return lane;

@@ -6,6 +6,7 @@
 #include <QScrollBar>
 #include <QTextDocumentFragment>
 #include <QToolBar>
+#include <ranges>
 
 namespace tracelane::ui {
 namespace {
@@ -200,6 +201,22 @@ TEST_F(Timeline, AChartStepsOnThePixelOfItsEventAtEveryZoom)
         EXPECT_NE(colorAt({x - 2, y}), categoryColor(palette::discard)) << reach;
         EXPECT_NE(colorAt({x + 2, y}), categoryColor(palette::discard)) << reach;
     }
+}
+
+TEST_F(Timeline, AChartDrawsNothingWhereItHasNoValue)
+{
+    auto shown = std::make_shared<Presentation>(*session.presentation());
+    const LaneItems items({{steadyTime(0), steadyTime(200), 1}, {steadyTime(800), steadyTime(999), 3}});
+    shown->lanes = {std::make_shared<const IndexedLane>(Lane{.id = "gaps", .group = "Jobs", .kind = LaneKind::Chart, .series = {{"a", palette::read, items}}})};
+    open(shown);
+    const QImage picture = panel.picture();
+    const auto hasLineAt = [&](int event) {
+        return std::ranges::any_of(std::views::iota(rowOf("gaps").top(), rowOf("gaps").bottom()), [&](int y) {
+            return picture.pixelColor(xOf(steadyTime(event)), y) == categoryColor(palette::read);
+        });
+    };
+    EXPECT_TRUE(hasLineAt(100) && hasLineAt(900));
+    EXPECT_FALSE(hasLineAt(500));
 }
 
 TEST_F(Timeline, AChartsLegendSwitchesItsSeries)

@@ -1,6 +1,30 @@
 #include "ui/timeline/model/evidence.h"
 
+#include <algorithm>
+#include <ranges>
+
 namespace tracelane::ui {
+namespace {
+
+// Adds the lanes on which the item's chain of causes lies.
+void addLanesOfLinks(Explanation& explanation, const Presentation& presentation, const std::vector<Link>& links)
+{
+    constexpr std::size_t mostLinks = 20;
+    for (const Link& link : links | std::views::take(mostLinks)) {
+        for (const Item end : {link.from, link.to}) {
+            const auto showsIt = [end](const IndexedLanePtr& indexed) {
+                const Lane& lane = indexed->lane();
+                return lane.kind == LaneKind::Spans && !lane.cpu && lane.table.get() == end.table && indexed->find(end.row);
+            };
+            const auto hasTable = [end](const Lane& lane) { return lane.table.get() == end.table; };
+            const auto found = std::ranges::find_if(presentation.lanes, showsIt);
+            if (found != presentation.lanes.end() && std::ranges::none_of(explanation.lanes, hasTable))
+                explanation.laneIds.push_back((*found)->lane().id);
+        }
+    }
+}
+
+}  // namespace
 
 Evidence::Evidence(Session& session) : session_(session)
 {
@@ -29,8 +53,13 @@ void Evidence::followCurrent()
     const auto own = presentation->tables.find(item.table->name);
     const bool isOwn = own != presentation->tables.end() && own->second.get() == item.table;
     const TablePtr table = isOwn ? own->second : std::make_shared<const Table>(*item.table);
-    job_.start([presentation, table,
-                item](const Job& job) { return presentation->document->explain({table.get(), item.row}, job); },
+    job_.start([presentation, table, item](const Job& job) {
+            const Document& document = *presentation->document;
+            std::optional<Explanation> found = document.explain({table.get(), item.row}, job);
+            if (found && table->span)
+                addLanesOfLinks(*found, *presentation, document.links({table.get(), item.row}, job));
+            return found;
+        },
                [this, table, item](std::optional<Explanation> found) {
                    if (found)
                        show({table.get(), item.row}, std::move(*found));

@@ -80,6 +80,10 @@ void LaneFrame::arrangeSlots(const TimelineStyle& style)
 void LaneFrame::arrangeChart(const std::vector<bool>& shownSeries, const TimelineStyle& style)
 {
     const QFontMetrics metrics(style.smallFont);
+    std::vector<Category> categories;
+    for (const Series& series : lane().series)
+        categories.push_back({.color = series.color});
+    const std::vector<QColor> colors = distinctColors(categories);
     QPoint next(6, 1);
     for (std::size_t series = 0; series < shownSeries.size(); ++series) {
         const QString text = plainText(lane().series[series].name);
@@ -87,7 +91,7 @@ void LaneFrame::arrangeChart(const std::vector<bool>& shownSeries, const Timelin
         if (rect.right() > scale.width() && rect.bottom() + rect.height() < height / 2)
             rect.moveTo(6, rect.bottom());
         next = rect.topRight();
-        legend.push_back({series, text, rect, shownSeries[series]});
+        legend.push_back({series, text, rect, colors[series], shownSeries[series]});
 
         columns.push_back(shownSeries[series] ? valueColumns(*layers.widest(), series, scale, trace->range().end)
                                               : std::vector<ValueColumn>());

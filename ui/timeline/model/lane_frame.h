@@ -13,6 +13,7 @@ struct LegendEntry {
     std::size_t series = 0;
     QString text;
     QRect rect;
+    QColor color;
     bool isShown = true;
 };
 

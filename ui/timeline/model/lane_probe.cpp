@@ -2,7 +2,6 @@
 
 #include "core/view/display.h"
 #include "ui/session/plain_text.h"
-#include "ui/theme/theme.h"
 
 #include <QGuiApplication>
 #include <QPalette>
@@ -150,8 +149,7 @@ private:
                 addHeading(shortened(frame_.lane().title));
                 addRow(tr("Time"), format_.text(time_));
             }
-            const QString color = categoryColor(frame_.lane().series[entry.series].color).name();
-            addRow(QStringLiteral("<font color='%1'>■</font> %2").arg(color, entry.text.toHtmlEscaped()),
+            addRow(QStringLiteral("<font color='%1'>■</font> %2").arg(entry.color.name(), entry.text.toHtmlEscaped()),
                    frame_.valueText(held->value).toHtmlEscaped());
         }
     }

@@ -35,8 +35,8 @@ TimelineStyle::TimelineStyle(const QWidget& widget)
     marker = blended(base, text, 0.85F);
     bookmark = blended(accent, text, 0.45F);
     const std::array<QColor, 3> ramp = currentTheme() == Theme::Dark
-                                           ? std::array<QColor, 3>{0x5a3d78, 0xd0607a, 0xfff0c8}
-                                           : std::array<QColor, 3>{0xeebfa8, 0xc2456e, 0x2a0f45};
+                                           ? std::array<QColor, 3>{0x6d4c93, 0xd0607a, 0xfff0c8}
+                                           : std::array<QColor, 3>{0xe9a98c, 0xc2456e, 0x2a0f45};
     for (std::size_t step = 0; step < heat.size(); ++step) {
         const float part = 2 * static_cast<float>(step) / static_cast<float>(heat.size() - 1);
         heat[step] = (part < 1 ? blended(ramp[0], ramp[1], part) : blended(ramp[1], ramp[2], part - 1)).rgb();

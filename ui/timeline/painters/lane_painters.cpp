@@ -270,10 +270,8 @@ private:
     void paintLegend()
     {
         QPainter painter(&image_);
-        for (const LegendEntry& entry : frame_.legend) {
-            const QRgb color = inks_[inkOf(frame_.lane().series[entry.series].color)];
-            paintSwatch(painter, entry.rect, entry.text, color, entry.isShown, style_);
-        }
+        for (const LegendEntry& entry : frame_.legend)
+            paintSwatch(painter, entry.rect, entry.text, entry.color.rgb(), entry.isShown, style_);
     }
 
     QImage& image_;

@@ -3,7 +3,6 @@
 #include <QPainter>
 
 namespace tracelane::ui {
-
 namespace {
 
 void fitImage(QImage& image, QSize size, double pixelRatio)
@@ -120,7 +119,7 @@ void LaneStrips::paintLines(Strip& strip)
     std::vector<LaneChart::Line> lines;
     for (std::size_t series = 0; series < frame.columns.size(); ++series) {
         if (!frame.columns[series].empty())
-            lines.push_back({context_.style().inks[inkOf(frame.lane().series[series].color)], frame.columns[series]});
+            lines.push_back({frame.legend[series].color.rgb(), frame.columns[series]});
     }
     if (!chart_)
         chart_ = std::make_unique<LaneChart>();
