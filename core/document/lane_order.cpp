@@ -59,11 +59,17 @@ void arrangeLanes(std::vector<Lane>& lanes)
     std::vector<LaneGroup> groups = groupLanes(std::exchange(lanes, {}));
     closeAllButBusiest(groups, true);
     closeAllButBusiest(groups, false);
-    const auto others = std::ranges::stable_partition(groups, [](const LaneGroup& group) { return group.name == cpuGroup; }).begin();
-    const auto afterStorage = std::find_if(groups.rbegin(), std::make_reverse_iterator(others), [](const LaneGroup& group) { return group.isStorage; }).base();
+    const auto others =
+        std::ranges::stable_partition(groups, [](const LaneGroup& group) { return group.name == cpuGroup; }).begin();
+    const auto afterStorage =
+        std::find_if(groups.rbegin(), std::make_reverse_iterator(others), [](const LaneGroup& group) {
+            return group.isStorage;
+        }).base();
     std::rotate(groups.begin(), others, afterStorage);
     for (LaneGroup& group : groups) {
-        std::ranges::stable_sort(group.lanes, {}, [](const Lane& lane) { return std::pair(lane.cpu.value_or(noCpu), lane.kind == LaneKind::Chart); });
+        std::ranges::stable_sort(group.lanes, {}, [](const Lane& lane) {
+            return std::pair(lane.cpu.value_or(noCpu), lane.kind == LaneKind::Chart);
+        });
         std::ranges::move(group.lanes, std::back_inserter(lanes));
     }
 }

@@ -1,8 +1,8 @@
 #include "core/document/presentation.h"
 
+#include "core/document/lane_order.h"
 #include "core/view/indexed_lane.h"
 #include <algorithm>
-#include "core/document/lane_order.h"
 
 namespace tracelane {
 namespace {

@@ -124,7 +124,8 @@ void LaneChart::paint(QPainter& painter, const QRect& plot, const ValueAxis& axi
         scene_.render(&onAside, area, area, Qt::IgnoreAspectRatio);
         onAside.end();
         for (const auto& [first, last] : stretches)
-            painter.drawImage(corner + QPointF(first, 0), aside, QRectF(first * ratio, 0, (last - first) * ratio, aside.height()));
+            painter.drawImage(corner + QPointF(first, 0), aside,
+                              QRectF(first * ratio, 0, (last - first) * ratio, aside.height()));
     }
 }
 

@@ -100,7 +100,7 @@ Table makeBurstTable(const IoRuns& runs, const Job& job)
 
 MarkSet makeBurstMarks(const Table& bursts)
 {
-    MarkSet set{.noun = "burst", .isPrimary = true, .color = palette::read};
+    MarkSet set{.noun = "burst", .isPrimary = true, .color = palette::other};
     const Column label = *bursts.findColumn("label");
     for (Row row = 0; row < bursts.rowCount; ++row)
         set.marks.push_back({bursts.span(row), std::string(label.get(row).text()), {&bursts, row}});

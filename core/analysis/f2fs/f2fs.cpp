@@ -30,17 +30,16 @@ void addUpkeepLanes(LanesByVolume& lanes, Context& context)
                  [](Row) { return 0; });
 
     const auto& collections = context.get<GarbageCollections>();
-    addSpanLanes(
-        lanes, collections,
-        {.id = "gc",
-         .title = "GC",
-         .help = "Garbage collection: f2fs moves live blocks to free whole segments",
-         .categories = {{"background GC", palette::other}, {"foreground GC", 3}, {"GC", palette::other}},
-         .table = context.table(GarbageCollections::tableName)},
-        [&collections](Row row) {
-            const auto foreground = collections.isForeground(row);
-            return !foreground ? 2 : *foreground ? 1 : 0;
-        });
+    addSpanLanes(lanes, collections,
+                 {.id = "gc",
+                  .title = "GC",
+                  .help = "Garbage collection: f2fs moves live blocks to free whole segments",
+                  .categories = {{"background GC", palette::other}, {"foreground GC", 3}, {"GC", palette::other}},
+                  .table = context.table(GarbageCollections::tableName)},
+                 [&collections](Row row) {
+                     const auto foreground = collections.isForeground(row);
+                     return !foreground ? 2 : *foreground ? 1 : 0;
+                 });
 }
 
 std::vector<Lane> makeF2fsLanes(Context& context)

@@ -68,7 +68,7 @@ public:
             const Bytes state = fields.stateText(payload);
             const bool isOn = state.starts_with("En") || state.starts_with("en");
             return enter(result_.trackOf("background-operations", "Background operations", host), event,
-                         result_.nameOf(state, isOn ? palette::discard : palette::neutral));
+                         result_.nameOf(state, isOn ? 2 : palette::neutral));
         }
         case PowerEvent::Exception:
             addTransition(fields, event, result_.trackOf("exceptions", "Exception events", host),
@@ -102,7 +102,7 @@ private:
     void readGating(const PowerFields& fields, EventIndex event, std::uint16_t track)
     {
         static const SymbolTable states{{{0, "clocks off"}, {1, "clocks on"}, {2, "about to gate"}, {3, "ungating"}}};
-        constexpr std::array colors{palette::neutral, palette::read, palette::other, palette::flush};
+        constexpr std::array colors{palette::neutral, std::uint16_t{0}, palette::other, std::uint16_t{1}};
         const auto state = fields.state(trace_.payload(event));
         if (state)
             enter(track, event, result_.nameOf(ufs_names::nameOrHex(states, *state), colors[*state % 4]), *state == 3);
@@ -128,7 +128,7 @@ private:
         const bool isTimed = micros >= 0 && micros <= end / 1000;
         const TimeRange range{isTimed ? end - micros * 1000 : end, end};
         return result_.rows.emplace_back(UfsActivity{range, noEvent, event, track,
-                                                     result_.nameOf(name, wakes ? palette::flush : palette::other),
+                                                     result_.nameOf(name, wakes ? 3 : palette::other),
                                                      isTimed, fields.error(payload).value_or(0) != 0, wakes});
     }
 

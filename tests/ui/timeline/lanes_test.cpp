@@ -207,7 +207,8 @@ TEST_F(Timeline, AChartDrawsNothingWhereItHasNoValue)
 {
     auto shown = std::make_shared<Presentation>(*session.presentation());
     const LaneItems items({{steadyTime(0), steadyTime(200), 1}, {steadyTime(800), steadyTime(999), 3}});
-    shown->lanes = {std::make_shared<const IndexedLane>(Lane{.id = "gaps", .group = "Jobs", .kind = LaneKind::Chart, .series = {{"a", palette::read, items}}})};
+    shown->lanes = {std::make_shared<const IndexedLane>(
+        Lane{.id = "gaps", .group = "Jobs", .kind = LaneKind::Chart, .series = {{"a", palette::read, items}}})};
     open(shown);
     const QImage picture = panel.picture();
     const auto hasLineAt = [&](int event) {

@@ -11,11 +11,15 @@ protected:
     void SetUp() override
     {
         REQUIRE_CORPUS();
-        static const PresentationPtr stalls = present(std::make_shared<const Document>(readTrace(test::corpusPath("traces/stack/stalls.data"))));
+        static const PresentationPtr stalls =
+            present(std::make_shared<const Document>(readTrace(test::corpusPath("traces/stack/stalls.data"))));
         open(stalls);
     }
 
-    [[nodiscard]] static Value cell(Item item, const char* column) { return item.table->findColumn(column)->get(item.row); }
+    [[nodiscard]] static Value cell(Item item, const char* column)
+    {
+        return item.table->findColumn(column)->get(item.row);
+    }
 
     [[nodiscard]] std::vector<LaneItem> brightItems(const std::string& id)
     {
@@ -57,7 +61,8 @@ TEST_F(StalledThreads, AThreadHasItsStatesBelowIt)
     ASSERT_NE(states, rows.end());
     const IndexedLane& lane = *states->node->lane;
     const ThreadId thread = states->node->parent->task->threads.front();
-    EXPECT_EQ(cell({lane.lane().table.get(), lane.items()[0].row}, "tid").integer(), session.presentation()->document->trace().threads()[thread].tid);
+    EXPECT_EQ(cell({lane.lane().table.get(), lane.items()[0].row}, "tid").integer(),
+              session.presentation()->document->trace().threads()[thread].tid);
 }
 
 TEST_F(StalledThreads, ChoosingAStallGathersItsLanesUntilEscape)

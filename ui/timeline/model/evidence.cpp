@@ -14,7 +14,8 @@ void addLanesOfLinks(Explanation& explanation, const Presentation& presentation,
         for (const Item end : {link.from, link.to}) {
             const auto showsIt = [end](const IndexedLanePtr& indexed) {
                 const Lane& lane = indexed->lane();
-                return lane.kind == LaneKind::Spans && !lane.cpu && lane.table.get() == end.table && indexed->find(end.row);
+                return lane.kind == LaneKind::Spans && !lane.cpu && lane.table.get() == end.table &&
+                       indexed->find(end.row);
             };
             const auto hasTable = [end](const Lane& lane) { return lane.table.get() == end.table; };
             const auto found = std::ranges::find_if(presentation.lanes, showsIt);
@@ -53,17 +54,18 @@ void Evidence::followCurrent()
     const auto own = presentation->tables.find(item.table->name);
     const bool isOwn = own != presentation->tables.end() && own->second.get() == item.table;
     const TablePtr table = isOwn ? own->second : std::make_shared<const Table>(*item.table);
-    job_.start([presentation, table, item](const Job& job) {
+    job_.start(
+        [presentation, table, item](const Job& job) {
             const Document& document = *presentation->document;
             std::optional<Explanation> found = document.explain({table.get(), item.row}, job);
             if (found && table->span)
                 addLanesOfLinks(*found, *presentation, document.links({table.get(), item.row}, job));
             return found;
         },
-               [this, table, item](std::optional<Explanation> found) {
-                   if (found)
-                       show({table.get(), item.row}, std::move(*found));
-               });
+        [this, table, item](std::optional<Explanation> found) {
+            if (found)
+                show({table.get(), item.row}, std::move(*found));
+        });
 }
 
 void Evidence::show(Item item, Explanation explanation)
