@@ -15,6 +15,7 @@ struct LaneGroup {
     std::size_t itemCount = 0;
     bool isStorage = false;
     bool isDevice = false;
+    bool hasCharts = false;
     bool isOpen = false;
 };
 
@@ -31,6 +32,7 @@ std::vector<LaneGroup> groupLanes(std::vector<Lane> lanes)
             group.itemCount += series.items.size();
         group.isStorage |= !lane.cpu && lane.table && lane.table->operation;
         group.isDevice |= lane.kind == LaneKind::HeatMap;
+        group.hasCharts |= lane.kind == LaneKind::Chart;
         group.isOpen |= !lane.collapsedByDefault;
         group.lanes.push_back(std::move(lane));
     }
@@ -38,11 +40,11 @@ std::vector<LaneGroup> groupLanes(std::vector<Lane> lanes)
 }
 
 // A group of one lane takes hardly more room open than closed.
-void closeAllButBusiest(std::vector<LaneGroup>& groups, bool ofDevices)
+void closeAllButBusiest(std::span<LaneGroup> groups, bool ofDevices)
 {
     std::vector<LaneGroup*> rivals;
     for (LaneGroup& group : groups) {
-        if (group.isStorage && group.isOpen && group.isDevice == ofDevices && group.lanes.size() > 1)
+        if ((group.isStorage || group.hasCharts) && group.isOpen && group.isDevice == ofDevices && group.lanes.size() > 1)
             rivals.push_back(&group);
     }
     std::ranges::stable_sort(rivals, std::greater(), &LaneGroup::itemCount);
@@ -57,14 +59,14 @@ void closeAllButBusiest(std::vector<LaneGroup>& groups, bool ofDevices)
 void arrangeLanes(std::vector<Lane>& lanes)
 {
     std::vector<LaneGroup> groups = groupLanes(std::exchange(lanes, {}));
-    closeAllButBusiest(groups, true);
-    closeAllButBusiest(groups, false);
     const auto others =
         std::ranges::stable_partition(groups, [](const LaneGroup& group) { return group.name == cpuGroup; }).begin();
     const auto afterStorage =
         std::find_if(groups.rbegin(), std::make_reverse_iterator(others), [](const LaneGroup& group) {
             return group.isStorage;
         }).base();
+    closeAllButBusiest({others, afterStorage}, true);
+    closeAllButBusiest({others, afterStorage}, false);
     std::rotate(groups.begin(), others, afterStorage);
     for (LaneGroup& group : groups) {
         std::ranges::stable_sort(group.lanes, {}, [](const Lane& lane) {
