@@ -44,7 +44,8 @@ void closeAllButBusiest(std::span<LaneGroup> groups, bool ofDevices)
 {
     std::vector<LaneGroup*> rivals;
     for (LaneGroup& group : groups) {
-        if ((group.isStorage || group.hasCharts) && group.isOpen && group.isDevice == ofDevices && group.lanes.size() > 1)
+        if ((group.isStorage || group.hasCharts) && group.isOpen && group.isDevice == ofDevices &&
+            group.lanes.size() > 1)
             rivals.push_back(&group);
     }
     std::ranges::stable_sort(rivals, std::greater(), &LaneGroup::itemCount);

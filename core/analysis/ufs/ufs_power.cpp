@@ -128,8 +128,8 @@ private:
         const bool isTimed = micros >= 0 && micros <= end / 1000;
         const TimeRange range{isTimed ? end - micros * 1000 : end, end};
         return result_.rows.emplace_back(UfsActivity{range, noEvent, event, track,
-                                                     result_.nameOf(name, wakes ? 3 : palette::other),
-                                                     isTimed, fields.error(payload).value_or(0) != 0, wakes});
+                                                     result_.nameOf(name, wakes ? 3 : palette::other), isTimed,
+                                                     fields.error(payload).value_or(0) != 0, wakes});
     }
 
     void enter(std::uint16_t track, EventIndex event, std::uint16_t name, bool wakes = false)

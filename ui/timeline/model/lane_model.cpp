@@ -3,6 +3,7 @@
 #include "core/view/display.h"
 #include "ui/session/made_lanes.h"
 #include "ui/session/plain_text.h"
+#include "ui/theme/theme.h"
 
 #include <algorithm>
 #include <ranges>
@@ -47,10 +48,34 @@ QString helpFor(const LaneNode& node)
     const std::string help = node.lane   ? node.lane->lane().help
                              : node.task ? counted(node.task->eventCount, "event")
                                          : std::string(node.caption);
-    return QStringLiteral("<b>%1</b>%2").arg(htmlText(node.title), help.empty() ? QString() : "<br>" + htmlText(help));
+    QStringList lines{QStringLiteral("<b>%1</b>").arg(htmlText(node.title))};
+    if (!help.empty())
+        lines << htmlText(help);
+    // The header has room for only the first few colours.
+    if (node.lane && node.lane->isSummarised() && node.lane->lane().kind == LaneKind::Spans && !node.lane->lane().cpu) {
+        for (const Category* category : categoriesInUse(*node.lane))
+            lines << QStringLiteral("<font color='%1'>■</font> %2")
+                         .arg(categoryColor(category->color).name(), htmlText(category->label));
+    }
+    return lines.join(QStringLiteral("<br>"));
 }
 
 }  // namespace
+
+std::vector<const Category*> categoriesInUse(const IndexedLane& lane)
+{
+    const auto root = lane.series().root();
+    std::vector<const Category*> used;
+    if (!root || !root->shares || lane.lane().categories.size() < 2)
+        return used;
+    std::array<bool, inkCount> isNamed{};
+    for (const Category& category : lane.lane().categories | std::views::take(4 * inkCount)) {
+        const Ink ink = inkOf(category.color);
+        if ((*root->shares)[ink] > 0 && !std::exchange(isNamed[ink], true))
+            used.push_back(&category);
+    }
+    return used;
+}
 
 const char* LaneNode::iconName() const
 {

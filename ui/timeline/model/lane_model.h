@@ -40,6 +40,9 @@ struct LaneNode {
     [[nodiscard]] std::vector<const LaneNode*> activityLanes() const;
 };
 
+// For a key to the colours of a summarised lane: the first category of each ink that occurs.
+[[nodiscard]] std::vector<const Category*> categoriesInUse(const IndexedLane& lane);
+
 // The tree of groups and lanes, in the user's order, without the hidden ones, and with the pinned ones, the evidence
 // and the made ones first. It changes the session's LaneLayout and follows it.
 class LaneModel : public QAbstractItemModel {

@@ -52,24 +52,19 @@ int paintAxisLabels(QPainter& painter, const LaneRow& row, const LaneFrame& fram
 // A name for each colour that occurs, as far as there is room.
 void paintColorKey(QPainter& painter, QRect room, const LaneFrame& frame, const TimelineStyle& style)
 {
-    const auto root = frame.layers.widest()->series().root();
-    if (!root || !root->shares || frame.lane().categories.size() < 2 || frame.lane().cpu)
+    if (frame.lane().cpu)
         return;
     const QFontMetrics metrics(style.smallFont);
-    std::array<bool, inkCount> isNamed{};
     QPoint next = room.topLeft();
-    for (const Category& category : frame.lane().categories | std::views::take(4 * inkCount)) {
-        const Ink ink = inkOf(category.color);
-        if ((*root->shares)[ink] == 0 || std::exchange(isNamed[ink], true))
-            continue;
+    for (const Category* category : categoriesInUse(*frame.layers.widest())) {
         const int swatchWidth = style.smallHeight + 8;
-        const QString text = metrics.elidedText(plainText(category.label), Qt::ElideRight, room.width() - swatchWidth);
+        const QString text = metrics.elidedText(plainText(category->label), Qt::ElideRight, room.width() - swatchWidth);
         QRect rect(next, QSize(metrics.horizontalAdvance(text) + swatchWidth, style.smallHeight));
         if (rect.right() > room.right())
             rect.moveTo(room.left(), rect.bottom() + 1);
         if (rect.bottom() > room.bottom())
             return;
-        paintSwatch(painter, rect, text, style.inks[ink], true, style);
+        paintSwatch(painter, rect, text, style.inks[inkOf(category->color)], true, style);
         next = rect.topRight();
     }
 }

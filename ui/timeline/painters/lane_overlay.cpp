@@ -29,18 +29,31 @@ void outlineItem(QPainter& painter, const LaneFrame& frame, const LaneItem& item
     }
 }
 
-void drawArrow(QPainter& painter, QPointF from, QPointF to, bool isDashed, const QColor& color)
+// From a dot, with a halo so that it shows on any colour.
+void drawArrow(QPainter& painter, QLineF line, bool isDashed, const QColor& color, const TimelineStyle& style)
 {
     constexpr double head = 7;
-    const double direction = to.y() < from.y() ? -1 : 1;
-    const QPointF neck = to - QPointF(0, direction * head);
-    const QPointF bend(0, direction * std::max(12.0, std::abs(to.y() - from.y()) / 2));
-    QPainterPath path(from);
-    path.cubicTo(from + bend, neck - bend, neck);
-    painter.strokePath(path, QPen(color, 1, isDashed ? Qt::DashLine : Qt::SolidLine));
-    painter.setPen(color);
-    painter.setBrush(isDashed ? QBrush(Qt::NoBrush) : QBrush(color));
-    painter.drawConvexPolygon(QPolygonF({to, neck - QPointF(3, 0), neck + QPointF(3, 0)}));
+    const double direction = line.dy() < 0 ? -1 : 1;
+    const QPointF neck = line.p2() - QPointF(0, direction * head);
+    const QPointF bend(0, direction * std::max(4.0, std::abs(line.dy()) / 2 - head));
+    QPainterPath path(line.p1());
+    path.cubicTo(line.p1() + bend, neck - bend, neck);
+    painter.strokePath(path, QPen(translucent(style.base, 0.7F), 3));
+    painter.setPen(style.base);
+    painter.setBrush(color);
+    painter.drawEllipse(line.p1(), 3, 3);
+    painter.drawConvexPolygon(QPolygonF({line.p2(), neck - QPointF(4.5, 0), neck + QPointF(4.5, 0)}));
+    painter.strokePath(path, QPen(color, 1.2, isDashed ? Qt::DashLine : Qt::SolidLine));
+}
+
+// Upright, in the middle of what is in view of the time that both share. Else between their nearest ends.
+QLineF lineBetween(const QRectF& from, const QRectF& to, double width)
+{
+    const double first = std::max(from.left(), to.left());
+    const double last = std::min(from.right(), to.right());
+    const double x = (std::clamp(first, 0.0, width) + std::clamp(last, 0.0, width)) / 2;
+    return {std::clamp(x, from.left(), from.right()), from.center().y(), std::clamp(x, to.left(), to.right()),
+            to.center().y()};
 }
 
 }  // namespace
@@ -194,15 +207,10 @@ void LaneOverlay::paintArrows(QPainter& painter, const QRegion& room) const
     bool anyInferred = false;
     bool anyDrawn = false;
     for (const Arrow& arrow : arrows_) {
-        const QRectF from = placeOf(arrow.from);
-        const QRectF to = placeOf(arrow.to);
-        const double toX = to.left() + std::min(4.0, to.width() / 2);
-        const double fromX = std::clamp(toX - 8, from.left(), from.right());
-        if (std::max(fromX, toX) < 0 || std::min(fromX, toX) > width)
+        const QLineF line = lineBetween(placeOf(arrow.from), placeOf(arrow.to), width);
+        if (std::max(line.x1(), line.x2()) < 0 || std::min(line.x1(), line.x2()) > width)
             continue;
-        const bool goesUp = to.center().y() < from.center().y();
-        drawArrow(painter, {fromX, goesUp ? from.top() : from.bottom()}, {toX, goesUp ? to.bottom() + 1 : to.top() - 1},
-                  arrow.isInferred, translucent(style.text, arrows_.size() > 10 ? 0.55F : 0.9F));
+        drawArrow(painter, line, arrow.isInferred, translucent(style.text, arrows_.size() > 10 ? 0.6F : 1), style);
         anyInferred |= arrow.isInferred;
         anyDrawn = true;
     }

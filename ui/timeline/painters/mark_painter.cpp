@@ -9,7 +9,7 @@
 namespace tracelane::ui {
 namespace {
 
-constexpr double flagRadius = 4.5;
+constexpr double flagRadius = 4;
 
 void paintMarkBars(QPainter& painter, const QRect& band, const MarkSet& set, const TimeScale& scale,
                    const TimelineStyle& style)
@@ -46,7 +46,7 @@ void paintMarkBars(QPainter& painter, const QRect& band, const MarkSet& set, con
     }
 }
 
-void paintMarkFlags(QPainter& painter, const QRect& band, const MarkSet& set, const TimeScale& scale,
+void paintMarkFlags(QPainter& painter, int flagTop, const MarkSet& set, const TimeScale& scale,
                     const TimelineStyle& style)
 {
     painter.save();
@@ -59,23 +59,25 @@ void paintMarkFlags(QPainter& painter, const QRect& band, const MarkSet& set, co
         if (!mark.range.overlaps(scale.range()) || x < last + flagRadius)
             continue;
         last = x;
-        const double top = band.top() - 0.5;
+        const double top = flagTop - 0.5;
         painter.drawConvexPolygon(
-            QPolygonF({QPointF(x - flagRadius, top), QPointF(x + flagRadius, top), QPointF(x, top + 2 * flagRadius)}));
+            QPolygonF({QPointF(x - flagRadius, top), QPointF(x + flagRadius, top), QPointF(x, top + flagHeight)}));
     }
     painter.restore();
 }
 
 }  // namespace
 
-void paintMarks(QPainter& painter, const QRect& band, const Presentation& presentation, const TimeScale& scale,
-                const TimelineStyle& style)
+void paintMarks(QPainter& painter, const QRect& bars, int flagTop, const Presentation& presentation,
+                const TimeScale& scale, const TimelineStyle& style)
 {
-    for (const bool primary : {true, false}) {
-        for (const MarkSet& set : presentation.marks) {
-            if (set.isPrimary == primary)
-                (primary ? paintMarkBars : paintMarkFlags)(painter, band, set, scale, style);
-        }
+    for (const MarkSet& set : presentation.marks) {
+        if (set.isPrimary)
+            paintMarkBars(painter, bars, set, scale, style);
+    }
+    for (const MarkSet& set : presentation.marks) {
+        if (!set.isPrimary)
+            paintMarkFlags(painter, flagTop, set, scale, style);
     }
 }
 

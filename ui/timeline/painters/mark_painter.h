@@ -9,9 +9,11 @@ class QPainter;
 // Marks as the overview and the ruler show them: the primary ones as bars, the others as flags above those.
 namespace tracelane::ui {
 
+inline constexpr int flagHeight = 7;
+
 // Bars get their labels where these fit.
-void paintMarks(QPainter& painter, const QRect& band, const Presentation& presentation, const TimeScale& scale,
-                const TimelineStyle& style);
+void paintMarks(QPainter& painter, const QRect& bars, int flagTop, const Presentation& presentation,
+                const TimeScale& scale, const TimelineStyle& style);
 
 struct MarkHit {
     const MarkSet* set = nullptr;

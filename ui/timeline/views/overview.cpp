@@ -90,7 +90,7 @@ void Overview::paintActivity(const TimeScale& whole)
         painter.fillRect(QRect(QPoint(whole.column(loss.range.start), floor - 1), QPoint(covered, floor)),
                          style.inks[alarmInk]);
     }
-    paintMarks(painter, {0, 1, whole.width(), markHeight}, presentation, whole, style);
+    paintMarks(painter, {0, 1, whole.width(), markHeight}, 1, presentation, whole, style);
 }
 
 void Overview::paintCaption(QPainter& painter, const TimeScale& whole)

@@ -36,7 +36,7 @@ QRect Ruler::tickBand() const
 
 QRect Ruler::markBand() const
 {
-    return tickBand().translated(0, tickBand().height() + 1);
+    return tickBand().translated(0, tickBand().height() + flagHeight - 1);
 }
 
 void Ruler::paintEvent(QPaintEvent* /*event*/)
@@ -64,7 +64,7 @@ void Ruler::paintEvent(QPaintEvent* /*event*/)
                          blended(style.base, style.accent, 0.16F));
     }
     paintTicks(painter);
-    paintMarks(painter, markBand(), *context_.session().presentation(), scale, style);
+    paintMarks(painter, markBand(), tickBand().bottom() + 1, *context_.session().presentation(), scale, style);
     paintBookmarks(painter);
     for (const TimeRange range : selected)
         paintLength(painter, markBand(), range, style.accent);
@@ -191,7 +191,7 @@ QString Ruler::toolTipAt(QPoint point) const
                (bookmark.note.empty() ? QString() : "<br>" + htmlText(bookmark.note));
     }
     const auto hit =
-        markBand().contains(point) ? markAt(*session.presentation(), context_.scale(), point.x()) : std::nullopt;
+        point.y() > tickBand().bottom() ? markAt(*session.presentation(), context_.scale(), point.x()) : std::nullopt;
     return hit ? hit->toolTip() : QString();
 }
 
@@ -238,7 +238,7 @@ void Ruler::mouseReleaseEvent(QMouseEvent* event)
         return;
     const QPoint point(ended->x, event->pos().y());
     const auto hit =
-        markBand().contains(point) ? markAt(*session.presentation(), context_.scale(), point.x()) : std::nullopt;
+        point.y() > tickBand().bottom() ? markAt(*session.presentation(), context_.scale(), point.x()) : std::nullopt;
     if (event->modifiers().testFlag(Qt::ShiftModifier) && !context_.areas().empty()) {
         context_.beginSelecting(context_.timeAt(point.x()), event->modifiers());
         context_.selectTo(context_.timeAt(point.x()), {});
@@ -262,7 +262,7 @@ void Ruler::mouseDoubleClickEvent(QMouseEvent* event)
     if (const auto at = bookmarkAt(point))
         visitBookmark(session, session.peekState().bookmarks[*at]);
     else if (const auto hit = markAt(*session.presentation(), context_.scale(), point.x());
-             hit && markBand().contains(point))
+             hit && point.y() > tickBand().bottom())
         visitMark(session, *hit->mark);
     else
         zoomCloser(context_, point.x(), {});
