@@ -13,7 +13,7 @@ std::uint32_t inkRgb(Ink ink, Theme theme)
         {0x93c4bb, 0xa3d0c7}, {0x3c4558, 0x4d4f9e}, {0x1c72d0, 0x2f80e8},  // read
         {0xeea010, 0xf5ab24},                                              // write
         {0x3d1f8f, 0xe6dcff},                                              // flush
-        {0xfab4f4, 0xd679bd},                                              // discard
+        {0xfab4f4, 0xcf74b4},                                              // discard
         {0x00996b, 0x14ad7c},                                              // running
         {0xb2d660, 0xd3ec8f},                                              // runnable
         {0xe9ebef, 0x30343d},                                              // sleeping
