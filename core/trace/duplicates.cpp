@@ -13,9 +13,11 @@ namespace {
 constexpr TimeNs longestDelay = 10'000'000;
 constexpr std::size_t mostEventsBetween = 256;
 
+using InstanceSet = std::bitset<std::numeric_limits<InstanceId>::max() + 1>;
+
 struct Original {
     EventIndex event = 0;
-    std::bitset<std::numeric_limits<InstanceId>::max() + 1> seenIn;
+    InstanceSet seenIn;
 };
 
 // By fields, since what pads a payload differs between buffers.
@@ -36,11 +38,18 @@ bool haveSameContent(const Trace& trace, EventIndex left, EventIndex right)
 
 std::vector<EventIndex> findDuplicates(const Trace& trace, std::span<const InstanceId> instances, const Job& job)
 {
+    // Instances mostly record different types, which need no search.
+    std::vector<InstanceSet> recordedBy(trace.types().size());
+    for (EventIndex event = 0; event < instances.size(); ++event)
+        recordedBy[trace.typeId(event)].set(instances[event]);
+
     std::vector<EventIndex> duplicates;
     std::unordered_map<CpuId, std::deque<Original>> recentByCpu;
     for (EventIndex event = 0; event < instances.size(); ++event) {
         if (event % 65536 == 0)
             job.checkStop();
+        if (recordedBy[trace.typeId(event)].count() == 1)
+            continue;
         std::deque<Original>& recent = recentByCpu[trace.cpu(event)];
         while (!recent.empty() && (recent.size() > mostEventsBetween ||
                                    trace.time(event) - trace.time(recent.front().event) > longestDelay))

@@ -96,7 +96,7 @@ MarkerEvents::MarkerEvents(const Trace& trace)
         if (type.count > 0 && (isCall || type.name.ends_with("funcgraph_exit"))) {
             types_.push_back(&type);
             callFields_[type.id] = {.kind = isCall ? Marker::Kind::Call : Marker::Kind::Return,
-                                    .name = {&type, "func"},
+                                    .name = {&type, type.format.field("func_text") ? "func_text" : "func"},
                                     .function = {&type, "func"},
                                     .depth = {&type, "depth"},
                                     .duration = {&type, "duration_ns"},
@@ -126,10 +126,11 @@ Marker MarkerEvents::readCall(const CallFields& fields, Bytes payload)
     const auto called = fields.callTime(payload);
     const auto returned = fields.returnTime(payload);
     const auto duration = called && returned ? std::optional(*returned - *called) : fields.duration(payload);
+    const Bytes name = fields.name(payload);
     return {.kind = fields.kind,
-            .name = fields.name(payload),
+            .name = name,
             .depth = static_cast<std::uint32_t>(fields.depth(payload).value_or(0)),
-            .function = fields.function(payload),
+            .function = name.empty() ? fields.function(payload) : std::nullopt,
             .duration = duration && *duration <= latestTime ? std::optional<TimeNs>(*duration) : std::nullopt};
 }
 

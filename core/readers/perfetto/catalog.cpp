@@ -65,8 +65,9 @@ Binding bindField(PackedType& type, std::string_view name, std::string_view wire
         field.symbols = namesInText(format.name, name);
     }
     if (wireType == "u64") {
-        const bool namesDevice = name == "dev" || name == "old_dev" || name == "s_dev" || name == "target";
-        if (namesDevice && (isStorageSystem(format.system) || (isFromTable && name != "target"))) {
+        const bool isStorage = isStorageSystem(format.system);
+        if (name == "s_dev" || name == "sb_dev" || (name == "target" && isStorage) ||
+            ((name == "dev" || name == "old_dev") && (isStorage || isFromTable))) {
             binding.kind = Binding::Kind::Device;
             field.isDevice = true;
         } else if (name == "caller" || name == "function" || name == "func") {

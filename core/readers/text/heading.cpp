@@ -230,7 +230,7 @@ void readNameColumn(Bytes column, std::size_t width, Heading& heading)
     const Bytes inner = name.starts_with('<') && name.ends_with('>') ? name.substr(1, name.size() - 2) : Bytes();
     const bool isUnknown = inner == "..." || inner == "unknown" || scan::toNumber(inner) ||
                            (name.starts_with(':') && scan::toNumber<std::int32_t>(name.substr(1)));
-    heading.comm = isUnknown ? Bytes() : name;
+    heading.comm = isUnknown ? name.substr(name.size()) : name;
 }
 
 // With latency-format and verbose: "comm tid cpu flags preemption index [time in hex] 1.234ms (+0.005ms)".
@@ -325,7 +325,7 @@ std::size_t findJoinedEvent(const Heading& heading)
         const std::size_t from = close - std::min(close, longestBeforeCpu);
         Heading next;
         if (distance == Bytes::npos || !parseBeforeColon(rest.substr(from, close + distance - from), next) ||
-            next.comm.empty() || next.time < 0 || heading.time < 0 || std::abs(next.time - heading.time) > longestPause)
+            next.time < 0 || heading.time < 0 || std::abs(next.time - heading.time) > longestPause)
             continue;
         return findNameStart({rest.data(), next.comm.data() + next.comm.size()});
     }

@@ -27,13 +27,11 @@ Bytes takeUpToHole(Bytes& text, LineFindings& findings)
     findings.holeBytes += end - start;
     text.remove_prefix(end);
 
-    // A line whose padding is there has all of its thread's name.
-    Bytes after = text;
-    const Bytes line = takeTraceLine(after);
+    // A line whose padding is there has all of its thread's name. Any other lacks its start.
+    const std::size_t lineEnd = std::min(text.find_first_of(Bytes("\n\0", 2)), text.size());
     Heading heading;
-    const bool isWhole = line.starts_with("  ") && parseHeading(line, heading) && !heading.comm.empty();
-    if (!isWhole && !scan::contains(line, zeros))
-        text = after;
+    if (!text.starts_with("  ") || !parseHeading(text.substr(0, lineEnd), heading) || heading.comm.empty())
+        text.remove_prefix(lineEnd);
     return before;
 }
 

@@ -217,6 +217,8 @@ TEST(Layouts, LostLineEndsAndOddWhitespaceChangeNoEvent)
     const TracePtr joined = traceOf(replaced('\n', "", clean.find("tracing_mark_write")) + "\n");
     EXPECT_EQ(events(*joined), expected);
     EXPECT_THAT(problems(*joined), ElementsAre("joined_lines 101"));
+    EXPECT_THAT(events(*traceOf("a-1 [000] 1.000000: print: B|1|x y           <...>-2 [001] 1.000001: e: a=1\n")),
+                ElementsAre("1000000000 0 a/?/1 ftrace:print buf=B|1|x y", "1000001000 1 ?/?/2 e a=1"));
 }
 
 TEST(Layouts, MarkersUnderEachOfTheirNames)
