@@ -88,8 +88,10 @@ void clearTickDurations(Table& table, const Trace& trace)
     if (!trace.info().countsTicks)
         return;
     for (Column& column : table.columns) {
-        if (column.unit == Unit::Duration || column.unit == Unit::PerSecond || column.unit == Unit::BytesPerSecond)
-            ColumnOptions(column).nullUnless(false, "with a clock that counts nanoseconds, such as mono or boot");
+        const bool needsTime =
+            column.unit == Unit::Duration || column.unit == Unit::PerSecond || column.unit == Unit::BytesPerSecond;
+        if (needsTime && column.hint.find(withNanosecondClock) == std::string::npos)
+            ColumnOptions(column).nullUnless(false, withNanosecondClock);
     }
     if (table.operation) {
         table.activeTime = [](const RowSet&, const PickedTime&) { return TimeNs{0}; };

@@ -39,7 +39,8 @@ ColumnOptions addColumn(RecordTable<Record>& records, std::string name, std::str
     return ColumnOptions(records.add(std::move(name), std::move(title), unit, get));
 }
 
-// On a clock that counts ticks, makes every duration and rate null.
+// On a clock that counts ticks, makes every duration and rate null, except in a column whose hint already names this.
+inline constexpr std::string_view withNanosecondClock = "with a clock that counts nanoseconds, such as mono or boot";
 void clearTickDurations(Table& table, const Trace& trace);
 
 // The event whose thread a row is credited to, or noEvent.

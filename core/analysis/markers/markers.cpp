@@ -26,7 +26,7 @@ Table makeMarkerTable(Context& context)
         return stated                     ? Value(*stated)
                : trace.info().countsTicks ? Value()
                                           : timeBetween(trace, rows[row].begin, rows[row].end);
-    });
+    }).partlyKnownUnless(!trace.info().countsTicks, withNanosecondClock);
     addColumn(table, "depth", "Depth", Unit::Number, [&](Row row) {
         return rows[row].isAsync() ? Value() : Value(rows[row].depth);
     }).help("How many sections of the same thread it lies in");
