@@ -37,6 +37,11 @@ const CauseInfo& infoOf(StallCause cause)
     return stallCauses().at(static_cast<std::size_t>(cause));
 }
 
+std::string_view titleOf(const Blame& blame)
+{
+    return blame.isRunning ? "Running" : infoOf(blame.cause).title;
+}
+
 void CauseSlices::add(TimeRange range, TimeRange within, const Blame& blame)
 {
     if (const TimeRange part = commonPart(range, within); part.duration() > 0)

@@ -47,6 +47,8 @@ struct Blame {
     std::uint32_t mappedDev = 0;      // For Mapper.
 };
 
+[[nodiscard]] std::string_view titleOf(const Blame& blame);  // Its cause's, or "Running".
+
 struct CauseSlice {
     TimeRange range;
     Blame blame;

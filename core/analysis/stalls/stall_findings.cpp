@@ -28,7 +28,7 @@ Finding findingOfGroup(Context& context, const StallGroup& group)
             .rank = FindingRank::Stall,
             .hurt = group.total,
             .count = group.count,
-            .title = fmt::format("{} stalled: {}", printable(victim), infoOf(group.cause).title),
+            .title = fmt::format("{} stalled: {}", printable(victim), titleOf(worst.blame)),
             .figure = stallTime(worst.range.duration()),
             .advice = std::string(words.advice(worst))};
 }
@@ -83,7 +83,7 @@ Table tabulateStallFindings(Context& context, const RowSet& picked)
     addColumn(rows, "finding", "Finding", Unit::Text, &Finding::message);
     addColumn(rows, "advice", "Advice", Unit::Text, &Finding::advice);
     addColumn(rows, "topic", "Topic", Unit::Text,
-              [&stalls](const Finding& of) { return infoOf(stalls[of.subject.row].blame.cause).title; });
+              [&stalls](const Finding& of) { return titleOf(stalls[of.subject.row].blame); });
     addColumn(rows, "count", "Stalls", Unit::Count, &Finding::count);
     addColumn(rows, "total_ns", "Total", Unit::Duration, &Finding::hurt);
     addColumn(rows, "worst_start_ns", "Worst", Unit::Time, [](const Finding& of) { return of.range->start; });

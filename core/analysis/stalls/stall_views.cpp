@@ -18,7 +18,7 @@ std::vector<Category> causeCategories()
     std::vector<Category> categories;
     for (const CauseInfo& info : stallCauses())
         categories.push_back({std::string(info.title), info.color});
-    categories.push_back({"Running", palette::running});
+    categories.push_back({std::string(titleOf({.isRunning = true})), palette::running});
     return categories;
 }
 
@@ -122,19 +122,6 @@ std::vector<Lane> makeStallLanes(Context& context)
         return fmt::format("{}: {}", describeThread(*stall.thread), infoOf(stall.blame.cause).name);
     };
     return {std::move(lane)};
-}
-
-MarkSet makeStallMarks(Context& context)
-{
-    const std::vector<Stall>& stalls = context.get<Stalls>().rows;
-    const Table* table = context.table(Stalls::tableName).get();
-    MarkSet set{.noun = "stall", .color = palette::blocked};
-    for (Row row = 0; row < stalls.size(); ++row) {
-        const Stall& stall = stalls[row];
-        const std::string label = fmt::format("{}: {}", describeThread(*stall.thread), infoOf(stall.blame.cause).name);
-        set.marks.push_back({stall.range, printable(label), {table, row}});
-    }
-    return set;
 }
 
 std::optional<Explanation> explainStall(Context& context, Item item)

@@ -87,6 +87,8 @@ std::optional<Bytes> StallWording::marker(const Stall& stall) const
 
 std::string_view StallWording::advice(const Stall& stall) const
 {
+    if (stall.blame.cause == StallCause::Unknown && missing_.empty())
+        return "Look in the thread's states for where it blocked and who woke it.";
     return stall.blame.isRunning ? "The kernel was computing, as when it copies data. Do less in one call."
                                  : infoOf(stall.blame.cause).advice;
 }
@@ -155,7 +157,7 @@ std::string StallWording::reason(const Blame& blame) const
     case StallCause::Cpu:
         return blame.culprit     ? culprit + " had the CPU"
                : blame.isRunning ? "it was itself running in the kernel"
-                                 : "no CPU was free for it";
+                                 : "it had to wait for a CPU";
     default:
         return reasonInFileSystem(blame);
     }

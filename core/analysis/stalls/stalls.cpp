@@ -186,7 +186,6 @@ void stalls(Offers& offered)
                           std::back_inserter(findings));
     });
     offered.lanes.emplace_back(makeStallLanes);
-    offered.marks.emplace_back(makeStallMarks);
     offered.explanations.emplace_back(explainStall);
     offered.links.emplace_back(linkStall);
 }

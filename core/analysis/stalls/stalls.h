@@ -43,7 +43,6 @@ struct StallGroup {
 [[nodiscard]] Table tabulateStallFindings(Context& context, const RowSet& picked);
 
 [[nodiscard]] std::vector<Lane> makeStallLanes(Context& context);
-[[nodiscard]] MarkSet makeStallMarks(Context& context);
 [[nodiscard]] std::optional<Explanation> explainStall(Context& context, Item item);
 [[nodiscard]] std::vector<Link> linkStall(Context& context, Item item);
 
