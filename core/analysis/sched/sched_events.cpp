@@ -2,7 +2,9 @@
 
 #include "core/view/table.h"
 
+#include <algorithm>
 #include <array>
+#include <tuple>
 
 namespace tracelane {
 
@@ -41,6 +43,23 @@ std::optional<ThreadState> SchedEvents::stateLeftIn(Bytes payload) const
         return ThreadState::Dead;
     // Older versions of trace-cmd print an idle thread as W.
     return (*bits & sleepingOrStoppedOrIdle) != 0 || letters == "W" ? ThreadState::Sleeping : ThreadState::Runnable;
+}
+
+InterruptTypes::InterruptTypes(const SchedEvents& events)
+{
+    const EventType* waking = events.waking ? events.waking : events.wakeup;
+    if (!waking)
+        return;
+    const std::span<const TypeId> types = events.trace.typeIds();
+    const auto first = static_cast<EventIndex>(std::ranges::find(types, waking->id) - types.begin());
+    if (events.trace.cpuContext(first) != CpuContext::Unknown)
+        return;
+    const auto findBoth = [&](std::string_view entry, std::string_view exit) {
+        const std::pair both(recordedType(events.trace, entry), recordedType(events.trace, exit));
+        return both.first && both.second ? both : decltype(both)();
+    };
+    std::tie(hardEntry, hardExit) = findBoth("irq:irq_handler_entry", "irq:irq_handler_exit");
+    std::tie(softEntry, softExit) = findBoth("irq:softirq_entry", "irq:softirq_exit");
 }
 
 }  // namespace tracelane

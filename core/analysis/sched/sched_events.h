@@ -53,4 +53,14 @@ struct SchedEvents {
     NumberField reasonTid{reason, "pid"};
 };
 
+// The events that show interrupts, for a recording whose wakings carry no flags.
+struct InterruptTypes {
+    explicit InterruptTypes(const SchedEvents& events);
+
+    const EventType* hardEntry = nullptr;
+    const EventType* hardExit = nullptr;
+    const EventType* softEntry = nullptr;
+    const EventType* softExit = nullptr;
+};
+
 }  // namespace tracelane

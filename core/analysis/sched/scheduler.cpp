@@ -3,6 +3,7 @@
 #include "core/analysis/sched/thread_states.h"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace tracelane {
@@ -12,8 +13,8 @@ std::vector<Lane> makeStateLanes(Context& context, std::span<const ThreadId> thr
 {
     std::vector<Lane> lanes;
     std::set<LifeId> done;
-    for (auto id = threads.rbegin(); id != threads.rend(); ++id) {  // So that a lane has its thread's last name.
-        const Thread& thread = context.trace.threads()[*id];
+    for (const ThreadId id : threads | std::views::reverse) {  // So that a lane has its thread's last name.
+        const Thread& thread = context.trace.threads()[id];
         if (!done.insert(thread.life).second)
             continue;
         if (std::optional<Lane> lane = makeStateLane(context, thread))

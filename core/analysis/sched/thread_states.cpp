@@ -2,44 +2,13 @@
 
 #include "core/analysis/common/coverage.h"
 #include "core/analysis/common/scan.h"
+#include "core/analysis/sched/tid_lookup.h"
 
 #include <algorithm>
 #include <numeric>
 
 namespace tracelane {
 namespace {
-
-constexpr ThreadId idleThread = StateSpan::noThread - 1;
-
-// Trace::findThread, without a search for the many tids that have had only one name.
-class TidLookup {
-public:
-    explicit TidLookup(const Trace& trace) : trace_(trace)
-    {
-        constexpr std::int32_t tidLimit = 1 << 22;  // The kernel's own.
-        for (ThreadId id = 0; id < trace.threads().size(); ++id) {
-            if (const std::int32_t tid = trace.threads()[id].tid; tid > 0 && tid < tidLimit) {
-                const auto at = static_cast<std::size_t>(tid);
-                only_.resize(std::max(only_.size(), at + 1), StateSpan::noThread);
-                only_[at] = id > 0 && trace.threads()[id - 1].tid == tid ? StateSpan::noThread : id;
-            }
-        }
-    }
-
-    [[nodiscard]] ThreadId operator()(std::optional<std::uint64_t> tid, EventIndex at) const
-    {
-        if (!tid || *tid == 0)
-            return tid ? idleThread : StateSpan::noThread;
-        if (*tid < only_.size() && only_[*tid] != StateSpan::noThread)
-            return only_[*tid];
-        const Thread* found = trace_.findThread(static_cast<std::int32_t>(*tid), at);
-        return found ? static_cast<ThreadId>(found - trace_.threads().data()) : StateSpan::noThread;
-    }
-
-private:
-    const Trace& trace_;
-    std::vector<ThreadId> only_;
-};
 
 struct SchedRecord {
     enum class Kind : std::uint8_t { Switch, Waking, Site, InterruptEntry, InterruptExit };
@@ -50,31 +19,6 @@ struct SchedRecord {
     Kind kind = Kind::Switch;
     std::optional<ThreadState> state;
     CpuContext context = CpuContext::Unknown;
-};
-
-// The events that show interrupts, for a recording whose wakings carry no flags.
-struct InterruptTypes {
-    explicit InterruptTypes(const SchedEvents& events)
-    {
-        const EventType* waking = events.waking ? events.waking : events.wakeup;
-        if (!waking)
-            return;
-        const std::span<const TypeId> types = events.trace.typeIds();
-        const auto first = static_cast<EventIndex>(std::ranges::find(types, waking->id) - types.begin());
-        if (events.trace.cpuContext(first) != CpuContext::Unknown)
-            return;
-        const auto findBoth = [&](std::string_view entry, std::string_view exit) {
-            const std::pair both(recordedType(events.trace, entry), recordedType(events.trace, exit));
-            return both.first && both.second ? both : decltype(both)();
-        };
-        std::tie(hardEntry, hardExit) = findBoth("irq:irq_handler_entry", "irq:irq_handler_exit");
-        std::tie(softEntry, softExit) = findBoth("irq:softirq_entry", "irq:softirq_exit");
-    }
-
-    const EventType* hardEntry = nullptr;
-    const EventType* hardExit = nullptr;
-    const EventType* softEntry = nullptr;
-    const EventType* softExit = nullptr;
 };
 
 }  // namespace
@@ -227,7 +171,7 @@ private:
 
     void enter(CpuId cpu, const SchedRecord& record)
     {
-        if (record.next == idleThread)
+        if (record.next == TidLookup::idleThread)
             return;
         Life* life = lifeOf(record.next);
         if (life && life->current != noRow && states_.rows[life->current].state != ThreadState::Running) {

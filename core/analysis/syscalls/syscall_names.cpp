@@ -38,7 +38,7 @@ std::vector<SyscallAbi> possibleAbis(const TraceInfo& info)
     if (machine.empty())
         return {syscallAbis.begin(), syscallAbis.end()};
     if (machine == "x86_64" || machine == "amd64")
-        return {SyscallAbi::X86_64};
+        return {SyscallAbi::Amd64};
     // A 64-bit kernel runs 32-bit apps, and calls itself armv8l to a 32-bit recorder.
     if (machine == "aarch64" || machine == "arm64" || machine.starts_with("armv8"))
         return {SyscallAbi::Arm64, SyscallAbi::Arm};

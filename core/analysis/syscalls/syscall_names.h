@@ -7,8 +7,8 @@
 namespace tracelane {
 
 // A set of system call numbers.
-enum class SyscallAbi : std::uint8_t { Arm64, Arm, X86_64 };
-inline constexpr std::array syscallAbis{SyscallAbi::Arm64, SyscallAbi::Arm, SyscallAbi::X86_64};
+enum class SyscallAbi : std::uint8_t { Arm64, Arm, Amd64 };
+inline constexpr std::array syscallAbis{SyscallAbi::Arm64, SyscallAbi::Arm, SyscallAbi::Amd64};
 
 [[nodiscard]] std::string_view syscallName(SyscallAbi abi, std::uint64_t number);  // Empty if there is none.
 

@@ -147,10 +147,10 @@ void Syscalls::chooseAbis(const Job& job)
     }
     const bool isMachineKnown = candidates.size() < syscallAbis.size();
     const std::optional<SyscallAbi> usual = isMachineKnown ? candidates.front() : ofAll.winner(candidates);
-    if (usual == SyscallAbi::X86_64)
-        candidates = {SyscallAbi::X86_64};
+    if (usual == SyscallAbi::Amd64)
+        candidates = {SyscallAbi::Amd64};
     else if (usual)
-        std::erase(candidates, SyscallAbi::X86_64);
+        std::erase(candidates, SyscallAbi::Amd64);
     for (std::size_t process = 0; process < abis_.size(); ++process) {
         const AbiVotes& votes = byProcess[process];
         const std::optional<SyscallAbi> own = votes.calls >= fewestToDiffer ? votes.winner(candidates) : std::nullopt;
