@@ -29,8 +29,10 @@ public:
     {
         while (!lines.empty()) {
             const char* const start = lines.data();
-            const auto line = parseGraphLine(takeTraceLine(lines));
-            if (!line || lines.data()[-1] != '\n')
+            const Bytes text = takeTraceLine(lines);
+            const auto line = parseGraphLine(text);
+            // Without a line end, only a call or a closed comment is sure to be whole.
+            if (!line || (lines.data()[-1] != '\n' && !line->isCall() && !text.ends_with("*/")))
                 out.append(start, lines.data());
             else if (line->kind == GraphLine::Kind::Switch)
                 running_[line->cpu] = line->nextTask;

@@ -155,7 +155,7 @@ TEST(Layouts, AFunctionGraphsSwitchesTellItsThreads)
                                    " 0)   ==========> |\n"
                                    " 0)   1.500 us    |  irq_enter(); /* = 0x0 */\n"
                                    " 1)   <idle>-0    =>    app-7   \n"
-                                   " 1) + 20.000 us   |  } /* schedule */\n");
+                                   " 1) + 20.000 us   |  } /* schedule */");
     EXPECT_THAT(tableRows(trace, "markers", {"name", "tid", "duration_ns"}),
                 ElementsAre("schedule,7,20000", "irq_enter,0,1500"));
 }
