@@ -61,8 +61,10 @@ public:
 
     void finish(Context& context)
     {
-        for (unit_ = 0; unit_ < disks_.size(); ++unit_)
+        for (const auto& [dev, unit] : units_) {
+            unit_ = unit;
             retireOldFlush();
+        }
         for (auto& [key, twins] : overlapping_)
             unresolved_.push_back(std::move(twins));
         std::ranges::sort(unresolved_);
@@ -177,12 +179,12 @@ private:
     Row addRow(const BlockRecord& record, const RequestKey& key)
     {
         const BlockEvent& request = record.request;
-        rows_.push_back({.offset = request.offset(),
-                         .queued = takeInserts(record, key),
-                         .size = request.size(),
-                         .unit = unit_,
-                         .category = static_cast<std::uint16_t>(request.kind()),
-                         .kind = request.kind()});
+        rows_.push_back(Io{.offset = request.offset(),
+                           .queued = takeInserts(record, key),
+                           .size = request.size(),
+                           .unit = unit_,
+                           .category = static_cast<std::uint16_t>(request.kind()),
+                           .kind = request.kind()});
         return static_cast<Row>(rows_.size() - 1);
     }
 

@@ -127,7 +127,7 @@ Finding describeOutliers(Context& context, const DeviceLog& source, const Outlie
 void addLatencyOutliers(std::vector<Finding>& findings, Context& context, const DeviceLog& source)
 {
     std::vector<Outliers> groups;
-    for (std::uint16_t device = 0; device < source.log.devices.size(); ++device) {
+    for (std::size_t device = 0; device < source.log.devices.size(); ++device) {
         const DeviceLog* bus = source.layer == IoLayer::Block ? context.get<RequestLinks>().busOf(device) : nullptr;
         if (!bus || !bus->log.limits.recordEnds.empty())
             findOutliers(groups, context, source, device);

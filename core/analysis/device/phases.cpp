@@ -91,7 +91,7 @@ std::vector<std::pair<const IoLog*, const IoRun*>> burstsToCut(Context& context)
 
     const IoLog& requests = logs.block->log;
     std::vector<const DeviceLog*> buses = logs.buses;
-    for (std::uint16_t disk = 0; disk < requests.devices.size(); ++disk) {
+    for (std::size_t disk = 0; disk < requests.devices.size(); ++disk) {
         const DeviceLog* bus = context.get<RequestLinks>().busOf(disk);
         if (bus && !requests.limits.recordEnds.empty() && bus->log.limits.recordEnds.empty())
             continue;

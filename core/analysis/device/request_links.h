@@ -23,7 +23,7 @@ public:
     [[nodiscard]] bool isInferred(Row request, const DeviceLog& bus, Row command) const;
 
     // The bus on which the commands of a device of the block log were recorded, or null.
-    [[nodiscard]] const DeviceLog* busOf(std::uint16_t disk) const { return busOfDisk_[disk]; }
+    [[nodiscard]] const DeviceLog* busOf(std::size_t disk) const { return busOfDisk_[disk]; }
 
 private:
     explicit RequestLinks(const IoLog& requests) : trace_(*requests.trace), requests_(requests) {}

@@ -54,6 +54,7 @@ struct BandwidthVotes {
     {
         BandwidthVotes votes{context.trace, voteSources(context.trace)};
         std::vector<const EventType*> types;
+        types.reserve(votes.sources.size());
         for (const VoteSource& source : votes.sources)
             types.push_back(source.type);
         votes.events = eventsOfTypes(context.trace, types, context.job);
@@ -115,6 +116,7 @@ std::vector<std::vector<Row>> votesByPath(const BandwidthVotes& votes, const Job
             rows.push_back(row);
     }
     std::vector<std::vector<Row>> ranked;
+    ranked.reserve(paths.size());
     for (auto& [path, rows] : paths)
         ranked.push_back(std::move(rows));
     std::ranges::stable_sort(ranked, std::greater(), [](const auto& rows) { return rows.size(); });

@@ -134,7 +134,7 @@ private:
         if (!io) {
             if (const auto unit = unitOf(record))
                 pairing_.addLoneEnd(
-                    {.end = record.event, .unit = *unit, .category = nvme::unknownCode, .outcome = record.outcome});
+                    Io{.end = record.event, .unit = *unit, .category = nvme::unknownCode, .outcome = record.outcome});
             return;
         }
         io->end = record.event;

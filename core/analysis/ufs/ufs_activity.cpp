@@ -1,7 +1,6 @@
 #include "core/analysis/ufs/ufs_activity.h"
 
 #include "core/analysis/common/columns.h"
-#include "core/analysis/common/pause.h"
 #include "core/base/text.h"
 
 #include <algorithm>
@@ -111,16 +110,6 @@ void UfsActivities::addLanes(std::vector<Lane>& lanes, const TablePtr& table, co
         };
         lanes.push_back(std::move(lane));
     }
-}
-
-UfsWaking UfsWaking::compute(Context& context)
-{
-    std::vector<TimeRange> ranges;
-    for (const Pause& pause : context.get<Pauses>().all) {
-        if (pause.kind == PauseKind::Resume)
-            ranges.push_back(pause.range);
-    }
-    return {Coverage(std::move(ranges))};
 }
 
 }  // namespace tracelane

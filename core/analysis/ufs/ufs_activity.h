@@ -61,11 +61,6 @@ struct UfsManagement : UfsActivities {
     [[nodiscard]] static UfsManagement compute(Context& context);
 };
 
-// When the link or the device was being woken: ungating clocks, leaving hibern8, resuming.
-struct UfsWaking : Coverage {
-    [[nodiscard]] static UfsWaking compute(Context& context);
-};
-
 [[nodiscard]] std::vector<Lane> makeUfsPowerLanes(Context& context);
 
 [[nodiscard]] std::string queryName(Bytes fields);  // "read attribute: background operations status"

@@ -176,7 +176,8 @@ TEST(UfsBursts, AreLabelledAndRatesLeaveOutIdleTime)
     EXPECT_EQ(operationStatistics(*reads.table, reads.rows)[0].activeNs, 15 * oneMs);
     const PickedTime overlapping{{0, 63 * oneMs}, {62 * oneMs, 64 * oneMs}, {505 * oneMs, 600 * oneMs}};
     EXPECT_EQ(operationStatistics(*reads.table, reads.rows, overlapping)[0].activeNs, 5 * oneMs);
-    EXPECT_EQ(document->marks().front().marks.size(), 3U);
+    const std::vector<MarkSet> marks = document->marks();
+    EXPECT_EQ(std::ranges::find(marks, "burst", &MarkSet::noun)->marks.size(), 3U);
     EXPECT_EQ(recording.open({.burstGap = 51 * oneMs})->table("ufs-bursts")->rowCount, 2U);
 }
 
