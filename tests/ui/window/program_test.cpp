@@ -61,7 +61,8 @@ TEST(WindowProgram, AFileSizeLimitGivesAMessageAndLeavesNothing)
     for (const char* option : {"--report", "--screenshot"}) {
         const CommandResult result =
             runShell("cd " + shellQuoted(folder.path().string()) + " && ulimit -f 8 && QT_QPA_PLATFORM=offscreen " +
-                     shellQuoted(programPath("tracelane").string()) + " --sample " + option + " out");
+                     shellQuoted(programPath("tracelane").string()) + " " +
+                     shellQuoted(sourcePath("resources/samples/bench-6.1.data")) + " " + option + " out");
         EXPECT_EQ(result.status, 1) << option;
         EXPECT_THAT(result.err, HasSubstr("out: it cannot be written"));
         EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
