@@ -89,7 +89,8 @@ TEST_F(Opening, AnArchiveWithSeveralRecordingsAsksWhich)
     ASSERT_NE(question, nullptr);
     EXPECT_EQ(bannerText("messageBanner"), "");
     auto* list = question->findChild<QListView*>(QString(), Qt::FindDirectChildrenOnly);
-    QTest::keyClick(list, Qt::Key_End);
+    QTest::keyClick(list, Qt::Key_Down);
+    QTest::keyClick(list, Qt::Key_Down);
     QTest::keyClick(list, Qt::Key_Return);
     settle();
     EXPECT_EQ(window.currentPath(), zip.string() + "::b.data");
