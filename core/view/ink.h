@@ -18,6 +18,13 @@ inline constexpr Ink alarmInk = inkOf(palette::alarm);
 inline constexpr Ink neutralInk = inkOf(palette::neutral);
 inline constexpr std::size_t inkCount = neutralInk + 1;
 
+// Plain colours that a pause keeps, so that its lane matches the stalls that it causes.
+namespace palette {
+inline constexpr std::uint16_t commit = 0;
+inline constexpr std::uint16_t collection = 3;
+inline constexpr std::uint16_t checkpoint = 8;
+}  // namespace palette
+
 enum class Theme { Light, Dark };
 
 // As 0xRRGGBB. People with any common colour blindness can tell the kinds of I/O apart, and the states of a thread.

@@ -2,6 +2,7 @@
 #include "core/analysis/common/recorded.h"
 #include "core/analysis/ext4/journal.h"
 #include "core/analysis/files/volume_lanes.h"
+#include "core/view/ink.h"
 
 namespace tracelane {
 namespace {
@@ -69,7 +70,7 @@ std::vector<Lane> makeExt4Lanes(Context& context)
                  {.id = "commits",
                   .title = "Journal commits",
                   .help = "An fsync waits until jbd2 has committed its transaction",
-                  .categories = {{"commit", palette::other}},
+                  .categories = {{"commit", palette::commit}},
                   .table = context.table(JournalCommits::tableName)},
                  [](Row) { return 0; });
     return groupByVolume(std::move(lanes), system);

@@ -7,6 +7,7 @@
 #include "core/analysis/f2fs/writes.h"
 #include "core/analysis/files/volume_lanes.h"
 #include "core/view/display.h"
+#include "core/view/ink.h"
 
 namespace tracelane {
 namespace {
@@ -24,7 +25,7 @@ void addUpkeepLanes(LanesByVolume& lanes, Context& context)
                  {.id = "checkpoints",
                   .title = "Checkpoints",
                   .help = "File operations wait while f2fs writes a checkpoint",
-                  .categories = {{"checkpoint", palette::other}},
+                  .categories = {{"checkpoint", palette::checkpoint}},
                   .table = context.table(Checkpoints::tableName),
                   .label = label},
                  [](Row) { return 0; });
@@ -34,7 +35,9 @@ void addUpkeepLanes(LanesByVolume& lanes, Context& context)
                  {.id = "gc",
                   .title = "GC",
                   .help = "Garbage collection: f2fs moves live blocks to free whole segments",
-                  .categories = {{"background GC", palette::other}, {"foreground GC", 3}, {"GC", palette::other}},
+                  .categories = {{"background GC", palette::other},
+                                 {"foreground GC", palette::collection},
+                                 {"GC", palette::other}},
                   .table = context.table(GarbageCollections::tableName)},
                  [&collections](Row row) {
                      const auto foreground = collections.isForeground(row);

@@ -1,5 +1,7 @@
 #include "core/analysis/stalls/cause.h"
 
+#include "core/view/ink.h"
+
 #include <algorithm>
 
 namespace tracelane {
@@ -17,10 +19,11 @@ const std::array<CauseInfo, stallCauseCount>& stallCauses()
          "Longer idle times before clock gating, hibern8 and suspend trade power for it."},
         {Recovery, "recovery", "Recovery", palette::alarm,
          "Find the failed command in the findings, and check the firmware, link and power supply."},
-        {Checkpoint, "checkpoint", "Checkpoint", 8,
+        {Checkpoint, "checkpoint", "Checkpoint", palette::checkpoint,
          "Sync less often, and not directories, hard links or renamed files, which need a checkpoint."},
-        {Gc, "gc", "Garbage collection", 9, "Free some space, and let garbage be collected while the device is idle."},
-        {Journal, "journal", "Journal", 10,
+        {Gc, "gc", "Garbage collection", palette::collection,
+         "Free some space, and let garbage be collected while the device is idle."},
+        {Journal, "journal", "Journal", palette::commit,
          "Have bulk writers sync as they go, so that no commit waits for much data, or use fdatasync."},
         {Lock, "lock", "Lock", palette::blocked,
          "Split the holder's long operation, or let the two use separate files."},

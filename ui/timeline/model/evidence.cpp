@@ -25,6 +25,19 @@ void addLanesOfLinks(Explanation& explanation, const Presentation& presentation,
     }
 }
 
+// From the first item's start to the last one's end. Of no length if there are none.
+TimeRange extentOfLanes(const std::vector<IndexedLanePtr>& lanes)
+{
+    std::optional<TimeRange> extent;
+    for (const IndexedLanePtr& lane : lanes) {
+        if (const LaneItems& items = lane->items(); items.size() > 0) {
+            const TimeRange own{items[0].start, items[items.size() - 1].end};
+            extent = extent.value_or(own).united(own);
+        }
+    }
+    return extent.value_or(TimeRange());
+}
+
 }  // namespace
 
 Evidence::Evidence(Session& session) : session_(session)
@@ -80,9 +93,7 @@ void Evidence::show(Item item, Explanation explanation)
     lanes_ = std::make_shared<const Lanes>(std::move(next));
     emit changed();
 
-    if (!item.table->span)
-        return;
-    const TimeRange span = item.table->span(item.row);
+    const TimeRange span = item.table->span ? item.table->span(item.row) : extentOfLanes(lanes_->own);
     const TimeRange view = session_.view();
     if (span.duration() > 0 && (view.united(span) != view || span.duration() < view.duration() / 4))
         session_.zoomTo({span.start - span.duration() / 5, span.end + span.duration() / 5});

@@ -150,10 +150,15 @@ void LaneOverlay::paintOutlines(QPainter& painter, const LaneRow& row, const Lan
     if (!table || !table->span || !frame.layers.widest()->isFilterable() || frame.lane().kind == LaneKind::Rate)
         return;
     const auto outlineRow = [&](Row which, const QColor& color, double weight) {
-        const auto item =
-            table->span(which).overlaps(frame.scale.range()) ? frame.layers.widest()->find(which) : std::nullopt;
-        if (item)
-            outlineItem(painter, frame, *item, color, weight, style);
+        const IndexedLane& lane = *frame.layers.widest();
+        const TimeRange span = table->span(which);
+        const auto at = span.overlaps(frame.scale.range()) ? lane.positionOf(which) : std::nullopt;
+        if (!at)
+            return;
+        LaneItem item = lane.items()[*at];
+        if (*at + 1 < lane.items().size() && lane.items()[*at + 1].row == which)
+            item.end = span.end;  // The row is drawn in pieces, as a stall is by its causes.
+        outlineItem(painter, frame, item, color, weight, style);
     };
     if (session.selection().table.get() == table && session.selection().rows.size() <= mostOutlines)
         session.selection().rows.forEach([&](Row which) { outlineRow(which, style.text, 1); });

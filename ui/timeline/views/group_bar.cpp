@@ -36,9 +36,18 @@ void GroupBar::fill()
             !model_.isCollapsed(*group))
             groups.push_back(group);
     }
-    for (std::size_t at = groups.size(); at-- > 0 && groups.size() > mostButtons;) {
-        if (model_.isCollapsed(*groups[at]) && groups[at]->id != cpuGroup && groups[at]->id != threadGroup)
-            groups.erase(groups.begin() + static_cast<std::ptrdiff_t>(at));
+    std::multimap<std::size_t, const LaneNode*> quietestFirst;
+    for (const LaneNode* group : groups) {
+        if (!model_.isCollapsed(*group) || group->id == cpuGroup || group->id == threadGroup)
+            continue;
+        std::size_t items = 0;
+        for (const LaneNode* child : group->activityLanes())
+            items += child->lane->items().size();
+        quietestFirst.emplace(items, group);
+    }
+    for (const auto& [items, group] : quietestFirst) {
+        if (groups.size() > mostButtons)
+            std::erase(groups, group);
     }
     for (const LaneNode* group : groups) {
         QAction* action = addAction(icon(group->iconName()), menuText(group->title), this,
