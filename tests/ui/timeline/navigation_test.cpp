@@ -99,6 +99,16 @@ TEST_F(Timeline, BurstsAreSteppedThroughAndDoubleClicked)
     EXPECT_THAT(session.view(), IsFilledBy(700, 705));
 }
 
+TEST_F(Timeline, TheBurstsOfAllDevicesAreSteppedThroughInOrder)
+{
+    auto shown = std::make_shared<Presentation>(*session.presentation());
+    shown->marks.push_back({.noun = "burst", .isPrimary = true, .marks = {{{steadyTime(300), steadyTime(400)}}}});
+    open(shown);
+    press(Qt::Key_BracketRight);
+    press(Qt::Key_BracketRight);
+    EXPECT_THAT(session.view(), IsFilledBy(300, 400));
+}
+
 TEST_F(Timeline, TheOverviewDrawsAndMovesTheView)
 {
     const auto whole = [this, home = session.view()](int event) {

@@ -35,7 +35,7 @@ NavigateActions::NavigateActions(TimelineContext& context, QWidget& panel)
     const auto step = [this](const char* name, Qt::Key key, bool primary, bool forward) {
         return makeAction(this, name, {}, key, [=, this] {
             if (const MarkSet* set = marks(primary))
-                stepMark(session_, *set, forward);
+                stepMark(session_, primary ? allPrimaryMarks(*session_.presentation()) : *set, forward);
         });
     };
     primarySteps = {step("previousMark", Qt::Key_BracketLeft, true, false),

@@ -86,6 +86,17 @@ void stepMark(Session& session, const MarkSet& set, bool forward)
         visitMark(session, marks[static_cast<std::size_t>(next)]);
 }
 
+MarkSet allPrimaryMarks(const Presentation& presentation)
+{
+    MarkSet all;
+    for (const MarkSet& set : presentation.marks) {
+        if (set.isPrimary)
+            all.marks.insert(all.marks.end(), set.marks.begin(), set.marks.end());
+    }
+    std::ranges::stable_sort(all.marks, {}, [](const Mark& mark) { return mark.range.start; });
+    return all;
+}
+
 const Mark* markNear(const MarkSet& set, const TimeScale& scale, double x)
 {
     const Mark* best = nullptr;
@@ -104,8 +115,8 @@ void zoomCloser(TimelineContext& context, double x, Item item)
 {
     Session& session = context.session();
     const TimeNs length = session.view().duration();
-    const MarkSet* set = primaryMarks(*session.presentation());
-    const Mark* mark = set ? markNear(*set, context.scale(), x) : nullptr;
+    const MarkSet set = allPrimaryMarks(*session.presentation());
+    const Mark* mark = markNear(set, context.scale(), x);
     const TimeNs span = item && item.table->span ? item.table->span(item.row).duration() : 0;
     if (mark && mark->range.duration() < length / 4 * 3)
         visitMark(session, *mark);

@@ -17,6 +17,9 @@ void visitMark(Session& session, const Mark& mark);
 void visitBookmark(Session& session, const Bookmark& bookmark);
 void stepMark(Session& session, const MarkSet& set, bool forward);
 
+// The marks of every primary set, such as the bursts of several devices, as one set.
+[[nodiscard]] MarkSet allPrimaryMarks(const Presentation& presentation);
+
 // The mark under x or within a few pixels of it.
 [[nodiscard]] const Mark* markNear(const MarkSet& set, const TimeScale& scale, double x);
 

@@ -5,40 +5,59 @@
 #include "ui/timeline/model/navigation.h"
 
 #include <QPainter>
+#include <ranges>
 
 namespace tracelane::ui {
 namespace {
 
 constexpr double flagRadius = 4;
 
-void paintMarkBars(QPainter& painter, const QRect& band, const MarkSet& set, const TimeScale& scale,
-                   const TimelineStyle& style)
+struct MarkBar {
+    int left = 0;
+    int right = 0;
+    const MarkSet* set = nullptr;
+    const Mark* mark = nullptr;
+};
+
+// Of all primary sets, from the left, without those that an earlier one of their set covers.
+std::vector<MarkBar> barsInView(const Presentation& presentation, const TimeScale& scale)
+{
+    std::vector<MarkBar> bars;
+    for (const MarkSet& set : presentation.marks | std::views::filter(&MarkSet::isPrimary)) {
+        int covered = -1;
+        for (const Mark& mark : set.marks) {
+            if (!mark.range.overlaps(scale.range()) || scale.column(mark.range.end) <= covered)
+                continue;
+            const int left = scale.column(mark.range.start);
+            covered = std::max(left + 1, scale.column(mark.range.end));
+            bars.push_back({left, covered, &set, &mark});
+        }
+    }
+    std::ranges::stable_sort(bars, {}, &MarkBar::left);
+    return bars;
+}
+
+void paintMarkBars(QPainter& painter, const QRect& band, const std::vector<MarkBar>& bars, const TimelineStyle& style)
 {
     constexpr int leastLabelled = 44;
-    const QColor color = style.inks[inkOf(set.color)];
     const bool hasLabels = band.height() >= style.smallHeight;
-    const QColor fill = hasLabels ? blended(style.base, color, 0.2F) : color;
     painter.setFont(style.smallFont);
     painter.setPen(style.text);
-    int covered = -1;
-    for (const Mark& mark : set.marks) {
-        if (!mark.range.overlaps(scale.range()) || scale.column(mark.range.end) <= covered)
-            continue;
-        const int left = scale.column(mark.range.start);
-        covered = std::max(left + 1, scale.column(mark.range.end));
-        const QRect bar(QPoint(left, band.top()), QPoint(covered, band.bottom()));
-        painter.fillRect(bar, fill);
+    for (std::size_t at = 0; at < bars.size(); ++at) {
+        const QColor color = style.inks[inkOf(bars[at].set->color)];
+        const QRect bar(QPoint(bars[at].left, band.top()), QPoint(bars[at].right, band.bottom()));
+        painter.fillRect(bar, hasLabels ? blended(style.base, color, 0.2F) : color);
         painter.fillRect(bar.adjusted(0, bar.height() - 2, 0, 0), color);
         if (!hasLabels)
             continue;
 
         // A narrow one is named in the gap before the next.
-        const int next = &mark == &set.marks.back() ? scale.width() : scale.column((&mark + 1)->range.start);
-        const QRect inside = bar.adjusted(3, 0, -3, -2);
+        const int next = at + 1 < bars.size() ? bars[at + 1].left : band.right();
+        const QRect inside = bar.adjusted(3, 0, std::min(0, next - bar.right()) - 3, -2);
         const QRect beside(QPoint(bar.right() + 4, bar.top()), QPoint(next - 6, inside.bottom()));
         if (std::max(inside.width(), beside.width()) < leastLabelled)
             continue;
-        const QString text = plainText(mark.label);
+        const QString text = plainText(bars[at].mark->label);
         const bool isInside = inside.width() >= leastLabelled;
         const QRect room = isInside ? inside : beside;
         painter.drawText(room, (isInside ? Qt::AlignCenter : Qt::AlignVCenter) | Qt::TextSingleLine,
@@ -71,10 +90,7 @@ void paintMarkFlags(QPainter& painter, int flagTop, const MarkSet& set, const Ti
 void paintMarks(QPainter& painter, const QRect& bars, int flagTop, const Presentation& presentation,
                 const TimeScale& scale, const TimelineStyle& style)
 {
-    for (const MarkSet& set : presentation.marks) {
-        if (set.isPrimary)
-            paintMarkBars(painter, bars, set, scale, style);
-    }
+    paintMarkBars(painter, bars, barsInView(presentation, scale), style);
     for (const MarkSet& set : presentation.marks) {
         if (!set.isPrimary)
             paintMarkFlags(painter, flagTop, set, scale, style);
