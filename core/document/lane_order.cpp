@@ -19,6 +19,11 @@ struct LaneGroup {
     bool isOpen = false;
 };
 
+bool isKindOfIo(const Category& category)
+{
+    return category.color >= palette::read && category.color <= palette::discard;
+}
+
 // In order of their first lanes.
 std::vector<LaneGroup> groupLanes(std::vector<Lane> lanes)
 {
@@ -30,7 +35,7 @@ std::vector<LaneGroup> groupLanes(std::vector<Lane> lanes)
         LaneGroup& group = known == groups.end() ? groups.emplace_back(LaneGroup{lane.group}) : *known;
         for (const Series& series : lane.series)
             group.itemCount += series.items.size();
-        group.isStorage |= !lane.cpu && lane.table && lane.table->operation;
+        group.isStorage |= std::ranges::any_of(lane.categories, isKindOfIo);
         group.isDevice |= lane.kind == LaneKind::HeatMap;
         group.hasCharts |= lane.kind == LaneKind::Chart;
         group.isOpen |= !lane.collapsedByDefault;

@@ -17,7 +17,6 @@ std::vector<std::string> arrangedIds(std::vector<Lane> lanes)
 
 TEST(LaneOrder, StorageLeadsAndOnlyItsBusiestGroupsAreOpen)
 {
-    const auto operations = std::make_shared<const Table>(Table{.operation = [](Row) { return Operation(); }});
     std::vector<Lane> lanes{{.id = "cpu1", .cpu = 1}, {.id = "cpu0", .cpu = 0}};
     const auto add = [&](const std::string& group, LaneKind kind, std::size_t items) {
         lanes.push_back({.id = group + "-plot", .group = group, .kind = kind});
@@ -25,7 +24,7 @@ TEST(LaneOrder, StorageLeadsAndOnlyItsBusiestGroupsAreOpen)
                          .group = group,
                          .kind = LaneKind::Spans,
                          .series = {{.items = LaneItems(std::vector<LaneItem>(items))}},
-                         .table = operations});
+                         .categories = {{"read", palette::read}}});
     };
     add("mmc", LaneKind::HeatMap, 5);
     add("ufs", LaneKind::HeatMap, 50);
