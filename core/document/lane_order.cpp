@@ -19,6 +19,7 @@ struct LaneGroup {
     bool isOpen = false;
 };
 
+// By its colour, which nothing else has.
 bool isKindOfIo(const Category& category)
 {
     return category.color >= palette::read && category.color <= palette::discard;

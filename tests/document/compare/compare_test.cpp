@@ -15,7 +15,7 @@ TEST(Compare, MatchesRowsByKeyAndMarksTheRest)
     const tracelane::Run before{JobFile().jobs("gone", 1, 50).jobs("read", 100, 200).jobs("write", 20, 400).open()};
     const tracelane::Run after{JobFile().jobs("new", 2, 70).jobs("read", 150, 250).jobs("write", 20, 100).open()};
     const Comparison comparison(before.rows("span-summary"), after.rows("span-summary"));
-    const Value none;
+    const Value none{};
     EXPECT_EQ(cellsOf(comparison.wide(), {"name", "count_before", "count_after", "count_change_pct",
                                           "duration_p99_ns_change_pct", "nested_change_pct", "only_in"}),
               (ComparedCells{{"gone", 1, none, none, none, none, "before"},
@@ -42,7 +42,7 @@ TEST(Compare, JudgesEachMeasureOnItsOwnSamples)
     const tracelane::Run after{
         JobFile().jobs("rare", 3, 90).jobs("read", 300, 400).jobs("sync", 101, 104).jobs("write", 20, 100).open()};
     const Table wide = Comparison(before.rows("span-summary"), after.rows("span-summary")).wide();
-    const Value none;
+    const Value none{};
     EXPECT_EQ(cellsOf(wide, {"name", "count_verdict", "total_ns_verdict", "duration_p50_ns_verdict",
                              "duration_p99_ns_verdict", "duration_max_ns_verdict"}),
               (ComparedCells{{"gone", none, none, none, none, none},
