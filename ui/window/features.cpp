@@ -1,4 +1,5 @@
 #include "ui/compare/compare_feature.h"
+#include "ui/record/record_feature.h"
 #include "ui/report/report_feature.h"
 #include "ui/rules/rules_feature.h"
 #include "ui/thresholds/thresholds_feature.h"
@@ -13,6 +14,7 @@ void addFeatures(Shell& window)
     new WorkspaceFeature(window);  // Before the rules, whose text a workspace may hold.
     new RulesFeature(window);
     addThresholdsAction(window);
+    new RecordFeature(window);
     addCompareActions(window);
     addReportAction(window);
 }
