@@ -26,12 +26,12 @@ constexpr EventGroup eventGroups[] = {
     {"block:block_bio_queue block:block_bio_remap block:block_bio_*merge block:block_bio_complete block:block_split "
      "block:block_getrq block:block_rq_remap",
      "I/O cannot be followed through partitions and mapped devices"},
-    {"ufs:* nvme:nvme_setup_cmd nvme:nvme_complete_rq mmc:mmc_request_*", "there are no device commands"},
+    {"ufs:* nvme:nvme_setup_*cmd nvme:nvme_complete_rq mmc:mmc_request_* mmc:mmc_blk_* mmc:mmc_resume_host", "there are no device commands"},
     {"scsi:scsi_dispatch_cmd_* scsi:scsi_eh_wakeup"},
     {"f2fs:f2fs_sync_file_* f2fs:f2fs_write_checkpoint f2fs:f2fs_gc_begin f2fs:f2fs_gc_end f2fs:f2fs_issue_flush "
      "f2fs:f2fs_issue_discard",
      "fsyncs, checkpoints and garbage collection on f2fs are not seen", "f2fs"},
-    {"f2fs:f2fs_write_end f2fs:f2fs_submit_*_bio f2fs:f2fs_submit_page_write f2fs:f2fs_submit_folio_write "
+    {"f2fs:f2fs_write_end f2fs:f2fs_submit_*bio f2fs:f2fs_submit_page_write f2fs:f2fs_submit_folio_write "
      "f2fs:f2fs_map_blocks f2fs:f2fs_direct_IO_* f2fs:f2fs_readpages f2fs:f2fs_evict_inode",
      "I/O on f2fs is not tied to files", "f2fs"},
     {"f2fs:f2fs_data*_start f2fs:f2fs_data*_end android_fs:android_fs_data*",
@@ -39,7 +39,8 @@ constexpr EventGroup eventGroups[] = {
     {"f2fs:f2fs_iostat", "there are no f2fs rate charts", "f2fs"},
     {"f2fs:f2fs_iostat_latency", "there are no f2fs latency charts", "f2fs"},
     {"ext4:ext4_sync_file_* ext4:ext4_da_write_end ext4:ext4_write_end ext4:ext4_*_map_blocks_exit "
-     "ext4:ext4_es_lookup_extent_exit ext4:ext4_free_inode",
+     "ext4:ext4_es_lookup_extent_exit ext4:ext4_free_inode ext4:ext4_direct_IO_* ext4:ext4_writepages "
+     "ext4:ext4_writepages_result ext4:ext4_journalled_write_end",
      "fsyncs and files on ext4 are not seen", "ext4"},
     {"jbd2:jbd2_start_commit jbd2:jbd2_end_commit jbd2:jbd2_run_stats jbd2:jbd2_submit_inode_data",
      "journal commits are not seen", "ext4"},

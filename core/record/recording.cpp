@@ -1,7 +1,5 @@
 #include "core/record/recording.h"
 
-#include "core/base/text.h"
-#include "core/readers/reader.h"
 #include "core/readers/tracedat/ring_page.h"
 
 namespace tracelane::record {
@@ -39,7 +37,7 @@ void repack(Bytes pages, PageLayout layout, TimeRange range, PageWriter& writer,
 
 Recording::Recording(FileOutput& output, const std::filesystem::path& path, FileDescription description,
                      Mentions mentions)
-    : name_(pathText(path)), file_(output, path, description), symbols_(SymbolMap::fromKallsyms(description.kallsyms)),
+    : file_(output, path, description), symbols_(SymbolMap::fromKallsyms(description.kallsyms)),
       atStart_(std::move(description)), cpus_(atStart_.cpus.size(), {PageWriter(atStart_.page)}),
       mentions_(std::move(mentions))
 {
@@ -94,7 +92,7 @@ TimeRange Recording::affordable(TimeRange range)
     return range;
 }
 
-TracePtr Recording::stretch(TimeRange range, const Job& job)
+StoragePtr Recording::stretch(TimeRange range, const Job& job)
 {
     std::vector<std::uint64_t> sizes;
     std::string pages;
@@ -108,7 +106,7 @@ TracePtr Recording::stretch(TimeRange range, const Job& job)
     now.notes.isCutOff = false;
     for (auto& [tid, thread] : now.notes.threads)
         thread.firstName = now.lastThreadNames[tid];  // The events that gave the names may lie before the stretch.
-    return readTrace(name_, storageOf(FileHead(now).before(sizes) + pages), {}, job);
+    return storageOf(FileHead(now).before(sizes) + pages);
 }
 
 }  // namespace tracelane::record

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/io/storage.h"
 #include "core/record/growing_file.h"
-#include "core/record/machine.h"
 #include "core/record/mentions.h"
-#include "core/trace/trace.h"
 
 #include <chrono>
 
@@ -29,8 +28,8 @@ public:
     // The range, or as much of its end as is quickly read into memory.
     [[nodiscard]] TimeRange affordable(TimeRange range);
 
-    // A trace of only this stretch, which costs what the stretch holds. Throws Error, or Cancelled.
-    [[nodiscard]] TracePtr stretch(TimeRange range, const Job& job);
+    // A trace.dat of only this stretch, which costs what the stretch holds. Throws Error, or Cancelled.
+    [[nodiscard]] StoragePtr stretch(TimeRange range, const Job& job);
 
     // The rest is for the recorder. CPUs are given by their index in the description.
     void addPages(std::size_t cpu, Bytes pages);  // Throws Error.
@@ -45,7 +44,6 @@ private:
         std::uint64_t events = 0;
     };
 
-    std::string name_;
     GrowingFile file_;
     SymbolMap symbols_;
     FileDescription atStart_;

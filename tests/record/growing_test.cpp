@@ -53,7 +53,7 @@ TEST(GrowingRecording, IsWholeAtEveryMomentAndGivesAnyStretch)
     for (int round = 0; round < 20; ++round) {
         const auto first = written.begin() + static_cast<std::ptrdiff_t>(random() % 2000);
         const auto last = first + static_cast<std::ptrdiff_t>(random() % 1000);
-        EXPECT_EQ(eventsIn(*recording.stretch({std::get<0>(*first), std::get<0>(*last)}, {})),
+        EXPECT_EQ(eventsIn(*readTrace("stretch", recording.stretch({std::get<0>(*first), std::get<0>(*last)}, {}))),
                   std::vector(first, last + 1));
     }
     recording.finish(description);

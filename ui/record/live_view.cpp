@@ -1,6 +1,7 @@
 #include "ui/record/live_view.h"
 
 #include "core/base/text.h"
+#include "core/document/source.h"
 #include "core/record/recorder.h"
 
 #include <QScopedValueRollback>
@@ -70,8 +71,8 @@ void LiveView::noteView()
 void LiveView::openFirst(TimeRange recorded)
 {
     job_.start(
-        [recording = recording_, recorded, rules = session_.peekState().rules](const Job& job) {
-            return std::make_shared<const Document>(recording->stretch(recorded, job), AnalysisOptions{.rules = rules});
+        [recording = recording_, recorded, file = file_, rules = session_.peekState().rules](const Job& job) {
+            return openDocument({.path = file, .analysis = {.rules = rules}, .bytes = recording->stretch(recorded, job)}, job);
         },
         [this](DocumentPtr document) {
             stage_ = Stage::Opening;
@@ -105,9 +106,9 @@ void LiveView::refresh()
                        .stretch = recording_->affordable(recordedPart(margin)).united(visible),
                        .viewLength = isFollowing_ ? followedLength_ : 0};
     job_.start(
-        [recording = recording_, next, options = session_.presentation()->document->options()](const Job& job) {
-            auto presentation = std::make_shared<Presentation>(
-                *present(std::make_shared<const Document>(recording->stretch(next.stretch, job), options), job));
+        [recording = recording_, next, file = file_, options = session_.presentation()->document->options()](const Job& job) {
+            const Source source{.path = file, .analysis = options, .bytes = recording->stretch(next.stretch, job)};
+            auto presentation = std::make_shared<Presentation>(*present(openDocument(source, job), job));
             // The user can then pan over all that is recorded, and the lanes grow from the left at first.
             presentation->mainRange = next.recorded.united({next.recorded.start, next.recorded.start + next.viewLength});
             return PresentationPtr(std::move(presentation));
