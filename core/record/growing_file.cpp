@@ -75,9 +75,11 @@ void GrowingFile::extend(std::size_t cpu, Bytes pages)
     if (const std::uint64_t needed = kept * pageSize_ + pages.size(); needed > region.room)
         moveToEnd(region, needed * growth);
     writeAt(region.offset + kept * pageSize_, pages);
+    std::unique_lock indexLock(indexMutex_);
     region.pageStarts.resize(kept);
     for (std::size_t at = 0; at < pages.size(); at += pageSize_)
         region.pageStarts.push_back(loadUnchecked<TimeNs>(pages.data() + at));
+    indexLock.unlock();
     writeTable();
 }
 
@@ -92,7 +94,7 @@ std::pair<std::uint64_t, std::uint64_t> GrowingFile::offsetsAround(const Region&
 
 std::uint64_t GrowingFile::bytesAround(TimeRange range)
 {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(indexMutex_);
     std::uint64_t bytes = 0;
     for (const Region& region : regions_) {
         const auto [from, to] = offsetsAround(region, range);

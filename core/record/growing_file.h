@@ -46,6 +46,7 @@ private:
     std::vector<std::uint32_t> cpus_;
     std::uint32_t pageSize_;
     std::mutex mutex_;
+    std::mutex indexMutex_;  // Page starts change under both, so that bytesAround never waits for the disk.
     std::fstream file_;
     std::vector<Region> regions_;
     std::uint64_t end_;

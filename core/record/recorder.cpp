@@ -47,6 +47,8 @@ public:
         const TimeNs end = recording_->totals().range.end;
         listener_.stage("Stopping");
         const bool isWhole = !outcome_.failure && attempt([&] { drain(); });
+        if (!isWhole)
+            outcome_.commandStatus.reset();  // It would be adb's own.
         outcome_.totals = recording_->totals();
         outcome_.totals.range.end = std::max(end, outcome_.totals.range.start);
         FileDescription description = recording_->description();

@@ -124,13 +124,17 @@ std::string shellWords(const std::vector<std::string>& words)
 bool readUntil(platform::ChildProcess& process, std::string& text, Clock::duration patience, const Job& job,
                const std::function<bool()>& isEnough)
 {
-    const auto deadline = Clock::now() + patience;
+    auto lastNews = Clock::now();
     while (!isEnough()) {
         job.checkStop();
         const std::size_t before = text.size();
-        if (!process.read(text) || Clock::now() > deadline)
+        if (!process.read(text))
             return false;
-        if (text.size() == before)
+        if (text.size() > before)
+            lastNews = Clock::now();
+        else if (Clock::now() - lastNews > patience)
+            return false;
+        else
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
     }
     return true;

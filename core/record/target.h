@@ -29,7 +29,7 @@ struct Phone {
 // Words that a shell reads back as they are.
 [[nodiscard]] std::string shellWords(const std::vector<std::string>& words);
 
-// Hands what the process prints to `isEnough` until that is true. False if its output ends first, or the time does.
+// Appends what the process prints until `isEnough`. False if its output ends first, or pauses for longer than that.
 bool readUntil(platform::ChildProcess& process, std::string& text, Clock::duration patience, const Job& job,
                const std::function<bool()>& isEnough);
 

@@ -22,9 +22,9 @@ class Record : public ProgramTest {
 protected:
     Record()
     {
-        phone.emit(0, {{5 * second, 701, "block_rq_issue", {disk, 800, 8, 4096}, "R"},
+        phone.produce(0, {{5 * second, 701, "block_rq_issue", {disk, 800, 8, 4096}, "R"},
                        {9 * second, 700, "block_rq_issue", {disk, 900, 16, 8192}, "W"}});
-        phone.emit(1, {{5 * second + 250, 0, "block_rq_complete", {disk, 800, 8}, "R"}});
+        phone.produce(1, {{5 * second + 250, 0, "block_rq_complete", {disk, 800, 8}, "R"}});
     }
 
     [[nodiscard]] CommandResult record(const std::string& arguments = "-- true") const
@@ -139,7 +139,7 @@ TEST_F(Record, NamesTheFilesThatEventsMentionUnlessTheirInodeWasFreed)
     std::ignore = phone.addFile("private.jpg");
     std::filesystem::remove(phone.path("buffers/cpu1/pages"));
     const std::uint64_t dev = phone.dataDevice();
-    phone.emit(1, {{second, 700, "f2fs_write_end", {dev, inode}},
+    phone.produce(1, {{second, 700, "f2fs_write_end", {dev, inode}},
                    {second, 700, "f2fs_write_end", {dev, reused}},
                    {second, 700, "f2fs_evict_inode", {dev, reused, 0}},
                    {second, 700, "f2fs_evict_inode", {dev, inode, 1}}});
@@ -217,7 +217,7 @@ TEST_F(Record, KeepsWhatArrivedWhenTheCableIsPulled)
 TEST_F(Record, RestoresThePhoneWhenTheDiskIsFull)
 {
     std::filesystem::remove(phone.path("buffers/cpu1/pages"));
-    phone.emit(1, std::vector<StandInPhone::Event>(4000, {6 * second, 0, "block_rq_complete", {disk, 1, 8}, "R"}));
+    phone.produce(1, std::vector<StandInPhone::Event>(4000, {6 * second, 0, "block_rq_complete", {disk, 1, 8}, "R"}));
     const CommandResult result = shell("ulimit -f 128; tracelane-cli record -o out.dat --adb --duration 60s");
     EXPECT_EQ(result.status, 1);
     EXPECT_THAT(result.err, HasSubstr("out.dat: it cannot be written"));
@@ -287,9 +287,9 @@ protected:
 
 TEST_F(RecordStalls, GivesASwitchItsCallChainAndKeepsOnlyTheSymbolsUsed)
 {
-    phone.emit(0, {{second, 700, "sched_switch", {700, 2, 0}},
+    phone.produce(0, {{second, 700, "sched_switch", {700, 2, 0}},
                    {second + 9, 700, "kernel_stack", {2, 0xffffffc000001010, 0xffffffc000004020}}});
-    phone.emit(1, {{second + 5, 701, "sched_switch", {701, 1, 0}}});
+    phone.produce(1, {{second + 5, 701, "sched_switch", {701, 1, 0}}});
     const auto before = phone.settings();
     const TracePtr trace = record();
     ASSERT_EQ(trace->stack(0).size(), 2U) << said;
@@ -306,9 +306,9 @@ TEST_F(RecordStalls, GivesASwitchItsCallChainAndKeepsOnlyTheSymbolsUsed)
 TEST_F(RecordStalls, KnowsTheProcessOfAThreadThatCameAndWent)
 {
     constexpr std::uint64_t cloneThread = 0x10000;
-    phone.emit(1, {{second, 701, "task_newtask", {800, cloneThread}, "pool"},
+    phone.produce(1, {{second, 701, "task_newtask", {800, cloneThread}, "pool"},
                    {second + 1, 701, "task_newtask", {900, 0}, "pool"}});
-    phone.emit(0, {{second + 2, 800, "sys_enter", {82}},
+    phone.produce(0, {{second + 2, 800, "sys_enter", {82}},
                    {second + 3, 900, "task_rename", {900}, "dex2oat"},
                    {second + 4, 900, "sys_enter", {82}}});
     const TracePtr trace = record();
@@ -321,7 +321,7 @@ TEST_F(RecordStalls, KnowsTheProcessOfAThreadThatCameAndWent)
 
 TEST_F(RecordStalls, ReportsLoss)
 {
-    phone.emit(1, {{second, 700, "sys_enter", {82}}}, 1234);
+    phone.produce(1, {{second, 700, "sys_enter", {82}}}, 1234);
     const TracePtr trace = record();
     EXPECT_THAT(said, HasSubstr("1,234 more were lost"));
     EXPECT_EQ(trace->lostCount(), 1234U);

@@ -204,7 +204,7 @@ std::uint64_t StandInPhone::addFile(const std::string& name) const
     return statusOf(path("data/" + name)).st_ino;
 }
 
-void StandInPhone::emit(std::size_t cpu, const std::vector<Event>& events, std::uint64_t lostBefore)
+void StandInPhone::produce(std::size_t cpu, const std::vector<Event>& events, std::uint64_t lostBefore)
 {
     const std::string buffer = fmt::format("buffers/cpu{}/", cpu);
     for (int tries = 0; tries < 3000 && std::filesystem::exists(path(buffer + "pages")); ++tries)
@@ -213,9 +213,9 @@ void StandInPhone::emit(std::size_t cpu, const std::vector<Event>& events, std::
     std::string pages;
     for (const Event& event : events)
         pages += standInPage(event, pages.empty() ? lostBefore : 0);
-    put(buffer + "stats", standInStatistics(events.size(), emitted_[cpu], lost_[cpu]));
-    emitted_[cpu] += events.size();
-    put(buffer + "stats-when-read", standInStatistics(0, emitted_[cpu], lost_[cpu]));
+    put(buffer + "stats", standInStatistics(events.size(), produced_[cpu], lost_[cpu]));
+    produced_[cpu] += events.size();
+    put(buffer + "stats-when-read", standInStatistics(0, produced_[cpu], lost_[cpu]));
     put(buffer + "pages", pages);
 }
 

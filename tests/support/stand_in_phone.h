@@ -34,7 +34,7 @@ public:
     [[nodiscard]] std::uint64_t addFile(const std::string& name) const;  // Under /data. Gives its inode.
 
     // Puts each event on a page of its own in that CPU's buffer, once the earlier ones have been read.
-    void emit(std::size_t cpu, const std::vector<Event>& events, std::uint64_t lostBefore = 0);
+    void produce(std::size_t cpu, const std::vector<Event>& events, std::uint64_t lostBefore = 0);
 
     [[nodiscard]] std::map<std::string, std::string> settings() const;  // Every file and folder of /sys and /proc.
     [[nodiscard]] std::string removedInstanceFile(const std::string& relative) const;  // As the recording left it.
@@ -44,7 +44,7 @@ private:
     void addStorage() const;
 
     TemporaryFolder folder_;
-    std::vector<std::uint64_t> emitted_{0, 0};
+    std::vector<std::uint64_t> produced_{0, 0};
     std::vector<std::uint64_t> lost_{0, 0};
 };
 

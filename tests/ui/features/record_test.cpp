@@ -17,7 +17,7 @@ protected:
     {
         constexpr std::uint64_t disk = 65 << 20;
         const auto at = static_cast<std::uint64_t>(time);
-        phone.emit(0, {{at, 700, "block_rq_issue", {disk, at / second * 8, 8, 4096}, "R"},
+        phone.produce(0, {{at, 700, "block_rq_issue", {disk, at / second * 8, 8, 4096}, "R"},
                        {at + 300'000, 700, "block_rq_complete", {disk, at / second * 8, 8}, "R"}});
     }
 
