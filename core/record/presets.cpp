@@ -26,7 +26,8 @@ constexpr EventGroup eventGroups[] = {
     {"block:block_bio_queue block:block_bio_remap block:block_bio_*merge block:block_bio_complete block:block_split "
      "block:block_getrq block:block_rq_remap",
      "I/O cannot be followed through partitions and mapped devices"},
-    {"ufs:* nvme:nvme_setup_*cmd nvme:nvme_complete_rq mmc:mmc_request_* mmc:mmc_blk_* mmc:mmc_resume_host", "there are no device commands"},
+    {"ufs:* nvme:nvme_setup_*cmd nvme:nvme_complete_rq mmc:mmc_request_* mmc:mmc_blk_* mmc:mmc_resume_host",
+     "there are no device commands"},
     {"scsi:scsi_dispatch_cmd_* scsi:scsi_eh_wakeup"},
     {"f2fs:f2fs_sync_file_* f2fs:f2fs_write_checkpoint f2fs:f2fs_gc_begin f2fs:f2fs_gc_end f2fs:f2fs_issue_flush "
      "f2fs:f2fs_issue_discard",

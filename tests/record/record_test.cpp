@@ -23,7 +23,7 @@ protected:
     Record()
     {
         phone.produce(0, {{5 * second, 701, "block_rq_issue", {disk, 800, 8, 4096}, "R"},
-                       {9 * second, 700, "block_rq_issue", {disk, 900, 16, 8192}, "W"}});
+                          {9 * second, 700, "block_rq_issue", {disk, 900, 16, 8192}, "W"}});
         phone.produce(1, {{5 * second + 250, 0, "block_rq_complete", {disk, 800, 8}, "R"}});
     }
 
@@ -140,9 +140,9 @@ TEST_F(Record, NamesTheFilesThatEventsMentionUnlessTheirInodeWasFreed)
     std::filesystem::remove(phone.path("buffers/cpu1/pages"));
     const std::uint64_t dev = phone.dataDevice();
     phone.produce(1, {{second, 700, "f2fs_write_end", {dev, inode}},
-                   {second, 700, "f2fs_write_end", {dev, reused}},
-                   {second, 700, "f2fs_evict_inode", {dev, reused, 0}},
-                   {second, 700, "f2fs_evict_inode", {dev, inode, 1}}});
+                      {second, 700, "f2fs_write_end", {dev, reused}},
+                      {second, 700, "f2fs_evict_inode", {dev, reused, 0}},
+                      {second, 700, "f2fs_evict_inode", {dev, inode, 1}}});
     phone.put("buffers/cpu1/stats-when-read", "entries: 0\nread events: 4\n");
     ASSERT_EQ(record().status, 0);
     EXPECT_THAT(recorded()->info().layout.paths, ElementsAre(Pair(Pair(dev, inode), phone.path("data/" + name))));
@@ -288,7 +288,7 @@ protected:
 TEST_F(RecordStalls, GivesASwitchItsCallChainAndKeepsOnlyTheSymbolsUsed)
 {
     phone.produce(0, {{second, 700, "sched_switch", {700, 2, 0}},
-                   {second + 9, 700, "kernel_stack", {2, 0xffffffc000001010, 0xffffffc000004020}}});
+                      {second + 9, 700, "kernel_stack", {2, 0xffffffc000001010, 0xffffffc000004020}}});
     phone.produce(1, {{second + 5, 701, "sched_switch", {701, 1, 0}}});
     const auto before = phone.settings();
     const TracePtr trace = record();
@@ -307,10 +307,10 @@ TEST_F(RecordStalls, KnowsTheProcessOfAThreadThatCameAndWent)
 {
     constexpr std::uint64_t cloneThread = 0x10000;
     phone.produce(1, {{second, 701, "task_newtask", {800, cloneThread}, "pool"},
-                   {second + 1, 701, "task_newtask", {900, 0}, "pool"}});
+                      {second + 1, 701, "task_newtask", {900, 0}, "pool"}});
     phone.produce(0, {{second + 2, 800, "sys_enter", {82}},
-                   {second + 3, 900, "task_rename", {900}, "dex2oat"},
-                   {second + 4, 900, "sys_enter", {82}}});
+                      {second + 3, 900, "task_rename", {900}, "dex2oat"},
+                      {second + 4, 900, "sys_enter", {82}}});
     const TracePtr trace = record();
     ASSERT_EQ(trace->size(), 5U) << said;
     EXPECT_EQ(trace->thread(2).pid, 700);

@@ -72,7 +72,8 @@ void LiveView::openFirst(TimeRange recorded)
 {
     job_.start(
         [recording = recording_, recorded, file = file_, rules = session_.peekState().rules](const Job& job) {
-            return openDocument({.path = file, .analysis = {.rules = rules}, .bytes = recording->stretch(recorded, job)}, job);
+            return openDocument(
+                {.path = file, .analysis = {.rules = rules}, .bytes = recording->stretch(recorded, job)}, job);
         },
         [this](DocumentPtr document) {
             stage_ = Stage::Opening;
@@ -106,11 +107,13 @@ void LiveView::refresh()
                        .stretch = recording_->affordable(recordedPart(margin)).united(visible),
                        .viewLength = isFollowing_ ? followedLength_ : 0};
     job_.start(
-        [recording = recording_, next, file = file_, options = session_.presentation()->document->options()](const Job& job) {
+        [recording = recording_, next, file = file_,
+         options = session_.presentation()->document->options()](const Job& job) {
             const Source source{.path = file, .analysis = options, .bytes = recording->stretch(next.stretch, job)};
             auto presentation = std::make_shared<Presentation>(*present(openDocument(source, job), job));
             // The user can then pan over all that is recorded, and the lanes grow from the left at first.
-            presentation->mainRange = next.recorded.united({next.recorded.start, next.recorded.start + next.viewLength});
+            presentation->mainRange =
+                next.recorded.united({next.recorded.start, next.recorded.start + next.viewLength});
             return PresentationPtr(std::move(presentation));
         },
         [this, next](PresentationPtr presentation) { show(next, std::move(presentation)); });

@@ -25,8 +25,8 @@ RecordDialog::RecordDialog(QWidget* parent)
     phone_->setObjectName("recordPhone");
     phone_->setPlaceholderText(tr("None"));
     preset_->setObjectName("recordPreset");
-    preset_->addItems({tr("Storage: files, requests and device commands"),
-                       tr("Stalls: those, and why each thread waited")});
+    preset_->addItems(
+        {tr("Storage: files, requests and device commands"), tr("Stalls: those, and why each thread waited")});
     file_->setObjectName("recordFile");
     obstacle_->setObjectName("recordObstacle");
     obstacle_->setWordWrap(true);
@@ -98,7 +98,8 @@ record::Options RecordDialog::options() const
 void RecordDialog::lookForPhones()
 {
     if (!listing_.isRunning())
-        listing_.start(record::listPhones, [this](std::vector<record::Phone> phones) { showPhones(std::move(phones)); });
+        listing_.start(record::listPhones,
+                       [this](std::vector<record::Phone> phones) { showPhones(std::move(phones)); });
 }
 
 void RecordDialog::showPhones(std::vector<record::Phone> phones)

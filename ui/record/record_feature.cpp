@@ -106,13 +106,11 @@ void RecordFeature::end()
 
 void RecordFeature::openRecorded(const std::filesystem::path& file, const record::Outcome& outcome)
 {
-    // Bookmarks, the filter and the like stay, but not the view, which was of the last few seconds.
-    std::optional<ViewState> state;
-    if (window_.currentPath() == file) {
-        state = window_.session().state();
-        state->view.reset();
-    }
-    window_.open({.path = file, .state = state});
+    // Bookmarks, the filter and the like stay. A view that shows everything goes on showing everything.
+    const bool wasWatched = window_.currentPath() == file;
+    if (wasWatched)
+        window_.session().setView(window_.session().viewLimits());
+    window_.open({.path = file, .keepView = wasWatched});
     const QString summary = tr("%1: %2").arg(plainText(pathText(file.filename())), plainText(outcome.summary()));
     if (outcome.failure)
         window_.showMessage(QString::fromUtf8(outcome.failure->what()) + ' ' + summary, Shell::Tone::Failure);
@@ -146,8 +144,9 @@ void RecordFeature::showState()
                        .arg(plainText(counted(totals.events, "event")));
     if (totals.hasLoss())
         text += totals.hasUncountedLoss ? tr(", some lost") : tr(", %1 lost").arg(plainText(displayCount(totals.lost)));
-    state_->setText(follow_->isEnabled() ? tr("%1. Until you stop, the tables cover only the stretch around the view.").arg(text)
-                                         : text);
+    state_->setText(follow_->isEnabled()
+                        ? tr("%1. Until you stop, the tables cover only the stretch around the view.").arg(text)
+                        : text);
 }
 
 }  // namespace tracelane::ui

@@ -12,13 +12,12 @@ protected:
 
     static bool soon(const std::function<bool()>& holds) { return QTest::qWaitFor(holds, 30'000); }
 
-    
     void readAt(TimeNs time)
     {
         constexpr std::uint64_t disk = 65 << 20;
         const auto at = static_cast<std::uint64_t>(time);
         phone.produce(0, {{at, 700, "block_rq_issue", {disk, at / second * 8, 8, 4096}, "R"},
-                       {at + 300'000, 700, "block_rq_complete", {disk, at / second * 8, 8}, "R"}});
+                          {at + 300'000, 700, "block_rq_complete", {disk, at / second * 8, 8}, "R"}});
     }
 
     [[nodiscard]] bool showsOnlyTheReadAt(TimeNs time)
