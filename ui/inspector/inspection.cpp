@@ -120,7 +120,9 @@ private:
         std::vector<Node> nodes;
         for (const Column& column : item.table->columns) {
             const QString text = markedCellText(session_, column, item.row);
-            if (!text.isEmpty())
+            // The heading and the explanation have said these.
+            const bool isSaid = inspection_.explanation && (column.name == "message" || column.name == "advice" || column.name == "title");
+            if (!text.isEmpty() && !isSaid)
                 nodes.push_back({.cells = {plainText(column.title), text},
                                  .help = (plainText(column.help) + '\n' + plainText(column.hint)).trimmed(),
                                  .item = item,

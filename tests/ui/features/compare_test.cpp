@@ -88,13 +88,13 @@ TEST_F(CompareInWindow, TimelinesMoveAsOneFromTheirAnchors)
     EXPECT_EQ(choice.currentText(), "the first job_end");
     expectOffset(6'999'100'000);
 
-    // The lower timeline's only span, on the first lane under the second heading.
+    // The lower timeline's only span, on the first lane under the first heading.
     timelines.session(1).zoomTo({7'000'000'000, 7'000'500'000});
     settle();
     auto* lanes = std::ranges::max(timelines.findChildren<QAbstractItemView*>("lanes"), {},
                                    [](const QWidget* view) { return view->mapToGlobal(QPoint()).y(); });
     rightClick(*lanes->viewport(),
-               lanes->visualRect(lanes->model()->index(0, 0, lanes->model()->index(1, 0))).center());
+               lanes->visualRect(lanes->model()->index(0, 0, lanes->model()->index(0, 0))).center());
     choose("alignHere");
     expectOffset(6'998'600'000);
 }
@@ -107,7 +107,7 @@ TEST_F(CompareInWindow, TwoRangesOfOneRecording)
     pick("Analyse", {"compareRanges"});
     retype("to1", "5ms");
     EXPECT_FALSE(find("compare").isEnabled());
-    retype("to1", "14.5ms");
+    retype("to1", "15.5ms");
     click("compare");
     EXPECT_THAT(rowsText(), ContainsRegex("Count +10 +5 +-50%"));
     EXPECT_THAT(rowsText(), ContainsRegex("Max +200 ns +600 ns +\\+200%"));
