@@ -87,7 +87,6 @@ void ExportDialog::layOut()
     }
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(go_, QDialogButtonBox::AcceptRole);
-    go_->setDefault(true);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
 
@@ -99,6 +98,7 @@ void ExportDialog::layOut()
     form->addRow(QString(), excel_);
     form->addRow(QString(), asShown_);
     form->addRow(buttons);
+    go_->setDefault(true);  // Only once it is in the dialog, or Enter would cancel.
 }
 
 std::string ExportDialog::tableName() const

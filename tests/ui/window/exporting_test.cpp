@@ -3,6 +3,7 @@
 #include <QAbstractButton>
 #include <QComboBox>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QTimer>
 #include <nlohmann/json.hpp>
 
@@ -61,6 +62,7 @@ TEST_F(Exporting, TheBurstThatIsInView)
     press(Qt::Key_BracketRight);
     begin();
     click("inView");
+    EXPECT_TRUE(find<QPushButton>("export").isDefault());
     const auto cells = parseCsv(finishExport());
     ASSERT_EQ(cells.size(), 21U);
     EXPECT_THAT(cells[20], testing::Contains("READ_10"));
