@@ -121,23 +121,28 @@ Card phasesCard(const Presentation& presentation, const Job& job)
 }
 
 // What a process or a file wrote is in the page cache, on the disk, or both, so it is the larger of the two.
+const char* writeColumnOf(const CardSource& source, Row row)
+{
+    return source.value("buffered_bytes", row).real() > source.value("block_write_bytes", row).real()
+               ? "buffered_bytes"
+               : "block_write_bytes";
+}
+
+double volumeOf(const CardSource& source, Row row)
+{
+    return source.value(writeColumnOf(source, row), row).real() + source.value("block_read_bytes", row).real();
+}
+
 Card volumeCard(CardSource source, const std::function<std::string(const CardSource&, Row)>& titleOf, const Job& job)
 {
-    const auto writeColumn = [&](Row row) {
-        return source.value("buffered_bytes", row).real() > source.value("block_write_bytes", row).real()
-                   ? "buffered_bytes"
-                   : "block_write_bytes";
-    };
-    const auto bytesOf = [&](Row row) {
-        return source.value(writeColumn(row), row).real() + source.value("block_read_bytes", row).real();
-    };
+    const auto bytesOf = [&](Row row) { return volumeOf(source, row); };
     const std::vector<Row> rows = source.heaviest(bytesOf, job);
     for (const Row row : rows) {
         CardEntry& entry = source.add(row);
         std::vector<std::string> facts;
         bool isEstimate = false;
-        for (const auto& [column, verb, color] :
-             {std::tuple(writeColumn(row), " written", palette::write), {"block_read_bytes", " read", palette::read}}) {
+        for (const auto& [column, verb, color] : {std::tuple(writeColumnOf(source, row), " written", palette::write),
+                                                  {"block_read_bytes", " read", palette::read}}) {
             if (const double bytes = source.value(column, row).real(); bytes > 0) {
                 facts.push_back(displaySize(bytes) + verb);
                 entry.bar.emplace_back(bytes / bytesOf(rows.front()), color);
@@ -163,6 +168,24 @@ std::string fileTitle(const CardSource& source, Row row)
 {
     const std::string path = source.text("path", row);
     return path.empty() ? fmt::format("Inode {} on {}", source.text("ino", row), source.text("dev", row)) : path;
+}
+
+// If more I/O names no file than the first file has, that file may not be the busiest, so the card says so first.
+Card filesCard(const Presentation& presentation, const Job& job)
+{
+    const CardSource source(presentation, "io-by-file", "Most I/O, by file");
+    Card card = volumeCard(source, fileTitle, job);
+    const auto unnamed = std::ranges::find(presentation.problems, "io_without_file", &Problem::kind);
+    if (unnamed == presentation.problems.end() || card.entries.empty())
+        return card;
+    const auto bytes = static_cast<double>(unnamed->count);
+    if (bytes > volumeOf(source, card.entries.front().item.row)) {
+        card.entries.insert(card.entries.begin(), {.title = "Files unknown",
+                                                   .figure = displaySize(bytes),
+                                                   .detail = unnamed->message,
+                                                   .severity = CardEntry::Severity::Warning});
+    }
+    return card;
 }
 
 // The problems, warnings first. Then each hint once, under the columns that it first came with.
@@ -202,8 +225,7 @@ std::vector<Card> makeCards(const Presentation& presentation, const Job& job)
 {
     std::vector<Card> cards{findingsCard(presentation), phasesCard(presentation, job),
                             volumeCard({presentation, "io-by-process", "Most I/O, by process"}, processTitle, job),
-                            volumeCard({presentation, "io-by-file", "Most I/O, by file"}, fileTitle, job),
-                            missingCard(presentation)};
+                            filesCard(presentation, job), missingCard(presentation)};
     presentation.document->trace().checkUnchanged();
     return cards;
 }

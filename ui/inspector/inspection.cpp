@@ -121,7 +121,8 @@ private:
         for (const Column& column : item.table->columns) {
             const QString text = markedCellText(session_, column, item.row);
             // The heading and the explanation have said these.
-            const bool isSaid = inspection_.explanation && (column.name == "message" || column.name == "advice" || column.name == "title");
+            const bool isSaid = inspection_.explanation &&
+                                (column.name == "message" || column.name == "advice" || column.name == "title");
             if (!text.isEmpty() && !isSaid)
                 nodes.push_back({.cells = {plainText(column.title), text},
                                  .help = (plainText(column.help) + '\n' + plainText(column.hint)).trimmed(),

@@ -51,7 +51,7 @@ TEST_F(Summary, RanksProcessesAndFilesAndLeadsToTheirRows)
 {
     showTable("Summary");
     EXPECT_EQ(entries("io-by-process", "writer").size(), 1);
-    EXPECT_THAT(card("io-by-file").item(0)->text().toStdString(),
+    EXPECT_THAT(card("io-by-file").item(1)->text().toStdString(),
                 testing::AllOf(HasSubstr("Inode 6"), HasSubstr("900 B written")));
     clickEntry("io-by-file", "Inode 5");
     EXPECT_THAT(label("why").toStdString(), HasSubstr("100 B"));
@@ -84,6 +84,13 @@ TEST_F(Summary, ACommandLeadsUpToItsFileAndAppAndBackDown)
     follow("request");
     follow("command");
     EXPECT_EQ(session().current().table->name, "ufs-commands");
+}
+
+// No event of the sample names the file of fio's direct I/O, which is most of its bytes.
+TEST_F(Summary, NoFileLeadsWhenMostIoNamesNone)
+{
+    drop(sample());
+    EXPECT_TRUE(card("io-by-file").item(0)->text().startsWith("Files unknown"));
 }
 
 TEST_F(Summary, SaysWhatIsMissing)
