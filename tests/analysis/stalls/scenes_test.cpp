@@ -210,7 +210,7 @@ TEST(Scenes, ACallsStallLastsAsLongAsItsAppSaysAndIsSplitWithoutGaps)
     const auto document = std::make_shared<const Document>(readScenes(false));
     for (const auto& [scene, logged] : plantedOperations("stalls")) {
         if (scene != "calm") {
-            EXPECT_NEAR(verdictOn(document, logged).duration, logged.range.duration(), oneMs / 2) << scene;
+            EXPECT_NEAR(verdictOn(document, logged).duration, logged.range.duration(), 0.5 * oneMs) << scene;
         }
     }
     const TablePtr stalls = document->table("stalls");
@@ -267,7 +267,7 @@ TEST(Scenes, RunningAndRunnableTimeAgreeWithSchedstat)
         logged["runnable"] += operation.runnable;
     }
     for (const auto& [state, time] : logged)
-        EXPECT_NEAR(traced[state], time, time / 10) << state;
+        EXPECT_NEAR(traced[state], time, 0.1 * time) << state;
 }
 
 TEST(Scenes, TheKernelsTextGivesTheSameCauses)
