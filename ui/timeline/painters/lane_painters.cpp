@@ -259,8 +259,9 @@ private:
             for (std::size_t level = 0; level < counts.size(); ++level) {
                 if (counts[level] == 0)
                     continue;
-                const auto shade = std::min(style_.heat.size() - 1,
-                                            static_cast<std::size_t>(std::log(counts[level]) * stepsPerLog + 0.5));
+                const auto shade =
+                    std::min(style_.heat.size() - 1,
+                             static_cast<std::size_t>(std::lround(std::log(counts[level]) * stepsPerLog)));
                 raster_.fill(left, edges[level + 1], right - left, std::max(2, edges[level] - edges[level + 1]),
                              isDim_ ? inks_[neutralInk] : style_.heat[shade]);
             }
