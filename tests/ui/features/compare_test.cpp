@@ -88,13 +88,13 @@ TEST_F(CompareInWindow, TimelinesMoveAsOneFromTheirAnchors)
     EXPECT_EQ(choice.currentText(), "the first job_end");
     expectOffset(6'999'100'000);
 
-    // The lower timeline's only span, on the first lane under the first heading.
+    // The lower timeline's only span, on the first lane under the second heading.
     timelines.session(1).zoomTo({7'000'000'000, 7'000'500'000});
     settle();
     auto* lanes = std::ranges::max(timelines.findChildren<QAbstractItemView*>("lanes"), {},
                                    [](const QWidget* view) { return view->mapToGlobal(QPoint()).y(); });
     rightClick(*lanes->viewport(),
-               lanes->visualRect(lanes->model()->index(0, 0, lanes->model()->index(0, 0))).center());
+               lanes->visualRect(lanes->model()->index(0, 0, lanes->model()->index(1, 0))).center());
     choose("alignHere");
     expectOffset(6'998'600'000);
 }
