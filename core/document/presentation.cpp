@@ -46,6 +46,11 @@ void finishPresentation(Presentation& presentation, std::vector<Lane> lanes)
 
 }  // namespace
 
+bool isMadeByUser(const Table& table)
+{
+    return !table.eventsOf && !Document::findSpec(table.name);
+}
+
 PresentationPtr present(DocumentPtr document, const Job& job)
 {
     const std::shared_ptr<Presentation> presentation = beginPresentation(std::move(document));

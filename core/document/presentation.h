@@ -21,6 +21,9 @@ struct Presentation {
 
 using PresentationPtr = std::shared_ptr<const Presentation>;
 
+// Whether it is neither the events nor one that an analysis declares.
+[[nodiscard]] bool isMadeByUser(const Table& table);
+
 // Runs every analysis, on all cores.
 [[nodiscard]] PresentationPtr present(DocumentPtr document, const Job& job = {});
 [[nodiscard]] PresentationPtr presentPreview(DocumentPtr document, const Job& job = {});

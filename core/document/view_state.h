@@ -38,6 +38,13 @@ struct Bookmark {
     bool operator==(const Bookmark&) const = default;
 };
 
+struct SavedQuery {
+    std::string name;
+    std::string text;  // SQL. It runs only when the user says so.
+
+    bool operator==(const SavedQuery&) const = default;
+};
+
 struct TableLayout {
     std::vector<std::string> columns;  // Those shown, in order; empty for the default.
     std::string sortColumn;
@@ -62,6 +69,7 @@ struct ViewState {
     std::optional<TimeNs> markerA;
     std::optional<TimeNs> markerB;
     std::string notes;
+    std::vector<SavedQuery> queries;
     std::vector<RuleSource> rules;
     std::optional<TimeNs> burstGap;  // Unset for the default, as is stallMin.
     std::optional<TimeNs> stallMin;

@@ -22,6 +22,16 @@ std::filesystem::path realPathOf(const std::filesystem::path& path)
     return error ? path : real;
 }
 
+// Two texts under one name are both kept.
+std::vector<SavedQuery> withQueries(std::vector<SavedQuery> queries, const std::vector<SavedQuery>& more)
+{
+    for (const SavedQuery& query : more) {
+        if (std::ranges::count(queries, query) == 0)
+            queries.push_back(query);
+    }
+    return queries;
+}
+
 }  // namespace
 
 std::string traceFingerprint(const Trace& trace)
@@ -108,13 +118,14 @@ ViewState withLayout(ViewState state, const ViewState& layout)
     result.markerB = state.markerB;
     result.notes = std::move(state.notes);
     result.rules = withRules(std::move(state.rules), layout.rules);
+    result.queries = withQueries(std::move(state.queries), layout.queries);
     return result;
 }
 
 bool annotationsDiffer(const ViewState& one, const ViewState& other)
 {
     return one.notes != other.notes || one.bookmarks != other.bookmarks || one.markerA != other.markerA ||
-           one.markerB != other.markerB;
+           one.markerB != other.markerB || one.queries != other.queries;
 }
 
 ViewState withTheirChanges(ViewState ours, const ViewState& base, const ViewState& theirs)
@@ -139,6 +150,12 @@ ViewState withTheirChanges(ViewState ours, const ViewState& base, const ViewStat
         ours.notes = theirs.notes;
     else if (theirs.notes != base.notes && ours.notes.find(theirs.notes) == std::string::npos)
         ours.notes = theirs.notes + "\n\n" + ours.notes;
+
+    std::vector<SavedQuery> added = theirs.queries;
+    std::erase_if(added, [&](const SavedQuery& query) { return has(base.queries, query); });
+    std::erase_if(ours.queries,
+                  [&](const SavedQuery& query) { return has(base.queries, query) && !has(theirs.queries, query); });
+    ours.queries = withQueries(std::move(ours.queries), added);
 
     for (const RuleSource& source : theirs.rules) {
         if (!has(base.rules, source) && std::ranges::count(ours.rules, source.name, &RuleSource::name) == 0)

@@ -38,6 +38,12 @@ void storedMembers(RuleSource& source, auto visit)
     visit("toml", source.text);
 }
 
+void storedMembers(SavedQuery& query, auto visit)
+{
+    visit("name", query.name);
+    visit("sql", query.text);
+}
+
 void storedMembers(TableLayout& table, auto visit)
 {
     visit("columns", table.columns);
@@ -81,6 +87,7 @@ void storedMembers(Workspace& workspace, auto visit)
     visit("column_lanes", state.columnLanes);
     visit("tables", state.tables);
     visit("current_table", state.currentTable);
+    visit("queries", state.queries);
     visit("bookmarks", state.bookmarks);
     visit("marker_a_ns", state.markerA);
     visit("marker_b_ns", state.markerB);

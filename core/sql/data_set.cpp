@@ -163,12 +163,10 @@ std::vector<std::string> DataSet::add(const std::filesystem::path& recording, co
     for (const SqlTable& table : tables) {
         const bool isUsual = table.kind == SqlTable::Kind::Analysis || table.kind == SqlTable::Kind::EventType;
         const bool isNamed = std::erase(lacking, table.name) > 0 || table.name == recordingsTableName;
-        if (!isNamed && !(only_.empty() && isUsual))
+        if (!isNamed && !(only_.empty() && isUsual && !table.isSilent))
             continue;
         const TablePtr made = table.make(job);
         const bool isEventType = table.kind == SqlTable::Kind::EventType;
-        if (isEventType && made->rowCount == 0)
-            continue;
         Table part{.rowCount = made->rowCount, .columns = withSqlNames(made->columns, {"recording", "file", "table"})};
         part.columns.insert(part.columns.begin(), {constant("recording", id), constant("file", pathText(recording))});
         writePart(folderOfTable(folder_, isEventType || made->name.empty() ? table.name : made->name), id, part, trace,

@@ -101,7 +101,8 @@ std::vector<SqlTable> sqlTables(const Document& document)
                         .help = entry.help,
                         .kind = kind,
                         .make = [&document, entry](const Job& job) { return document.table(entry, job); },
-                        .whyEmpty = spec ? spec->whyEmpty : ""};
+                        .whyEmpty = spec ? spec->whyEmpty : "",
+                        .isSilent = entry.eventType && entry.eventType->count == 0};
     };
     std::vector<SqlTable> tables;
     std::map<std::string, int> uses;

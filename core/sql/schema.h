@@ -17,6 +17,7 @@ struct SqlTable {
     std::function<TablePtr(const Job&)> make;
     std::function<std::vector<Column>(const Job&)> describe;  // Set where that is less work than making it.
     std::string whyEmpty;
+    bool isSilent = false;  // An event type that never fired.
 
     [[nodiscard]] std::vector<Column> columns(const Job& job) const
     {

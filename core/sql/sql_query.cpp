@@ -134,7 +134,7 @@ SqlQuery::~SqlQuery() = default;
 
 Table SqlQuery::fetch(std::size_t bytes)
 {
-    Table table{.name = "query", .title = "Query", .columns = state_->columns};
+    Table table{.name = std::string(sqlResultName), .title = "Query", .columns = state_->columns};
     std::vector<std::shared_ptr<StoredCells>> stored(table.columns.size());
     std::ranges::generate(stored, [] { return std::make_shared<StoredCells>(); });
     for (std::size_t used = 0; state_->hasRow && used < bytes; state_->step()) {

@@ -6,6 +6,8 @@
 
 namespace tracelane {
 
+inline constexpr std::string_view sqlResultName = "query";
+
 // What is wrong with a query, and where in its text (in bytes). The message is printable.
 class SqlError : public std::runtime_error {
 public:

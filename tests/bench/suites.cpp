@@ -12,6 +12,9 @@ namespace {
 
 using Writer = std::function<void(const Seed&, std::uint64_t, std::ofstream&)>;
 
+constexpr const char* groupingQuery = "SELECT name, count(*), sum(size_bytes), avg(latency_ns), percentile(latency_ns, "
+                                      "99) FROM ufs_commands GROUP BY name";
+
 Writer perfData(Shape shape)
 {
     return [shape](const Seed& seed, std::uint64_t copies, std::ofstream& out) {
@@ -128,6 +131,20 @@ void runDevices(const Bench& bench)
     }
 }
 
+void runSql(const Bench& bench)
+{
+    const Input input(bench, "perf.data", bench.events, perfData(Shape::Plain));
+    printTargetHeading("SQL: " + input.description());
+    expectWithin("GROUP BY over `ufs_commands`", input.seconds({"sql", groupingQuery}),
+                 {"`report ufs-summary`", input.seconds({"report", "ufs-summary"})}, 3);
+    const TimeNs from = bench.seed.trace->range().start;
+    const std::string oneSecond =
+        fmt::format("SELECT count(*), sum(transfer_len) FROM ufshcd_command WHERE ts BETWEEN {} AND {}", from,
+                    from + 1'000'000'000);
+    expectWithin("one second of one event type", input.seconds({"sql", oneSecond}),
+                 {"opening the file", input.seconds({"sql", "SELECT 1"})}, 1.1);
+}
+
 void runWindow(const Bench& bench)
 {
     const Input dat(bench, "trace.dat", bench.events, writeTraceDat);
@@ -231,15 +248,26 @@ void runManyFiles(const Bench& bench)
         const double seconds = bestSecondsOf(1, [&] { peak = peakPrivateBytes(command); });
         printRow({displayCount(count), secondsText(seconds), displaySize(peak)});
     }
+
+    // sql counts a name once, so each file gets a name of its own.
+    printTargetHeading("`sql` over many files of " + input.description());
+    Command command = input.cli({"sql", groupingQuery});
+    const double peakOfOne = peakPrivateBytes(command);
+    for (std::size_t at = 1; at < files; ++at)
+        std::filesystem::create_hard_link(input.path, command.emplace_back(fmt::format("{}.{}", input.path, at)));
+    expectAtMost("memory over 200 recordings", peakPrivateBytes(command), 2 * peakOfOne, displaySize,
+                 "one recording, " + displaySize(peakOfOne));
+    for (const std::string& link : std::span(command).last(files - 1))
+        std::filesystem::remove(link);
 }
 
 }  // namespace
 
 const std::vector<Suite>& suites()
 {
-    static const std::vector<Suite> all{{"cli", runCommandLine}, {"devices", runDevices}, {"window", runWindow},
-                                        {"formats", runFormats}, {"stalls", runStalls},   {"shapes", runShapes},
-                                        {"many", runManyFiles},  {"growth", runGrowth}};
+    static const std::vector<Suite> all{{"cli", runCommandLine}, {"sql", runSql},         {"devices", runDevices},
+                                        {"window", runWindow},   {"formats", runFormats}, {"stalls", runStalls},
+                                        {"shapes", runShapes},   {"many", runManyFiles},  {"growth", runGrowth}};
     return all;
 }
 

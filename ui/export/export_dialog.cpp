@@ -45,6 +45,10 @@ ExportDialog::ExportDialog(Session& session, const std::string& tableName, QWidg
         if (spec.listed && (spec.name == tableName || !session.presentation()->tables.at(spec.name)->isBlank()))
             source_->addItem(plainText(spec.title), qString(spec.name));
     }
+    for (const auto& [name, table] : session.presentation()->tables) {
+        if (isMadeByUser(*table))
+            source_->addItem(plainText(table->title), qString(name));
+    }
     source_->addItem(tr("The timeline's lanes"), "");
     source_->setCurrentIndex(source_->findData(tableName.empty() ? QString("") : qString(tableName)));
     excel_->setChecked(Settings().exportsForExcel());

@@ -52,6 +52,10 @@ std::vector<std::string> operationTables(const Presentation& presentation)
         if (found != presentation.tables.end() && found->second->operation && found->second->rowCount > 0)
             names.push_back(spec.name);
     }
+    for (const auto& [name, table] : presentation.tables) {
+        if (isMadeByUser(*table) && table->operation)
+            names.push_back(name);
+    }
     return names;
 }
 

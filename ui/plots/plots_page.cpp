@@ -45,6 +45,12 @@ PlotsPage::PlotsPage(Session& session, QWidget* parent)
 
     auto* refresher = new Refresher(*this, [this] { refresh(); });
     connect(&session, &Session::presentationChanged, this, &PlotsPage::listSources);
+    connect(&session, &Session::madeTableChanged, this, [this, refresher](const std::string& name) {
+        listSources();
+        if (const int index = source_->findData(qString(name)); index >= 0)
+            source_->setCurrentIndex(index);
+        refresher->request();
+    });
     connect(&session, &Session::matchesChanged, refresher, &Refresher::request);
     connect(scope_, &SelectionScope::changed, refresher, &Refresher::request);
     connect(source_, &QComboBox::activated, refresher, &Refresher::request);
@@ -96,7 +102,7 @@ void PlotsPage::listSources()
     source_->clear();
     for (const std::string& name :
          session_.presentation() ? operationTables(*session_.presentation()) : std::vector<std::string>())
-        source_->addItem(plainText(Document::findSpec(name)->title), qString(name));
+        source_->addItem(plainText(session_.presentation()->tables.at(name)->title), qString(name));
     source_->setCurrentIndex(std::max(0, source_->findData(chosen)));
     source_->setVisible(source_->count() > 0);
 }

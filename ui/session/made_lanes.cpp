@@ -54,7 +54,7 @@ void MadeLanes::add(const TablePtr& table, const std::string& column)
     if (!presentation || !table->span || !found)
         return;
     if (const auto own = presentation->tables.find(table->name);
-        own == presentation->tables.end() || own->second != table) {
+        own == presentation->tables.end() || own->second != table || isMadeByUser(*table)) {
         passingJob_.start([presentation, table, found](const Job& job) { return makeColumnLane(table, *found, job); },
                           [this](Lane lane) { add(std::move(lane)); });
         return;

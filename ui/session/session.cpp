@@ -115,6 +115,21 @@ void Session::setPresentation(PresentationPtr presentation, bool keepView)
     releaseInBackground(std::move(old));
 }
 
+void Session::setMadeTable(const TablePtr& table)
+{
+    auto next = std::make_shared<Presentation>(*data_->presentation);
+    TablePtr old = std::exchange(next->tables[table->name], table);
+    if (old && data_->current.table == old.get())
+        setCurrent({});
+    if (old && data_->selection.table == old)
+        setSelection({});
+    data_->matches.rows.erase(old.get());
+    data_->presentation = std::move(next);
+    refreshMatches();
+    emit madeTableChanged(table->name);
+    releaseInBackground(std::move(old));
+}
+
 TimeRange Session::view() const
 {
     return data_->state.view.value_or(homeView());

@@ -25,6 +25,9 @@ public:
     [[nodiscard]] const PresentationPtr& presentation() const;
     void setPresentation(PresentationPtr presentation, bool keepView);
 
+    // Adds a table that the user made, such as a query's result, to the presentation, in place of one of that name.
+    void setMadeTable(const TablePtr& table);
+
     // The viewport. setView is for continuous gestures; zoomTo adds a margin and a step to the history.
     [[nodiscard]] TimeRange view() const;
     void setView(TimeRange view);
@@ -78,6 +81,7 @@ public:
 
 signals:
     void presentationChanged();
+    void madeTableChanged(const std::string& name);
     void viewChanged();
     void selectionChanged();
     void currentChanged();

@@ -31,7 +31,7 @@ TablePage::TablePage(Session& session, std::string tableName, QWidget* parent)
       refresher_(new Refresher(*this, [this] { refresh(); }))
 {
     setObjectName(qString(name_));
-    view_->setAccessibleName(spec_ ? plainText(spec_->title) : tr("Events"));
+    view_->setAccessibleName(spec_ ? plainText(spec_->title) : name_ == "events" ? tr("Events") : tr("Result"));
     rowBar_->setObjectName("rowBar");
     rowBar_->setAccessibleName(tr("Rows"));
     auto* grid = new QWidget;
@@ -75,6 +75,10 @@ void TablePage::follow()
     connect(&session_, &Session::presentationChanged, this, &TablePage::forget);
     connect(&session_, &Session::matchesChanged, refresher_, &Refresher::request);
     connect(&session_, &Session::stateChanged, this, &TablePage::applyState);
+    connect(&session_, &Session::madeTableChanged, this, [this](const std::string& name) {
+        if (name == name_)
+            forget();
+    });
     connect(&session_, &Session::currentChanged, this, &TablePage::showCurrent);
     auto* afterMoving = new Debouncer(this, [this] { showView(); });
     connect(&session_, &Session::viewChanged, this, [this, afterMoving] {

@@ -47,18 +47,28 @@ void TableTabs::addPage(QWidget* page, const QString& title)
     page->hide();
     tabs_.push_back({page, title, {}});
     added_ << page->objectName();
+
+    // A table inside it is served by whatever serves the event table.
+    if (const auto* table = page->findChild<TablePage*>()) {
+        connect(table, &TablePage::cellMenuOpening, pages_.front(), &TablePage::cellMenuOpening);
+        connect(table, &TablePage::message, pages_.front(), &TablePage::message);
+        connect(table, &TablePage::copyRequested, pages_.front(), &TablePage::copyRequested);
+    }
     updateTabs();
 }
 
 TablePage& TableTabs::currentPage() const
 {
     auto* page = qobject_cast<TablePage*>(currentWidget());
+    if (auto* inner = currentWidget() ? currentWidget()->findChild<TablePage*>() : nullptr; inner && inner->isVisible())
+        page = inner;
     return page ? *page : *pages_.front();
 }
 
 TablePage& TableTabs::showCurrentPage()
 {
-    setCurrentWidget(&currentPage());
+    if (!currentPage().isVisible())
+        setCurrentWidget(&currentPage());
     return currentPage();
 }
 

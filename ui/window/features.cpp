@@ -2,6 +2,7 @@
 #include "ui/record/record_feature.h"
 #include "ui/report/report_feature.h"
 #include "ui/rules/rules_feature.h"
+#include "ui/sql/sql_page.h"
 #include "ui/thresholds/thresholds_feature.h"
 #include "ui/window/main_window.h"
 #include "ui/workspace/workspace_feature.h"
@@ -15,6 +16,7 @@ void addFeatures(Shell& window)
     new RulesFeature(window);
     addThresholdsAction(window);
     new RecordFeature(window);
+    new SqlPage(window);
     addCompareActions(window);
     addReportAction(window);
 }

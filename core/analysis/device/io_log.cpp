@@ -145,13 +145,15 @@ std::string IoLog::describe(const Io& io) const
 
 const IoQueue& IoLog::queue(const Job& job) const
 {
-    return lazyQueue.get([&] {
-        IoQueue made;
-        made.depths.resize(rows.size());
-        for (const IoDevice& device : devices)
-            made.steps.push_back(sweepDevice(*this, device.rows, made.depths, job));
-        return made;
-    });
+    return lazyQueue.get(
+        [&] {
+            IoQueue made;
+            made.depths.resize(rows.size());
+            for (const IoDevice& device : devices)
+                made.steps.push_back(sweepDevice(*this, device.rows, made.depths, job));
+            return made;
+        },
+        job);
 }
 
 std::size_t IoLog::firstStepFrom(const IoSteps& steps, EventIndex event) const

@@ -78,16 +78,18 @@ void findIntervals(const IoLog& log, std::size_t device, IoOrder& order, const J
 
 const IoOrder& IoLog::order(const Job& job) const
 {
-    return lazyOrder.get([&] {
-        IoOrder made;
-        made.ctocFrom.assign(rows.size(), noEvent);
-        made.overtakenBy.resize(rows.size());
-        for (std::size_t device = 0; device < devices.size(); ++device) {
-            countOvertakers(queue(job).steps[device], made.overtakenBy, job);
-            findIntervals(*this, device, made, job);
-        }
-        return made;
-    });
+    return lazyOrder.get(
+        [&] {
+            IoOrder made;
+            made.ctocFrom.assign(rows.size(), noEvent);
+            made.overtakenBy.resize(rows.size());
+            for (std::size_t device = 0; device < devices.size(); ++device) {
+                countOvertakers(queue(job).steps[device], made.overtakenBy, job);
+                findIntervals(*this, device, made, job);
+            }
+            return made;
+        },
+        job);
 }
 
 }  // namespace tracelane
