@@ -25,6 +25,9 @@ protected:
     [[nodiscard]] QPlainTextEdit& editor() { return find<QPlainTextEdit>("sqlEditor"); }
     [[nodiscard]] ui::RowView& rows() { return find<ui::RowView>({}, &find("sql")); }
 
+    // A click on its button would not return until the menu closes.
+    void openSavedMenu() { find<QToolButton>("sqlSaved").menu()->popup(window.geometry().center()); }
+
     void run(const QString& query)
     {
         editor().setPlainText(query);
@@ -90,7 +93,7 @@ TEST_F(SqlInWindow, MarksAMistakeAndCancelsAnEndlessQuery)
 TEST_F(SqlInWindow, SavesAQueryThatOpeningDoesNotRun)
 {
     run("SELECT 42");
-    click("sqlSaved");
+    openSavedMenu();
     choose("Save This Query…");
     QTest::keyClicks(&find<QLineEdit>({}, &find<QDialog>()), "answer");
     find<QDialog>().accept();
@@ -101,7 +104,7 @@ TEST_F(SqlInWindow, SavesAQueryThatOpeningDoesNotRun)
     editor().clear();
 
     drop(folder.path() / "work.tracelane");
-    click("sqlSaved");
+    openSavedMenu();
     choose("answer");
     EXPECT_EQ(editor().toPlainText(), "SELECT 42");
     EXPECT_FALSE(session().presentation()->tables.contains("query"));
