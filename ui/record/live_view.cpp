@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/document/source.h"
 #include "core/record/recorder.h"
+#include "core/view/indexed_lane.h"
 
 #include <QScopedValueRollback>
 
@@ -111,6 +112,9 @@ void LiveView::refresh()
          options = session_.presentation()->document->options()](const Job& job) {
             const Source source{.path = file, .analysis = options, .bytes = recording->stretch(next.stretch, job)};
             auto presentation = std::make_shared<Presentation>(*present(openDocument(source, job), job));
+            // Left until they are shown, the lanes would be blank for a moment at every refresh.
+            for (const IndexedLanePtr& lane : presentation->lanes)
+                lane->summarise(job);
             // The user can then pan over all that is recorded, and the lanes grow from the left at first.
             presentation->mainRange =
                 next.recorded.united({next.recorded.start, next.recorded.start + next.viewLength});

@@ -41,6 +41,7 @@ RecordDialog::RecordDialog(QWidget* parent)
     fileRow->addWidget(browse);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(start_, QDialogButtonBox::AcceptRole);
+    buttons->button(QDialogButtonBox::Cancel)->setAutoDefault(false);
     start_->setDefault(true);
     auto* form = new QFormLayout(this);
     form->addRow(tr("&Phone"), phone_);

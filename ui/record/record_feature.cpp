@@ -23,7 +23,7 @@ RecordFeature::RecordFeature(Shell& window)
     follow_->setCheckable(true);
     state_->setObjectName("recordState");
     state_->setContentsMargins(8, 0, 8, 0);
-    state_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    state_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     strip_->setObjectName("recordStrip");
     strip_->setMovable(false);
     strip_->addAction(follow_);
