@@ -28,6 +28,8 @@ if(TRACELANE_TESTS)
 
     target_link_libraries(sql_tests PRIVATE tracelane_sql SQLite::SQLite3)
     add_dependencies(sql_tests tracelane-cli)
+    target_link_libraries(record_tests PRIVATE tracelane_record)
+    add_dependencies(record_tests tracelane-cli)
     target_link_libraries(tracepoint_tests PRIVATE PkgConfig::re2)
     pkg_check_modules(traceevent IMPORTED_TARGET libtraceevent)
     if(traceevent_FOUND)
