@@ -105,6 +105,7 @@ std::vector<RowPredicate> bindToRowTypes(const Filter::Node& root, const Table& 
         return {bindNode(root, [&](const FilterComparison& comparison) { return forEveryType[&comparison]; })};
 
     std::vector<RowPredicate> byType;
+    byType.reserve(table.rowTypes.size());
     for (const RowType& type : table.rowTypes) {
         byType.push_back(bindNode(root, [&](const FilterComparison& comparison) {
             if (comparison.name == table.typeColumn)

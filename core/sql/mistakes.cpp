@@ -46,7 +46,7 @@ std::string whyNoColumn(const Connection& connection, const std::string& name, c
 
 std::string whyNoSyntax(const SqlToken& token, const SqlToken* before)
 {
-    const std::string cause = fmt::format("{} is not expected here.", printable(token.text));
+    std::string cause = fmt::format("{} is not expected here.", printable(token.text));
     if (token.text == "-" || token.text == ":")
         return cause + " Tables are named as in ufs_commands and ufshcd_command.";
     if (token.text == "&")

@@ -14,7 +14,7 @@ Table someColumnsOf(const Table& source, std::initializer_list<std::string_view>
 }
 
 // Perfetto's own numbers for threads and processes mean nothing but that equal ones are the same.
-Column numbering(const Table& table, std::string name, std::initializer_list<std::string_view> identity)
+Column numbering(const Table& table, const std::string& name, std::initializer_list<std::string_view> identity)
 {
     const Table keys = someColumnsOf(table, identity);
     std::map<std::vector<Value>, std::size_t> known;
