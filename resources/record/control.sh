@@ -157,7 +157,7 @@ create() {
         [ ! -e "$instance/options/${option%=*}" ] || put "options/${option%=*}" "${option#*=}"
     done
     put trace_clock mono && put buffer_size_kb "$1" || return
-    # The top buffer reads "7 (expanded: 1408)" until it is first used. Before Linux 6.7, using an instance makes the
+    # The top buffer reads "7 (expanded: 1408)" until it is first used. On Linux 6.1, using an instance makes the
     # kernel forget to expand it, and whoever traces next would have 7 KiB.
     first_line "$tracefs/buffer_size_kb"
     [ "$line" != "$top_size" ] || return 0
@@ -201,7 +201,9 @@ serve() {
     marker=$1
     trap '' PIPE
     trap exit HUP INT TERM
-    trap restore EXIT
+    # With its output on a connection that is gone, mksh never gets to remove the instance. Descriptor 8 keeps the
+    # connection open, so that the recorder can wait for the end.
+    trap 'exec 8>&1 >/dev/null 2>&1; restore' EXIT
     patience=
     # shellcheck disable=SC3045  # It is the test of whether this shell has -t.
     if echo | read -r -t 9 _ 2>/dev/null; then patience='-t 30'; fi
