@@ -26,6 +26,13 @@ if(TRACELANE_TESTS)
         tracelane_tests(${name} GTest::gmock_main)
     endforeach()
 
+    set(architecture ${PROJECT_SOURCE_DIR}/docs/architecture.md)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${architecture})
+    file(READ ${architecture} page)
+    string(REGEX MATCH "```cpp([^`]*)```" example "${page}")
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/generated/architecture_example.inc CONTENT "${CMAKE_MATCH_1}" @ONLY)
+    target_include_directories(analysis_tests PRIVATE ${PROJECT_BINARY_DIR}/include)
+
     target_link_libraries(sql_tests PRIVATE tracelane_sql SQLite::SQLite3)
     add_dependencies(sql_tests tracelane-cli)
     target_link_libraries(record_tests PRIVATE tracelane_record)
