@@ -36,6 +36,5 @@ file(GLOB symbols CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/symbol
 qt_add_resources(tracelane_ui icons PREFIX /icons BASE ${PROJECT_SOURCE_DIR}/resources/icons
     FILES ${PROJECT_SOURCE_DIR}/resources/icons/tracelane.png ${symbols})
 
-# The window looks for the sample in ../share from where it runs, in the build tree as in an installation.
-set(sample ${PROJECT_SOURCE_DIR}/resources/samples/bench-6.1.data)
-file(COPY ${sample} DESTINATION ${PROJECT_BINARY_DIR}/share/tracelane/samples)
+# The window looks for the samples in ../share from where it runs, in the build tree as in an installation.
+file(COPY ${PROJECT_SOURCE_DIR}/resources/samples DESTINATION ${PROJECT_BINARY_DIR}/share/tracelane)

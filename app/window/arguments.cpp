@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <QRegularExpression>
 #include <iostream>
+#include <variant>
 
 namespace tracelane::app {
 namespace {

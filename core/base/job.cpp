@@ -38,16 +38,29 @@ public:
         const std::scoped_lock lock(mutex_);
         blocked_ += change;
         const auto threads = static_cast<std::size_t>(std::min(static_cast<int>(size_) + blocked_, mostThreads));
-        limit_ = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+        withThreads([&] {
+            limit_ = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, threads);
+        });
     }
 
     void enqueue(bool isOnScreen, const std::function<void()>& task)
     {
-        (isOnScreen ? onScreen_ : others_).enqueue(task);
+        withThreads([&] { (isOnScreen ? onScreen_ : others_).enqueue(task); });
     }
 
 private:
     static constexpr int mostThreads = 256;
+
+    // oneTBB throws where the system has no room for another thread. Callers then do all their work themselves.
+    void withThreads(const auto& start)
+    {
+        try {
+            if (canStartThreads_)
+                start();
+        } catch (const std::exception&) {
+            canStartThreads_ = false;
+        }
+    }
 
     WorkerPool()
     {
@@ -58,6 +71,7 @@ private:
     }
 
     std::atomic<unsigned> size_ = 1;
+    std::atomic<bool> canStartThreads_ = true;
     int blocked_ = 0;
     std::mutex mutex_;
     std::unique_ptr<tbb::global_control> limit_;

@@ -9,6 +9,7 @@
 #include <fnmatch.h>
 #include <gtest/gtest.h>
 #include <random>
+#include <variant>
 
 namespace tracelane {
 namespace {

@@ -32,6 +32,7 @@ WelcomePage::WelcomePage(QWidget* parent) : QWidget(parent), recent_(new QVBoxLa
     buttons->addStretch();
     addButton("browse", tr("Open a recording…"), &WelcomePage::browseRequested);
     addButton("trySample", tr("Try the sample"), [this] { emit fileChosen(samplePath()); });
+    addButton("tryStalls", tr("See why apps stalled"), [this] { emit fileChosen(samplePath("stalls.data")); });
     buttons->addStretch();
 
     auto* layout = new QVBoxLayout(this);
@@ -75,9 +76,9 @@ void WelcomePage::paintEvent(QPaintEvent* /*event*/)
 }
 
 // The build tree has the layout of an installation.
-QString samplePath()
+QString samplePath(const QString& name)
 {
-    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/tracelane/samples/bench-6.1.data");
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/tracelane/samples/" + name);
 }
 
 }  // namespace tracelane::ui

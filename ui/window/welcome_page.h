@@ -25,7 +25,7 @@ private:
     QBoxLayout* recent_;
 };
 
-// The recording that comes with the program.
-[[nodiscard]] QString samplePath();
+// A recording that comes with the program.
+[[nodiscard]] QString samplePath(const QString& name = "bench-6.1.data");
 
 }  // namespace tracelane::ui

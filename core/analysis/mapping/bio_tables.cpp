@@ -162,9 +162,11 @@ Table makeBioTable(Context& context)
         return presentEvents({bio.start, bio.allocated, bio.hasChildren ? bio.complete : noEvent});
     };
     table.operation = [&](Row row) {
+        // Its bytes count once, where it was submitted.
+        const bool addsBytes = rows[row].transfers() && rows[row].parent == noRow;
         return Operation{.latency = routes.completionOf(row) == noEvent ? std::nullopt
                                                                         : std::optional(stages.span(row).duration()),
-                         .bytes = rows[row].transfers() ? std::optional(rows[row].bytes()) : std::nullopt,
+                         .bytes = addsBytes ? std::optional(rows[row].bytes()) : std::nullopt,
                          .category = static_cast<std::uint16_t>(rows[row].kind)};
     };
     addDeviceColumn(table, [&rows](Row row) { return rows[row].dev; });

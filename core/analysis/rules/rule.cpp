@@ -11,6 +11,7 @@
 #include <fmt/ranges.h>
 #include <set>
 #include <sstream>
+#include <variant>
 
 // toml++ asserts on some malformed files that it then goes on to report properly.
 #define TOML_ASSERT(expression) static_assert(true)

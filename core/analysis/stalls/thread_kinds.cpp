@@ -28,9 +28,12 @@ bool hasKernelThreadName(Bytes name)
 
 ThreadKind kindOfThread(const Trace& trace, const FileSystems& systems, const Thread& thread)
 {
+    const Bytes name = thread.name ? Bytes(*thread.name) : Bytes();
+    // What carried our own recording is no victim either.
+    if (trace.info().recorder.starts_with("tracelane") && (name == "tracelane" || name == "toybox"))
+        return ThreadKind::Kernel;
     if (thread.pid && *thread.pid != thread.tid && *thread.pid > kernelThreadParent)
         return ThreadKind::App;
-    const Bytes name = thread.name ? Bytes(*thread.name) : Bytes();
     if (thread.tid <= 0 || isKernelWorker(name))
         return ThreadKind::Worker;
     for (const FileSystem* system : systems.all) {

@@ -149,8 +149,9 @@ private:
             const Column& column = part_.columns[at];
             // These two count what the recording has and lacks, not what happened.
             if (column.name != "suspect" && column.name != "paired" && !agrees(at, original, row)) {
-                found[column.name] = fmt::format("row {} has \"{}\" for \"{}\"", row, display(column.get(row), column.unit),
-                                                 display(whole_.columns[at].get(original), column.unit));
+                found[column.name] =
+                    fmt::format("row {} has \"{}\" for \"{}\"", row, display(column.get(row), column.unit),
+                                display(whole_.columns[at].get(original), column.unit));
             }
         }
         return found;
@@ -180,8 +181,8 @@ std::vector<std::string> findDisagreements(const Document& whole, const Document
 {
     std::vector<std::string> faults;
     for (const TableSpec& spec : offers().tables) {
-        // Findings are sentences about the other tables, and tell of what is missing too.
-        if (!spec.listed || spec.name == "findings")
+        // Findings tell of what is missing too. A stall's cause may become a shallower one, which has its own tests.
+        if (!spec.listed || spec.name == "findings" || spec.name.starts_with("stall"))
             continue;
         for (const auto& [column, fault] :
              TableCheck(*whole.table(spec.name), *part.table(spec.name), originals, slack).run())
