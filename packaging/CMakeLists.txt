@@ -26,7 +26,7 @@ else()
 endif()
 install(DIRECTORY ${source}/resources/samples/ DESTINATION ${samples})
 install(DIRECTORY ${source}/docs DESTINATION ${manual})
-install(FILES ${source}/README.md DESTINATION ${manual} OPTIONAL)
+install(FILES ${source}/README.md ${source}/CHANGELOG.md DESTINATION ${manual} OPTIONAL)
 
 set(CPACK_PACKAGE_NAME tracelane)
 set(CPACK_PACKAGE_VENDOR Tracelane)

@@ -29,7 +29,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 file(GLOB manual CONFIGURE_DEPENDS
-    ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png)
+    ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/images/*.png)
 qt_add_resources(tracelane_ui manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR} FILES ${manual})
 
 file(GLOB symbols CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/symbols/*.svg)
