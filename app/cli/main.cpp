@@ -6,8 +6,31 @@
 #include "core/io/output.h"
 #include "core/readers/archive_members.h"
 
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
 namespace tracelane::cli {
 namespace {
+
+constexpr const char* outOfMemory = "There is not enough memory. Close other programs, or record for a shorter time.";
+
+// oneTBB starts some threads where nothing can catch its failure to.
+[[noreturn]] void endOnUncaughtFailure()
+{
+    platform::removeAllDrafts();
+    try {
+        if (std::current_exception())
+            throw;
+    } catch (const std::exception& failure) {
+        if (std::string_view(failure.what()).starts_with("pthread_create")) {
+            std::fprintf(stderr, "tracelane-cli: %s\n", outOfMemory);
+            std::_Exit(static_cast<int>(ExitStatus::InputOrOutputFailed));
+        }
+        std::fprintf(stderr, "tracelane-cli: %s\n", failure.what());
+    }
+    std::abort();
+}
 
 ExitStatus runCommandLine(std::vector<std::string> arguments)
 {
@@ -33,7 +56,7 @@ ExitStatus runCommandLine(std::vector<std::string> arguments)
         console.error(wrong.what());
         return ExitStatus::WrongUsage;
     } catch (const std::bad_alloc&) {
-        console.error("There is not enough memory. Close other programs, or record for a shorter time.");
+        console.error(outOfMemory);
     } catch (const std::exception& failure) {
         console.error(printable(failure.what()));
     }
@@ -47,6 +70,7 @@ int main(int argc, char** argv)
 {
     using namespace tracelane;
     platform::makeWriteSignalsErrors();
+    std::set_terminate(cli::endOnUncaughtFailure);
     const cli::ExitStatus status = cli::runCommandLine(platform::arguments(argc, argv));
     cli::endIfInterrupted();
     return static_cast<int>(status);

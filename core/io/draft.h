@@ -22,6 +22,9 @@ private:
     std::filesystem::path path_;
 };
 
+// For a program that is about to end at once.
+void removeAllDrafts();
+
 // A second handle of a descriptor that the program was given, sharing its position. Null unless it may be written to.
 [[nodiscard]] File duplicateForWriting(int descriptor);
 

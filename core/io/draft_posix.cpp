@@ -19,11 +19,7 @@ std::atomic<bool> isRemovingDrafts = false;
 
 void removeDraftsAndEnd(int number)
 {
-    isRemovingDrafts = true;
-    for (const std::atomic<const char*>& draft : liveDrafts) {
-        if (const char* path = draft)
-            unlink(path);
-    }
+    removeAllDrafts();
     std::signal(number, SIG_DFL);
     std::raise(number);
 }
@@ -54,6 +50,15 @@ File streamOf(int descriptor)
 }
 
 }  // namespace
+
+void removeAllDrafts()
+{
+    isRemovingDrafts = true;
+    for (const std::atomic<const char*>& draft : liveDrafts) {
+        if (const char* path = draft)
+            unlink(path);
+    }
+}
 
 Draft::Draft(std::filesystem::path path) : path_(std::move(path))
 {

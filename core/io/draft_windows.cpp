@@ -21,13 +21,18 @@ std::set<std::filesystem::path> liveDrafts;
 // Runs on a thread of its own, before the program ends.
 BOOL WINAPI removeDrafts(DWORD /*event*/)
 {
-    const std::scoped_lock lock(draftsMutex);
-    for (const std::filesystem::path& draft : liveDrafts)
-        DeleteFileW(draft.c_str());
+    removeAllDrafts();
     return FALSE;
 }
 
 }  // namespace
+
+void removeAllDrafts()
+{
+    const std::scoped_lock lock(draftsMutex);
+    for (const std::filesystem::path& draft : liveDrafts)
+        DeleteFileW(draft.c_str());
+}
 
 Draft::Draft(std::filesystem::path path) : path_(std::move(path))
 {

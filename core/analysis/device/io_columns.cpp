@@ -178,7 +178,12 @@ void IoTable::addOutcome()
 
 void IoTable::addSuspect()
 {
-    add("suspect", "Suspect", Unit::Number, [](const Io& io) { return io.suspect ? 1 : 0; })
+    // One that never completes may have been sent again among the lost records.
+    add("suspect", "Suspect", Unit::Number,
+        [&trace = *log_.trace, gaps = std::make_shared<const Gaps>(*log_.trace)](const Io& io) {
+            const bool isOpen = io.isSent() && io.end == noEvent;
+            return io.suspect || (isOpen && gaps->during({trace.time(io.start), latestTime})) ? 1 : 0;
+        })
         .help(fmt::format("1 if records were lost while it was in flight, so that its ends may belong to two {}s",
                           log_.noun))
         .hidden(log_.trace->losses().empty());

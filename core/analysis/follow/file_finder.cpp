@@ -176,7 +176,7 @@ void FileFinder::findExtents(const Bio& bio, std::vector<FilePiece>& pieces)
 }
 
 // Takes the bio out of what its thread has announced: of that file, where an extent has already told it.
-FilePiece FileFinder::findAnnounced(Submitter& thread, const Bio& bio, FileId known)
+FilePiece FileFinder::findAnnounced(Submitter& thread, const Bio& bio, const FilePiece* known)
 {
     constexpr TimeNs longestWait = 1'000'000'000;
     using enum Announcement::Kind;
@@ -185,8 +185,9 @@ FilePiece FileFinder::findAnnounced(Submitter& thread, const Bio& bio, FileId kn
         const TimeRange since{trace_.time(one->event), trace_.time(bio.start)};
         const bool isHere = said.file.dev == bio.dev || said.file.dev == 0 || !volumes_.on(bio.dev);
         const bool isAlike = said.kind == Pages || bio.isReadAhead == (said.kind == ReadAhead);
-        if (!isHere || !isAlike || !allows(said.direction, bio.kind) || said.bytes < bio.bytes() ||
-            (known && known.ino != said.file.ino) || since.duration() > longestWait || gaps_.during(since))
+        const bool isSame = !known || (known->file ? known->file.ino == said.file.ino : isOwnInode(said.file));
+        if (!isHere || !isAlike || !allows(said.direction, bio.kind) || said.bytes < bio.bytes() || !isSame ||
+            since.duration() > longestWait || gaps_.during(since))
             continue;
         const FileId file{said.file.dev != 0 ? said.file.dev : volumes_.on(bio.dev) ? bio.dev : 0, said.file.ino};
         FilePiece piece{.purpose = Purpose::Metadata};
@@ -259,9 +260,7 @@ void FileFinder::explain(const Bio& bio, std::vector<FilePiece>& pieces)
     // What is said of the whole bio fills in what no extent covers.
     const auto explained =
         std::ranges::find_if(found_, [](const FilePiece& of) { return of.purpose != Purpose::Unknown; });
-    FilePiece whole;
-    if (explained == found_.end() || explained->file)
-        whole = findAnnounced(thread, bio, explained == found_.end() ? FileId() : explained->file);
+    FilePiece whole = findAnnounced(thread, bio, explained == found_.end() ? nullptr : &*explained);
     if (whole.purpose == Purpose::Unknown && explained == found_.end())
         whole = findByContext(thread, bio);
     if (whole.purpose == Purpose::Unknown && bio.isReadAhead)

@@ -75,7 +75,7 @@ private:
     void addBufferedWrite(EventIndex event);
     void learnBlockSize(Submitter& thread, const Bio& bio);
     void findExtents(const Bio& bio, std::vector<FilePiece>& pieces);
-    [[nodiscard]] FilePiece findAnnounced(Submitter& thread, const Bio& bio, FileId known);
+    [[nodiscard]] FilePiece findAnnounced(Submitter& thread, const Bio& bio, const FilePiece* known);
     [[nodiscard]] FilePiece findByContext(const Submitter& thread, const Bio& bio) const;
     void addByWriter(const FilePiece& piece, std::vector<FilePiece>& pieces);
 

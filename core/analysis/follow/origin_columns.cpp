@@ -15,6 +15,7 @@ void addOriginColumns(Context& context, Table& requests)
     const auto& volumes = context.get<Volumes>();
     const auto& bios = context.get<Bios>();
     const auto& io = context.get<TopIo>();
+    const std::size_t firstAdded = requests.columns.size();
     const auto ofShare = [&origins, &io](auto get) {
         return [&origins, &io, get](Row row) {
             const IoShare* share = io.areRequests() ? origins.mainShareOf(row) : nullptr;
@@ -61,6 +62,12 @@ void addOriginColumns(Context& context, Table& requests)
         .help("data, readahead, metadata, journal, checkpoint, gc, verity or swap")
         .partlyKnownUnless(knowsAll, forFiles)
         .estimateIf(!origins.missingForPurposes.empty(), inferredWithout(origins.missingForPurposes));
+
+    // What explains a request can lie long before it.
+    for (Column& column : std::span(requests.columns).subspan(firstAdded)) {
+        ColumnOptions(column).estimateIf(!trace.losses().empty() && !column.isEstimate,
+                                         "Records were lost, and with them perhaps what a request was for.");
+    }
 }
 
 }  // namespace tracelane

@@ -256,6 +256,8 @@ void findWhatIsMissing(IoOrigins& origins, Context& context)
     for (const auto& [dev, system] : context.get<Volumes>().byDev) {
         for (const std::string_view type : system->pauseEvents)
             need(forPurposes, type);
+        if (std::ranges::none_of(system->extents, &EventReader<Extent>::type))
+            forPurposes.insert(system->recordForFiles);
         if (!system->seesAllWrites)
             forWriters.insert(system->recordForWrites);
     }

@@ -72,7 +72,9 @@ public:
             job_.checkStop();
             if (routes_.placements_.contains(dev))
                 continue;
-            if (const auto placement = votePlacement(bios_, sample, io_))
+            // A disk that has bios of its own has these again among them.
+            const auto placement = votePlacement(bios_, sample, io_);
+            if (placement && !(io_.areRequests() && samples.contains(io_.devs()[placement->unit])))
                 routes_.placements_[dev] = *placement;
         }
     }

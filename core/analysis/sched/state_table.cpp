@@ -24,7 +24,7 @@ void addStateThreadColumns(Table& table, const ThreadStates& states)
     addColumn(table, "comm", "Thread", Unit::Text, [&states, switchOf](Row row) {
         const Thread* thread = states.threadOf(row);
         return thread ? viewOf(thread->name) : states.events.nextName(switchOf(row));
-    });
+    }).estimateIf(!states.trace.losses().empty(), "Records were lost, and with them perhaps a thread's new name.");
 }
 
 void addStateTimeColumns(Table& table, const ThreadStates& states)

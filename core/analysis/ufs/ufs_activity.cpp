@@ -66,7 +66,9 @@ Table UfsActivities::makeTable(std::string rowNoun) const
         return hosts[host].name.empty() ? Value(fmt::format("host{}", host)) : Value(hosts[host].name);
     }).hidden(hosts.size() == 1);
     addColumn(table, "kind", "Kind", Unit::Text, [this](Row row) { return Bytes(tracks[rows[row].track].kind); });
-    addColumn(table, "name", "Name", Unit::Text, [this](Row row) { return Bytes(names[rows[row].name].label); });
+    addColumn(table, "name", "Name", Unit::Text, [this](Row row) { return Bytes(names[rows[row].name].label); })
+        .estimateIf(areRequests && std::ranges::count(rows, noEvent, &UfsActivity::begin) > 0,
+                    "Of a request whose start was not recorded, only the kind is known.");
     addColumn(table, "start_ns", "Start", Unit::Time, [this](Row row) {
         return rows[row].isTimed || rows[row].begin != noEvent ? Value(rows[row].range.start) : Value();
     });

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 #include <map>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 namespace tracelane::test {
@@ -86,7 +87,7 @@ public:
             }
             if (fewest)
                 faults.merge(*fewest);
-            else if (claimsAnything(row))
+            else if (claimsAnything(row) && !isAboutAnotherDevice(row))
                 faults.emplace("(row)", fmt::format("row {} is not in the whole recording", row));
         }
         return faults;
@@ -98,11 +99,20 @@ private:
         return column.role == ColumnRole::Key || column.role == ColumnRole::DeviceKey;
     }
 
+    // A row about another device, such as a host in place of its disks, is no rival of any.
+    [[nodiscard]] bool isAboutAnotherDevice(Row row) const
+    {
+        const auto key = std::ranges::find(part_.columns, ColumnRole::DeviceKey, &Column::role);
+        const auto hasIt = [&](Row original) { return whole_.findColumn(key->name)->get(original) == key->get(row); };
+        return part_.events && key != part_.columns.end() &&
+               std::ranges::none_of(std::views::iota(Row{0}, static_cast<Row>(whole_.rowCount)), hasIt);
+    }
+
     [[nodiscard]] bool claimsAnything(Row row) const
     {
         return std::ranges::any_of(part_.columns, [&](const Column& column) {
             return (part_.events ? column.unit == Unit::Duration : column.role == ColumnRole::Measure) &&
-                   !column.isEstimate && !column.get(row).isNull();
+                   !column.isEstimate && column.get(row).real() != 0;
         });
     }
 
