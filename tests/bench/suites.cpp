@@ -167,6 +167,16 @@ void runWindow(const Bench& bench)
     expectAtMost("longest stall", window.at("stall_seconds"), 0.05, secondsText);
 }
 
+void runFiles(const Bench& bench)
+{
+    const Input input(bench, Seed(TRACELANE_STACK_SAMPLE), "stack.dat", bench.events, writeTraceDat);
+    printTargetHeading("Files, on every file system and device: " + input.description());
+    const Peer summary{"`report ufs-summary`", input.seconds({"report", "ufs-summary"})};
+    for (const std::string table : {"io-by-file", "io-by-process", "fsyncs", "devices", "bios", "layer-summary",
+                                    "journal-commits", "erofs-reads"})
+        expectWithin("`report " + table + "`", input.seconds({"report", table, "--limit", "100"}), summary, 2);
+}
+
 // Without the events that come for each page, half of the sample's are the scheduler's, as on a phone.
 void runStalls(const Bench& bench)
 {
@@ -265,9 +275,10 @@ void runManyFiles(const Bench& bench)
 
 const std::vector<Suite>& suites()
 {
-    static const std::vector<Suite> all{{"cli", runCommandLine}, {"sql", runSql},         {"devices", runDevices},
-                                        {"window", runWindow},   {"formats", runFormats}, {"stalls", runStalls},
-                                        {"shapes", runShapes},   {"many", runManyFiles},  {"growth", runGrowth}};
+    static const std::vector<Suite> all{{"cli", runCommandLine}, {"sql", runSql},       {"devices", runDevices},
+                                        {"files", runFiles},     {"window", runWindow}, {"formats", runFormats},
+                                        {"stalls", runStalls},   {"shapes", runShapes}, {"many", runManyFiles},
+                                        {"growth", runGrowth}};
     return all;
 }
 
