@@ -46,6 +46,7 @@ std::vector<Row> sampleRowsFor(const Table& table, std::string_view name)
     for (std::size_t row = 0; row < table.rowCount; row += table.rowCount / completionSamples + 1)
         rows.push_back(static_cast<Row>(row));
     std::vector<bool> hasField;
+    hasField.reserve(table.rowTypes.size());
     for (const RowType& type : table.rowTypes)
         hasField.push_back(type.find(name) != nullptr);
     const std::size_t scanned = std::min(table.typeOfRow.size(), completionScan);

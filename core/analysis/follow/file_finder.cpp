@@ -88,8 +88,8 @@ void FileFinder::announce(Submitter& thread, Announcement said, EventIndex event
     constexpr std::size_t mostPending = 4;
     using enum Announcement::Kind;
     if (said.kind == Pages && said.file.dev != 0 && said.file.dev >> 20 == 0) {
-        // No disk is under it, unless it is a volume's own cache, whose inode number is the volume's.
-        if (said.file.ino > UINT32_MAX || !volumes_.on(static_cast<std::uint32_t>(said.file.ino)))
+        // No disk is under it, unless it is a device's own cache, whose inode number is the device's.
+        if (said.file.ino > UINT32_MAX || said.file.ino >> 20 == 0)
             return;
         said.file = {static_cast<std::uint32_t>(said.file.ino)};
     }
@@ -183,14 +183,14 @@ FilePiece FileFinder::findAnnounced(Submitter& thread, const Bio& bio, const Fil
     for (auto one = thread.pending.rbegin(); one != thread.pending.rend(); ++one) {
         Announcement& said = one->said;
         const TimeRange since{trace_.time(one->event), trace_.time(bio.start)};
-        const bool isHere = said.file.dev == bio.dev || said.file.dev == 0 || !volumes_.on(bio.dev);
+        const bool isHere = said.file.dev == bio.dev || (said.file && (said.file.dev == 0 || !volumes_.on(bio.dev)));
         const bool isAlike = said.kind == Pages || bio.isReadAhead == (said.kind == ReadAhead);
         const bool isSame = !known || (known->file ? known->file.ino == said.file.ino : isOwnInode(said.file));
         if (!isHere || !isAlike || !allows(said.direction, bio.kind) || said.bytes < bio.bytes() || !isSame ||
             since.duration() > longestWait || gaps_.during(since))
             continue;
         const FileId file{said.file.dev != 0 ? said.file.dev : volumes_.on(bio.dev) ? bio.dev : 0, said.file.ino};
-        FilePiece piece{.purpose = Purpose::Metadata};
+        FilePiece piece{.purpose = volumes_.on(file.dev) ? Purpose::Metadata : Purpose::Unknown};
         if (!isOwnInode(file)) {
             piece = {.purpose = dataPurpose(bio), .file = file.dev != 0 ? file : FileId()};
             if (said.offset != Announcement::unknown)

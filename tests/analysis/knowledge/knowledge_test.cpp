@@ -29,7 +29,10 @@ protected:
     }
 
     // Without the corpus, as under the sanitizers, a few cases of each kind are tried.
-    [[nodiscard]] static std::size_t tries(std::size_t all) { return haveCorpus() ? all : std::min<std::size_t>(all, 3); }
+    [[nodiscard]] static std::size_t tries(std::size_t all)
+    {
+        return haveCorpus() ? all : std::min<std::size_t>(all, 3);
+    }
 
     TracePtr trace;
     Thinned whole;
