@@ -13,7 +13,7 @@ namespace {
 // Why the split is less sure than it could be. Empty if the recording has all that it takes.
 std::string whyInferred(Context& context)
 {
-    std::string missing = context.get<IoOrigins>().missingForPurposes;
+    std::string missing = context.get<IoOrigins>().missingForSubmitters;
     const std::string requests =
         notRecorded(context.trace, {"block:block_rq_insert", "block:block_rq_issue", "block:block_rq_complete"});
     missing += (missing.empty() || requests.empty() ? "" : ", ") + requests;

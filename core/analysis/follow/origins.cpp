@@ -252,15 +252,18 @@ void findWhatIsMissing(IoOrigins& origins, Context& context)
     };
     need(forPurposes, Bios::queueEvent);
     need(forPurposes, Bios::remapEvent);
+    std::set<std::string_view> forFiles;
     std::set<std::string_view> forWriters;
     for (const auto& [dev, system] : context.get<Volumes>().byDev) {
         for (const std::string_view type : system->pauseEvents)
             need(forPurposes, type);
         if (std::ranges::none_of(system->extents, &EventReader<Extent>::type))
-            forPurposes.insert(system->recordForFiles);
+            forFiles.insert(system->recordForFiles);
         if (!system->seesAllWrites)
             forWriters.insert(system->recordForWrites);
     }
+    origins.missingForSubmitters = fmt::format("{}", fmt::join(forPurposes, ", "));
+    forPurposes.merge(forFiles);
     forWriters.insert(forPurposes.begin(), forPurposes.end());
     origins.missingForPurposes = fmt::format("{}", fmt::join(forPurposes, ", "));
     origins.missingForOrigins = fmt::format("{}", fmt::join(forWriters, ", "));

@@ -34,9 +34,10 @@ struct IoOrigins {
     BigVector<IoShare> shares;  // By row.
     std::vector<FileId> files{FileId()};
 
-    // The events without which origins or purposes are only inferred, for a hint. Empty if none is missing.
+    // The events without which origins, purposes or submitters are only inferred, for a hint. Empty if none is missing.
     std::string missingForOrigins;
     std::string missingForPurposes;
+    std::string missingForSubmitters;
 };
 
 // What the file systems' own threads, and any thread in a pause, are doing.

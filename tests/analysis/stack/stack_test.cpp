@@ -162,5 +162,28 @@ TEST_P(Stack, EveryCommandOfAFileLeadsUpToItsAppAndBackDown)
     EXPECT_THAT(apps, IsSupersetOf({"Zygote", "SystemServer", "Gallery", "Database", "Camera", "Vold", "Bootstat"}));
 }
 
+// btt counts one D2C fewer, so that mean differs a little.
+TEST(Layers, AgreeWithBtt)
+{
+    const DocumentPtr document = openRecording(sourcePath("tests/data/stack.blktrace"));
+    std::set<std::string> seen;
+    for (const Lines& words : witnessWords("stack.btt.txt")) {
+        if (words.size() != 5 || (words[0] != "D2C" && words[0] != "Q2C" && words[0] != "G2I") ||
+            !seen.insert(words[0]).second)
+            continue;
+        SCOPED_TRACE(words[0]);
+        const auto ours = [&](const char* column) {
+            return static_cast<double>(
+                columnSum(document, "layer-summary", column, "dev == \"8:0\" && stage == " + words[0]));
+        };
+        const double mean = std::stod(words[2]) * 1e9;
+        EXPECT_NEAR(ours("latency_min_ns"), std::stod(words[1]) * 1e9, 1);
+        EXPECT_NEAR(ours("latency_mean_ns"), mean, words[0] == "D2C" ? mean / 25 : 1);
+        EXPECT_NEAR(ours("latency_max_ns"), std::stod(words[3]) * 1e9, 1);
+        EXPECT_NEAR(ours("count"), std::stod(words[4]), words[0] == "D2C" ? 1 : 0);
+    }
+    EXPECT_EQ(seen.size(), 3U);
+}
+
 }  // namespace
 }  // namespace tracelane::test
