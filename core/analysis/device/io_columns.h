@@ -32,7 +32,7 @@ public:
     ColumnOptions add(std::string name, std::string title, Unit unit, Get get)
     {
         return addColumn(table, std::move(name), std::move(title), unit,
-                         [&rows = log_.rows, get](Row row) { return get(rows[row]); });
+                         [&rows = log_.rows, get = std::move(get)](Row row) { return get(rows[row]); });
     }
 
     Table table;

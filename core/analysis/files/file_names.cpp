@@ -60,7 +60,8 @@ private:
         if (rename(ofThread, event, path))
             use = {};
         constexpr std::uint32_t alwaysTried = 8;
-        if (use.dev != 0 || (++use.tries > alwaysTried && !std::has_single_bit(use.tries)))
+        ++use.tries;
+        if (use.dev != 0 || (use.tries > alwaysTried && !std::has_single_bit(use.tries)))
             return;
         use.dev = file.dev != 0 ? file.dev : deviceAfter(event, file.ino);
         if (use.dev != 0)

@@ -1,6 +1,7 @@
 #include "core/analysis/follow/file_finder.h"
 
 #include <algorithm>
+#include <ranges>
 #include <tuple>
 #include <utility>
 
@@ -180,9 +181,8 @@ FilePiece FileFinder::findAnnounced(Submitter& thread, const Bio& bio, const Fil
 {
     constexpr TimeNs longestWait = 1'000'000'000;
     using enum Announcement::Kind;
-    for (auto one = thread.pending.rbegin(); one != thread.pending.rend(); ++one) {
-        Announcement& said = one->said;
-        const TimeRange since{trace_.time(one->event), trace_.time(bio.start)};
+    for (auto& [said, event] : thread.pending | std::views::reverse) {
+        const TimeRange since{trace_.time(event), trace_.time(bio.start)};
         const bool isHere = said.file.dev == bio.dev || (said.file && (said.file.dev == 0 || !volumes_.on(bio.dev)));
         const bool isAlike = said.kind == Pages || bio.isReadAhead == (said.kind == ReadAhead);
         const bool isSame = !known || (known->file ? known->file.ino == said.file.ino : isOwnInode(said.file));
