@@ -10,7 +10,7 @@ namespace {
 
 // A RowWriter::put from putCell(LineBuffer&, column's index, ValueView).
 template <typename PutCell>
-auto cellByCell(std::span<const Column> columns, PutCell putCell, std::string_view lineEnd)
+auto cellByCell(std::span<const Column> columns, const PutCell& putCell, std::string_view lineEnd)
 {
     return [=](LineBuffer& line, std::span<const Row> rows) {
         rows = rows.first(std::min<std::size_t>(rows.size(), 128));
