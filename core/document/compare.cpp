@@ -205,6 +205,13 @@ Comparison::Cell Comparison::cell(Row row, std::size_t measure) const
         const bool isUnsure = isTooFewToJudge(declared, *matched_->before, pair.before) ||
                               isTooFewToJudge(matched_->after->columns[column], *matched_->after, pair.after);
         result.verdict = isUnsure ? Verdict::Unsure : judgeChange(declared, result.before.real(), result.after.real());
+
+        // Half as many operations take less time in all without being any quicker.
+        const auto before = samplesOfRow(*matched_->before, pair.before);
+        const auto after = samplesOfRow(*matched_->after, pair.after);
+        if (declared.name == "total_ns" && !isUnsure && result.verdict != Verdict::Same && before && after &&
+            judgeChange(Column(), *before, *after) != Verdict::Same)
+            result.verdict = Verdict::Changed;
     }
     return result;
 }

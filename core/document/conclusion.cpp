@@ -73,12 +73,25 @@ public:
     }
 
 private:
+    [[nodiscard]] double weightOf(Verdict verdict) const
+    {
+        constexpr double heaviest = 20;  // A change from or to nothing has no size.
+        double sum = 0;
+        for (const WeighedChange& weighed : changes_)
+            sum += weighed.change.verdict == verdict ? std::min(weighed.weight, heaviest) : 0;
+        return sum;
+    }
+
     [[nodiscard]] Conclusion overall() const
     {
         using enum Verdict;
         if (counts_.contains(Better) && counts_.contains(Worse)) {
-            return {Changed, fmt::format("The second run is better in {} and worse in {}.",
-                                         counted(counts_.at(Better), "measure"), displayCount(counts_.at(Worse)))};
+            // Counting measures would mislead: a row's percentiles move together, and small rows are many.
+            if (weightOf(Worse) > 2 * weightOf(Better))
+                return {Changed, "The second run is mostly worse, though better in places."};
+            if (weightOf(Better) > 2 * weightOf(Worse))
+                return {Changed, "The second run is mostly better, though worse in places."};
+            return {Changed, "The second run is better in some ways and worse in others."};
         }
         if (counts_.contains(Better))
             return {Better, "The second run is better."};

@@ -20,7 +20,7 @@ bool isRate(const Column& measure)
 Direction directionOf(const Column& measure)
 {
     using namespace std::string_view_literals;
-    constexpr std::array lengthsOfWork{"active_ns"sv, "duration_ns"sv, "dur"sv};
+    constexpr std::array lengthsOfWork{"active_ns"sv, "duration_ns"sv, "dur"sv, "fsync_ns"sv};
     if (isRate(measure))
         return Direction::HigherIsBetter;
     const bool isWait = measure.unit == Unit::Duration && std::ranges::count(lengthsOfWork, measure.name) == 0;
@@ -71,7 +71,8 @@ bool isTooFewToJudge(const Column& measure, const Table& table, Row row)
 {
     if (measure.percentile > 0)
         return restsOnFewSamples(measure, table, row);
-    const bool isSampled = isRate(measure) || measure.name.ends_with("_mean_ns") || measure.name.ends_with("_max_ns");
+    const bool isSampled = isRate(measure) || measure.name == "total_ns" || measure.name.ends_with("_mean_ns") ||
+                           measure.name.ends_with("_max_ns");
     return isSampled && samplesOfRow(table, row).value_or(fewestSamples) < fewestSamples;
 }
 

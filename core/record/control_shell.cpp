@@ -33,8 +33,12 @@ ControlShell::ControlShell(const Target& target, const Job& job)
 ControlShell::~ControlShell()
 {
     shell_->closeInput();
-    if (!isLost_)
-        readUntil(*shell_, received_, restorePatience, {}, [] { return false; });
+    try {
+        if (!isLost_)
+            readUntil(*shell_, received_, restorePatience, {}, [] { return false; });
+    } catch (const std::exception&) {
+        return;  // The shell restores everything by itself, whether or not it is waited for.
+    }
 }
 
 ControlShell::Answer ControlShell::ask(std::string_view request, const Job& job)

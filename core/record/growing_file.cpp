@@ -61,6 +61,7 @@ void GrowingFile::moveToEnd(Region& region, std::uint64_t room)
 void GrowingFile::writeTable()
 {
     std::vector<tracedat::CpuExtent> extents;
+    extents.reserve(cpus_.size());
     for (std::size_t index = 0; index < cpus_.size(); ++index)
         extents.push_back({cpus_[index], regions_[index].offset, bytesOf(regions_[index])});
     writeAt(head_.upToTable().size(), head_.table(extents));
@@ -124,6 +125,7 @@ std::string GrowingFile::pagesAround(std::size_t cpu, TimeRange range, const Job
 void GrowingFile::finish(const FileDescription& description)
 {
     std::vector<std::uint64_t> sizes;
+    sizes.reserve(regions_.size());
     for (const Region& region : regions_)
         sizes.push_back(bytesOf(region));
     FileOutput output(path_);

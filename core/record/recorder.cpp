@@ -23,7 +23,7 @@ std::string readCpuScript()
     };
 }
 
-const std::filesystem::path& checkedOutput(const std::filesystem::path& path)
+std::filesystem::path checkedOutput(const std::filesystem::path& path)
 {
     std::error_code missing;
     if (path == "-" || (std::filesystem::exists(path, missing) && !std::filesystem::is_regular_file(path, missing)))

@@ -97,6 +97,7 @@ Phone choosePhone(const std::vector<Phone>& phones, const std::string& serial)
                     "Plug one in, and switch on USB debugging in its developer options");
     }
     std::vector<std::string> serials;
+    serials.reserve(phones.size());
     for (const Phone& phone : phones)
         serials.push_back(phone.serial);
     const std::string choice = fmt::format("Name one after --adb: {}", fmt::join(serials, ", "));
@@ -159,7 +160,11 @@ Target::Target(const std::optional<std::string>& serial, const Job& job)
 
 Target::~Target()
 {
-    takeBackAdbRoot();
+    try {
+        takeBackAdbRoot();
+    } catch (const std::exception&) {
+        return;  // Another failure may be on its way to the user, and must get there.
+    }
 }
 
 void Target::takeBackAdbRoot()

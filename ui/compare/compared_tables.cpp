@@ -45,7 +45,7 @@ private:
 QString noteOn(const Comparison::Cell& cell)
 {
     if (cell.hasFewSamples || cell.verdict == Verdict::Unsure)
-        return QObject::tr("too few samples");
+        return QObject::tr("too few");
     return cell.verdict && toneOf(cell.verdict) ? qString(verdictName(*cell.verdict)) : QString();
 }
 
@@ -97,6 +97,7 @@ std::pair<std::vector<Node>, Conclusion> comparedNodes(const ComparedRuns& runs,
 {
     std::vector<Node> nodes;
     const auto comparisons = compareRuns(runs[0].run(), runs[1].run(), job);
+    nodes.reserve(comparisons.size());
     for (const auto& [spec, comparison] : comparisons)
         nodes.push_back(comparedTableNode(*spec, comparison, job));
     Conclusion conclusion = conclude(comparisons);

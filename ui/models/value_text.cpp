@@ -24,7 +24,7 @@ QString cellText(const Session& session, const Column& column, Row row)
 
 QString markedCellText(const Session& session, const Column& column, Row row)
 {
-    const QString text = cellText(session, column, row);
+    QString text = cellText(session, column, row);
     if (column.hint.empty())
         return text;
     return column.get(row).isNull() ? QStringLiteral("?") : column.isEstimate ? "≈ " + text : text;

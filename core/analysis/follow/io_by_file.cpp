@@ -216,7 +216,7 @@ Table summariseIoByFile(Context& context, const RowSet& picked)
                             .severity = Severity::Note,
                             .count = bytes,
                             .message = fmt::format(
-                                "{} of reads and writes could not be tied to a file or a purpose, and "
+                                "{} of disk reads and writes could not be tied to a file or a purpose, and "
                                 "are in no row of io-by-file. Record {} and block:*.",
                                 displaySize(static_cast<double>(bytes)), systems.list(&FileSystem::recordForFiles))});
     }

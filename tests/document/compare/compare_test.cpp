@@ -46,8 +46,8 @@ TEST(Compare, JudgesEachMeasureOnItsOwnSamples)
     EXPECT_EQ(cellsOf(wide, {"name", "count_verdict", "total_ns_verdict", "duration_p50_ns_verdict",
                              "duration_p99_ns_verdict", "duration_max_ns_verdict"}),
               (ComparedCells{{"gone", none, none, none, none, none},
-                             {"rare", "same", "worse", "unsure", "unsure", "unsure"},
-                             {"read", "changed", "worse", "worse", "worse", "worse"},
+                             {"rare", "same", "unsure", "unsure", "unsure", "unsure"},
+                             {"read", "changed", "changed", "worse", "worse", "worse"},
                              {"sync", "same", "worse", "same", "same", "same"},
                              {"write", "same", "better", "better", "unsure", "better"}}));
 }
@@ -75,6 +75,9 @@ TEST(Compare, ConcludesInWords)
     const tracelane::Run both{JobFile().jobs("read", 200, 600).jobs("write", 200, 100).open()};
     const tracelane::Run traded{JobFile().jobs("read", 200, 300).jobs("write", 200, 200).open()};
     EXPECT_EQ(conclude(compareRuns(both, traded)).verdict, Verdict::Changed);
+    const tracelane::Run farSlower{JobFile().jobs("read", 200, 6000).jobs("write", 200, 90).open()};
+    EXPECT_EQ(conclude(compareRuns(both, farSlower)).headline,
+              "The second run is mostly worse, though better in places.");
 }
 
 TEST(Gate, FailsWhenThereIsNothingToJudge)

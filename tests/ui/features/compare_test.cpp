@@ -38,7 +38,7 @@ TEST_F(CompareInWindow, ShowsChangesAndOverlaidPlotsAndExportsThem)
     compareJobs();
     EXPECT_THAT(rowsText(), ContainsRegex("job, <b>gone +\\(only before"));
     EXPECT_THAT(rowsText(), ContainsRegex("Count +100 +1 +-99%"));
-    EXPECT_THAT(rowsText(), ContainsRegex("p99 +200 µs +500 µs +\\+150% +too few samples"));
+    EXPECT_THAT(rowsText(), ContainsRegex("p99 +200 µs +500 µs +\\+150% +too few"));
 
     for (const char* name : {"latencyTail", "latencyHistogram"})
         EXPECT_EQ(find<QChartView>({}, &find(name, &find("comparison"))).chart()->series().size(), 2);
