@@ -45,7 +45,9 @@ void Hints::add(const Document& document, std::string_view table, std::span<cons
     const TablePtr source = document.table(spec && spec->summarise ? spec->source : table, job);
     for (const std::string& name : names) {
         const Column* column = source->declaredColumn(name);
-        if (column || (column = document.table(table, job)->declaredColumn(name)))
+        if (!column)
+            column = document.table(table, job)->declaredColumn(name);
+        if (column)
             add(document, *column);
     }
 }

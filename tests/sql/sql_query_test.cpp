@@ -121,10 +121,10 @@ TEST(Sql, AnswersAsOrdinaryTablesDo)
              "SELECT send_ns FROM ufs_commands WHERE tag IN (0, 1, 2, 3, 4, 5, 6) OR depth > 3 ORDER BY send_ns",
              "SELECT send_ns FROM ufs_commands WHERE tag IN (9, 1, 2, 3, 4, 5, 0) ORDER BY send_ns DESC",
              "SELECT ts FROM block_rq_issue WHERE ts > 37e9 AND ts <= 42000000000 AND bytes = 4096 ORDER BY ts DESC",
-             "SELECT f.start_ns, count(u.tag) FROM fsyncs f LEFT JOIN ufs_commands u"
-             " ON u.send_ns < f.end_ns AND u.complete_ns > f.start_ns GROUP BY 1 ORDER BY 1",
-             "SELECT count(*), sum(b.tag) FROM ufs_commands a JOIN ufs_commands b"
-             " ON a.name = b.name AND b.send_ns <= a.complete_ns AND b.complete_ns >= a.send_ns AND b.depth > 1",
+             ("SELECT f.start_ns, count(u.tag) FROM fsyncs f LEFT JOIN ufs_commands u"
+              " ON u.send_ns < f.end_ns AND u.complete_ns > f.start_ns GROUP BY 1 ORDER BY 1"),
+             ("SELECT count(*), sum(b.tag) FROM ufs_commands a JOIN ufs_commands b"
+              " ON a.name = b.name AND b.send_ns <= a.complete_ns AND b.complete_ns >= a.send_ns AND b.depth > 1"),
              "SELECT count(*) FROM fsyncs f JOIN block_rq_issue b ON b.ts BETWEEN f.start_ns AND f.end_ns",
              "SELECT count(*) FROM block_rq_issue b CROSS JOIN fsyncs f ON b.ts BETWEEN f.start_ns AND f.end_ns",
              "SELECT count(*) FROM fsyncs f CROSS JOIN ufs_commands u ON u.tid = CAST(f.tid AS TEXT)",

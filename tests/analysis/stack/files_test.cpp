@@ -151,8 +151,9 @@ TEST(Origins, Ext4BlocksMayBeSmall)
 TEST(Origins, HashReadsAreToldFromData)
 {
     const DocumentPtr document = openLines({
-        "app-11 0 erofs_map_blocks_exit: dev = (254,1), nid = 50, flags NULL la 0 pa 8192 llen 4096 plen 4096 mflags M "
-        "ret 0",
+        ("app-11 0 erofs_map_blocks_exit: dev = (254,1), nid = 50, flags NULL la 0 pa 8192 llen 4096 plen 4096 mflags "
+         "M "
+         "ret 0"),
         "app-11 10 block_bio_queue: 254,1 RA 16 + 8 [app]",
         "app-11 11 block_bio_queue: 254,0 RA 16 + 8 [app]",
         "app-11 12 block_bio_remap: 8,0 RA 1016 + 8 <- (254,0) 16",

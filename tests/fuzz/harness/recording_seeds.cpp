@@ -208,8 +208,8 @@ Seeds blkparseSeeds()
     return {text.substr(0, 1500), text.substr(text.rfind('\n', text.find(" X ")), 1500),
             text.substr(text.size() - 1800),
             "8,0 0 1.000000000 7 D R 36 (12 00 ..) [smartd]\n8,0 0 1.000000900 0 C R (12 00 ..) [65531]\n",
-            "# tracer: blk\n app-7 [000] .... 1.000020: 8,0 /a D R 800 + 8 [app]\n"
-            " app-7 [000] .... 1.000320: 8,0 C R 800 + 8 [0]\n app-7 [000] .... 1.000400: 8,0 m N note\n"};
+            ("# tracer: blk\n app-7 [000] .... 1.000020: 8,0 /a D R 800 + 8 [app]\n"
+             " app-7 [000] .... 1.000320: 8,0 C R 800 + 8 [0]\n app-7 [000] .... 1.000400: 8,0 m N note\n")};
 }
 
 Seeds archiveSeeds()
