@@ -1,6 +1,7 @@
 #include "core/view/event_lanes.h"
 
 #include "core/view/display.h"
+#include "core/view/ink.h"
 #include "core/view/sorted_rows.h"
 
 #include <fmt/format.h>
