@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Tracelane VERSION 1.0.0 DESCRIPTION "Viewer for kernel tracepoint recordings" LANGUAGES CXX)
+project(Tracelane VERSION 2.0.0 DESCRIPTION "Viewer for kernel tracepoint recordings" LANGUAGES CXX)
 
 option(TRACELANE_WINDOW "Build the window (needs Qt)" ON)
 option(TRACELANE_TESTS "Build the tests" OFF)
