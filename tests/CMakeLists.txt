@@ -1,4 +1,3 @@
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_library(tracelane_test_support STATIC)
@@ -46,7 +45,7 @@ if(TRACELANE_TESTS)
         set_source_files_properties(tracepoint/libtraceevent_test.cpp PROPERTIES HEADER_FILE_ONLY ON)
     endif()
 
-    foreach(case completion man_pages without_apt installed_copy)
+    foreach(case completion man_pages without_apt missing_libraries installed_copy)
         add_test(NAME Packaging.${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/check ${case} ${PROJECT_BINARY_DIR})
         set_tests_properties(Packaging.${case} PROPERTIES LABELS packaging)
     endforeach()
