@@ -31,6 +31,8 @@ struct OperationTally {
     std::vector<std::int64_t> latencies;
     std::uint64_t starts = 0;
     std::optional<std::uint64_t> bytes;
+    std::uint64_t bytesOfStarts = 0;
+    bool lacksBytes = false;
     std::optional<TimeRange> range;
 
     void addBytes(std::optional<std::uint64_t> more)
@@ -51,6 +53,8 @@ struct OperationTally {
         latencies.insert(latencies.end(), other.latencies.begin(), other.latencies.end());
         starts += other.starts;
         addBytes(other.bytes);
+        bytesOfStarts += other.bytesOfStarts;
+        lacksBytes = lacksBytes || other.lacksBytes;
         addRange(other.range);
     }
 };
@@ -69,6 +73,8 @@ std::vector<std::vector<OperationTally>> tallyOperations(const Table& table, con
             tally.rows.push_back(row);
             tally.starts += operation.hasStart ? 1 : 0;
             tally.addBytes(operation.bytes);
+            tally.bytesOfStarts += operation.hasStart ? operation.bytes.value_or(0) : 0;
+            tally.lacksBytes = tally.lacksBytes || operation.lacksBytes;
             if (operation.latency)
                 tally.latencies.push_back(*operation.latency);
             if (needsRange)
@@ -81,6 +87,8 @@ std::vector<std::vector<OperationTally>> tallyOperations(const Table& table, con
 OperationStatistics describeOperations(const Table& table, std::string label, const RowSet& rows,
                                        const PickedTime& picked, OperationTally& tally)
 {
+    if (tally.lacksBytes)
+        tally.bytes.reset();
     OperationStatistics result{.label = std::move(label), .count = rows.size(), .bytes = tally.bytes.value_or(0)};
     result.latency = distributionOf(tally.latencies);
     result.activeNs = table.activeTime ? table.activeTime(rows, picked) : tally.range.value_or(TimeRange{}).duration();
@@ -88,7 +96,7 @@ OperationStatistics describeOperations(const Table& table, std::string label, co
         const double seconds = static_cast<double>(result.activeNs) / 1e9;
         result.perSecond = static_cast<double>(tally.starts) / seconds;
         if (tally.bytes)
-            result.bytesPerSecond = static_cast<double>(result.bytes) / seconds;
+            result.bytesPerSecond = static_cast<double>(tally.bytesOfStarts) / seconds;
     }
     return result;
 }

@@ -38,8 +38,8 @@ struct EventStatistics {
 struct OperationStatistics {
     std::string label;  // The category's, or "All".
     std::uint64_t count = 0;
-    std::uint64_t bytes = 0;
-    TimeNs activeNs = 0;  // Table::activeTime, else first start to last end.
+    std::uint64_t bytes = 0;  // Also 0 if the size of any is unknown.
+    TimeNs activeNs = 0;      // Table::activeTime, else first start to last end.
     std::optional<double> perSecond;
     std::optional<double> bytesPerSecond;
     Distribution latency;

@@ -64,7 +64,8 @@ struct Operation {
     std::optional<std::uint64_t> bytes;  // Transferred, so none for a flush or a discard.
     std::optional<std::uint32_t> depth;
     std::uint16_t category = 0;  // Into Table::categories.
-    bool hasStart = true;        // A rate counts starts.
+    bool hasStart = true;        // A rate counts starts, and their bytes.
+    bool lacksBytes = false;     // It transferred some, but the recording does not tell how many.
 };
 
 // One type of row in a table that mixes several, with the columns that only it has: an event type and its fields.

@@ -140,6 +140,21 @@ TEST_F(OperationsTest, WithoutAnActiveTimeRatesSpanFirstStartToLastEnd)
     EXPECT_FALSE(operationStatistics(table, {})[0].perSecond);
 }
 
+TEST(Statistics, ThroughputIsOfWhatIsKnown)
+{
+    RecordTable<Operation> operations(
+        {{.latency = 1, .bytes = 4096}, {.bytes = 1 << 20, .hasStart = false}, {.latency = 1, .lacksBytes = true}});
+    operations.table.operation = operations.perRow(std::identity());
+    operations.table.activeTime = [](const RowSet&, const PickedTime&) { return TimeNs{1'000'000'000}; };
+
+    const OperationStatistics sized = operationStatistics(operations.table, RowSet::all(2))[0];
+    EXPECT_EQ(sized.bytes, 4096 + (1 << 20));
+    EXPECT_EQ(sized.bytesPerSecond, 4096);
+    const OperationStatistics all = operationStatistics(operations.table, RowSet::all(3))[0];
+    EXPECT_EQ(all.bytes, 0);
+    EXPECT_FALSE(all.bytesPerSecond);
+}
+
 TEST_F(OperationsTest, HistogramBinsHoldWhatLiesBetweenTheirEdges)
 {
     const std::vector<PlotSeries> all = plot(PlotKind::LatencyHistogram);

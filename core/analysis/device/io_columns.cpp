@@ -69,8 +69,10 @@ IoTable::IoTable(const IoRuns& runs) : table{.rowNoun = runs.log().noun}, log_(r
             operation.latency = log.latency(io);
             operation.depth = log.queue().depths[row].atStart;
         }
-        if (log.counts(io) && io.transfers())
+        if (log.counts(io) && io.transfers()) {
             operation.bytes = io.sizeValue();
+            operation.lacksBytes = !operation.bytes;
+        }
         return operation;
     };
 }
