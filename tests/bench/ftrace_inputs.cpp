@@ -1,4 +1,3 @@
-#include "core/readers/perf/container.h"
 #include "tests/bench/inputs.h"
 
 #include <fmt/format.h>
@@ -6,46 +5,6 @@
 
 namespace tracelane::bench {
 namespace {
-
-constexpr std::size_t pageSize = 4096;
-
-std::vector<std::vector<EventIndex>> eventsByCpu(const Seed& seed)
-{
-    const Trace& trace = *seed.trace;
-    std::vector<std::vector<EventIndex>> byCpu(trace.cpus().back() + 1);
-    for (const EventIndex event : seed.kept)
-        byCpu[trace.cpu(event)].push_back(event);
-    return byCpu;
-}
-
-// The kernel's ring buffer pages. A new one is begun where the time since the last event outgrows its 27 bits.
-std::string ringBufferPages(const Trace& trace, const std::vector<EventIndex>& events)
-{
-    constexpr std::uint32_t longestShortForm = 112;
-    std::string pages;
-    std::size_t pageStart = 0;
-    TimeNs previous = 0;
-    for (const EventIndex event : events) {
-        const Bytes payload = trace.payload(event);
-        const auto size = static_cast<std::uint32_t>(payload.size());
-        if (pages.empty() || pages.size() - pageStart + 8 + size > pageSize ||
-            trace.time(event) - previous >= 1 << 27) {
-            pageStart = (pages.size() + pageSize - 1) / pageSize * pageSize;
-            pages.resize(pageStart + 16);
-            previous = trace.time(event);
-            putAt(pages, pageStart, previous);
-        }
-        put(pages,
-            static_cast<std::uint32_t>(trace.time(event) - previous) << 5 | (size > longestShortForm ? 0 : size / 4));
-        if (size > longestShortForm)
-            put(pages, size + 4);
-        pages += payload;
-        putAt<std::uint64_t>(pages, pageStart + 8, pages.size() - pageStart - 16);
-        previous = trace.time(event);
-    }
-    pages.resize((pages.size() + pageSize - 1) / pageSize * pageSize);
-    return pages;
-}
 
 // An FtraceEvent's `generic` part, which names its fields.
 std::string genericEvent(const Trace& trace, EventIndex event)
@@ -67,35 +26,6 @@ std::string genericEvent(const Trace& trace, EventIndex event)
 }
 
 }  // namespace
-
-// A perf.data's tracing data is the head of a version 6 trace.dat, but for its version.
-void writeTraceDat(const Seed& seed, std::uint64_t copies, std::ofstream& out)
-{
-    std::string head(perf::readContainer(seed.file->bytes()).feature(perf::feature_id::tracingData));
-    head.replace(head.find("0.6"), 3, "6");
-    std::vector<std::string> buffers;
-    for (const std::vector<EventIndex>& events : eventsByCpu(seed))
-        buffers.push_back(ringBufferPages(*seed.trace, events));
-    put(head, static_cast<std::uint32_t>(buffers.size()));
-    head += std::string("flyrecord") + '\0';
-    const std::size_t firstPage = (head.size() + 16 * buffers.size()) / pageSize * pageSize + pageSize;
-    std::uint64_t offset = firstPage;
-    for (const std::string& pages : buffers) {
-        put(head, offset);
-        put<std::uint64_t>(head, pages.size() * copies);
-        offset += pages.size() * copies;
-    }
-    head.resize(firstPage);
-    out << head;
-
-    for (std::string& pages : buffers) {
-        for (std::uint64_t copy = 0; copy < copies; ++copy) {
-            out << pages;
-            for (std::size_t page = 0; page < pages.size(); page += pageSize)
-                putAt(pages, page, loadUnchecked<TimeNs>(pages.data() + page) + seed.step);
-        }
-    }
-}
 
 void writeText(const Seed& seed, std::uint64_t copies, std::ofstream& out)
 {
@@ -128,7 +58,7 @@ void writePerfetto(const Seed& seed, std::uint64_t copies, std::ofstream& out)
     for (EventIndex event = 0; event < trace.size(); ++event)
         generics.push_back(genericEvent(trace, event));
 
-    const auto byCpu = eventsByCpu(seed);
+    const auto byCpu = seed.eventsByCpu();
     for (std::uint64_t copy = 0; copy < copies; ++copy) {
         std::string packets;
         protozero::pbf_writer file(packets);

@@ -16,11 +16,15 @@ struct Seed {
     explicit Seed(const std::filesystem::path& path, std::initializer_list<std::string_view> leftOut = {});
 
     [[nodiscard]] std::uint64_t copiesFor(std::uint64_t events) const { return (events - 1) / kept.size() + 1; }
+    [[nodiscard]] std::vector<std::vector<EventIndex>> eventsByCpu() const;
 
     StoragePtr file;
     TracePtr trace;
     std::vector<EventIndex> kept;
     TimeNs step = 0;  // From one copy to the next.
+
+    // For writeTraceDat: so many copies in a row have other threads and other files.
+    std::uint32_t generations = 1;
 };
 
 void writePerfData(const Seed& seed, Shape shape, std::uint64_t copies, std::ofstream& out);

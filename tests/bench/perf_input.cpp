@@ -1,5 +1,4 @@
 #include "core/readers/perf/container.h"
-#include "core/readers/reader.h"
 #include "tests/bench/inputs.h"
 
 #include <fmt/format.h>
@@ -223,17 +222,6 @@ private:
 };
 
 }  // namespace
-
-Seed::Seed(const std::filesystem::path& path, std::initializer_list<std::string_view> leftOut)
-    : file(openFile(path)), trace(readTrace(path))
-{
-    for (EventIndex event = 0; event < trace->size(); ++event) {
-        if (std::ranges::find(leftOut, trace->type(event).name) == leftOut.end())
-            kept.push_back(event);
-    }
-    constexpr TimeNs millisecond = 1'000'000;
-    step = (trace->range().duration() / millisecond + 20) * millisecond;
-}
 
 void writePerfData(const Seed& seed, Shape shape, std::uint64_t copies, std::ofstream& out)
 {
