@@ -92,6 +92,7 @@ struct Pause;
 struct Offers {
     std::vector<TableSpec> tables;
     std::vector<std::function<std::vector<Lane>(Context&)>> lanes;
+    std::vector<std::function<std::vector<Lane>(Context&)>> lateLanes;  // Those that need every other subject's work.
     std::vector<std::function<MarkSet(Context&)>> marks;
 
     // Asked about any item, event or row. They answer nothing for one that is not theirs.

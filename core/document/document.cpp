@@ -17,6 +17,19 @@ RowSet matchingRows(const Table& table, const Filter& filter, const Query& query
     return filter.empty() ? among : filter.bind(table, query.unknownNames).select(among, job);
 }
 
+std::vector<Lane> makeLanes(const decltype(Offers::lanes)& makers, Results& results, const Job& job)
+{
+    std::vector<std::vector<Lane>> made(makers.size());
+    parallelFor(made.size(), job, [&](std::size_t index) {
+        Context context(results, job);
+        made[index] = makers[index](context);
+    });
+    std::vector<Lane> all;
+    for (std::vector<Lane>& some : made)
+        moveToEnd(all, std::move(some));
+    return all;
+}
+
 }  // namespace
 
 Document::Document(TracePtr trace, AnalysisOptions options)
@@ -91,15 +104,12 @@ Rows Document::query(std::string_view name, const Query& query, const Job& job,
 
 std::vector<Lane> Document::lanes(const Job& job) const
 {
-    std::vector<std::vector<Lane>> made(offers().lanes.size());
-    parallelFor(made.size(), job, [&](std::size_t index) {
-        Context context(*results_, job);
-        made[index] = offers().lanes[index](context);
-    });
-    std::vector<Lane> all;
-    for (std::vector<Lane>& some : made)
-        moveToEnd(all, std::move(some));
-    return all;
+    return makeLanes(offers().lanes, *results_, job);
+}
+
+std::vector<Lane> Document::lateLanes(const Job& job) const
+{
+    return makeLanes(offers().lateLanes, *results_, job);
 }
 
 std::vector<MarkSet> Document::marks(const Job& job) const

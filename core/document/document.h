@@ -57,8 +57,9 @@ public:
     [[nodiscard]] Rows query(std::string_view name, const Query& query, const Job& job = {},
                              const std::optional<PickedRows>& among = std::nullopt) const;
 
-    // The analyses' lanes. The lanes of CPUs and threads are in core/view.
+    // The analyses' lanes, with those apart that need every subject's work. Those of CPUs and threads are in core/view.
     [[nodiscard]] std::vector<Lane> lanes(const Job& job = {}) const;
+    [[nodiscard]] std::vector<Lane> lateLanes(const Job& job = {}) const;
     [[nodiscard]] std::vector<MarkSet> marks(const Job& job = {}) const;
 
     [[nodiscard]] std::vector<Detail> details(Item item, const Job& job = {}) const;

@@ -58,10 +58,12 @@ PresentationPtr present(DocumentPtr document, const Job& job)
     const std::vector<TableSpec>& specs = Document::tableSpecs();
     std::vector<Lane> lanes;
     std::vector<Lane> analysed;
+    std::vector<Lane> late;
     std::vector<TablePtr> tables(specs.size());
 
     std::vector<std::function<void()>> steps{
         [&] { analysed = source.lanes(job); },
+        [&] { late = source.lateLanes(job); },
         [&] { lanes = makeCpuLanes(source.events(), job); },
         [&] { presentation->processes = listProcesses(source.trace(), job); },
     };
@@ -79,6 +81,7 @@ PresentationPtr present(DocumentPtr document, const Job& job)
         if (tables[at])
             presentation->tables.emplace(specs[at].name, tables[at]);
     }
+    std::ranges::move(late, std::back_inserter(lanes));
     std::ranges::move(analysed, std::back_inserter(lanes));
     arrangeLanes(lanes);
     finishPresentation(*presentation, std::move(lanes));

@@ -97,7 +97,8 @@ void describeAsOperations(Table& table, const Job& job)
         if (const Value cell = name(row); cell.isText() && categories.emplace(cell, next).second)
             table.categories.push_back({std::string(cell.text()), next});
     }
-    table.categories.push_back({categories.empty() ? "rows" : "other", palette::neutral});
+    table.categories.push_back(categories.empty() ? Category{"rows", palette::other}
+                                                  : Category{"other", palette::neutral});
     table.operation = [latency = latency.get, size = size.get, name, categories](Row row) {
         const auto found = categories.find(name(row));
         return Operation{.latency = plausibleAmount(latency(row)),

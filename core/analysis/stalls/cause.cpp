@@ -29,7 +29,8 @@ const std::array<CauseInfo, stallCauseCount>& stallCauses()
          "Split the holder's long operation, or let the two use separate files."},
         {DirtyLimit, "dirty_limit", "Dirty limit", 11,
          "Write no faster than the device can, or start writeback earlier (vm.dirty_background_bytes)."},
-        {Cpu, "cpu", "CPU", palette::runnable, "Raise the thread's priority, or move it or its rival to another CPU."},
+        {Cpu, "cpu", "Waiting for a CPU", palette::runnable,
+         "Raise the thread's priority, or move it or its rival to another CPU."},
         {Unknown, "unknown", "Unknown", palette::neutral, "Record again with tracelane-cli record --preset stalls."},
     }};
     return all;

@@ -185,7 +185,7 @@ void stalls(Offers& offered)
         std::ranges::move(findingsOfStalls(context, RowSet::all(context.get<Stalls>().rows.size())),
                           std::back_inserter(findings));
     });
-    offered.lanes.emplace_back(makeStallLanes);
+    offered.lateLanes.emplace_back(makeStallLanes);
     offered.explanations.emplace_back(explainStall);
     offered.links.emplace_back(linkStall);
 }
