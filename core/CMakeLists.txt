@@ -8,7 +8,9 @@ tracelane_layer(tracepoint USES io)
 tracelane_layer(trace USES tracepoint)
 
 tracelane_layer(readers USES trace LIBRARIES nlohmann_json::nlohmann_json)
-target_include_directories(tracelane_readers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR})
+target_include_directories(tracelane_readers SYSTEM PRIVATE
+    ${PROTOZERO_INCLUDE_DIR} ${CEREAL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+tracelane_sources_id(readers_id base io tracepoint trace readers)
 tracelane_embed(tracelane_readers ${CMAKE_CURRENT_SOURCE_DIR}/readers/common/wordings.txt
     ${CMAKE_CURRENT_SOURCE_DIR}/readers/perfetto/ftrace_fields.txt)
 

@@ -101,6 +101,7 @@ private:
         const DataSet dataSet(dataSet_, only_, settings_);
         std::size_t skipped = 0;
         std::size_t failures = 0;
+        inputs_.keepNoIndexes();
         for (const std::filesystem::path& file : files_) {
             const std::string stamp = dataSet.stampOf(file);
             if (dataSet.has(stamp))

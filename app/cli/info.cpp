@@ -160,6 +160,7 @@ public:
     [[nodiscard]] ExitStatus run(Console& console) override
     {
         Destination output(target_, inputs_.with({file_}), console);
+        inputs_.keepNoIndexes();
         const DocumentPtr document = inputs_.open(file_, console.job());
         const Trace& trace = document->trace();
         const Diagnosis diagnosis = diagnose(*document, mustAnalyse_, console.job());

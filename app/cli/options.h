@@ -22,6 +22,9 @@ public:
     void prepare(const Job& job);
     [[nodiscard]] DocumentPtr open(const std::filesystem::path& recording, const Job& job);
 
+    // For one look at a recording, or a pass over many: writing their indexes would cost more than it saves.
+    void keepNoIndexes() { source_.cacheUse = CacheUse::Find; }
+
     [[nodiscard]] const AnalysisOptions& analysis() const { return source_.analysis; }
 
 private:

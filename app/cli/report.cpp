@@ -147,6 +147,7 @@ private:
         TableStack stack(options_, output);
         std::size_t failures = 0;
         std::optional<std::string> filterMistake = "";  // Stays only if the filter suits none of the recordings.
+        inputs_.keepNoIndexes();
         for (const std::filesystem::path& file : files_) {
             DocumentPtr document;
             Rows rows;

@@ -53,6 +53,8 @@ public:
     [[nodiscard]] ExitStatus run(Console& console) override
     {
         Destination output(target_, inputs_.with(files_), console);
+        if (files_.size() > 1)
+            inputs_.keepNoIndexes();
         inputs_.prepare(console.job());
         Recordings recordings = recordingsOfFiles(console);
         try {

@@ -18,7 +18,7 @@ DocumentPtr openDocument(Source source, const Job& job)
 {
     const ReadOptions& options = source.readSupplements(job);
     TracePtr trace = source.bytes ? readTrace(pathText(source.path), source.bytes, options, job)
-                                  : readTrace(source.path, options, job);
+                                  : readTrace(source.path, options, job, source.cacheUse);
     return std::make_shared<const Document>(std::move(trace), std::move(source.analysis));
 }
 

@@ -11,6 +11,7 @@ struct Source {
     std::filesystem::path formats;   // Another recording or a tracefs folder, for a file that has lost its own.
     std::filesystem::path kallsyms;  // Both may be empty.
     AnalysisOptions analysis;
+    CacheUse cacheUse = CacheUse::FindOrKeep;
 
     // If set, the recording is these bytes and `path` only names it: what a running recording holds so far.
     StoragePtr bytes;

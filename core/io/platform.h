@@ -2,6 +2,7 @@
 
 #include "core/io/storage.h"
 
+#include <chrono>
 #include <vector>
 
 // What core/io needs of the operating system. Failures set errno.
@@ -51,5 +52,16 @@ void setBinary(std::FILE* file);
 [[nodiscard]] std::filesystem::path pathFromEnvironment(const char* variable);
 
 [[nodiscard]] std::filesystem::path cacheFolder();
+
+// Makes it if it is missing. False unless it is this user's, and nobody else can look into it.
+[[nodiscard]] bool makePrivateFolder(const std::filesystem::path& folder);
+
+// Whether a write from now on would show in a file's time, which is kept in steps of up to 2 seconds.
+[[nodiscard]] inline bool isSettled(std::chrono::system_clock::time_point changed)
+{
+    using namespace std::chrono;
+    const bool isCoarse = changed.time_since_epoch() % seconds(1) == seconds(0);
+    return system_clock::now() - changed > milliseconds(isCoarse ? 2'100 : 20);
+}
 
 }  // namespace tracelane::platform

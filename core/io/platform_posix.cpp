@@ -8,6 +8,7 @@
 #include <clocale>
 #include <csignal>
 #include <cstdlib>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -70,6 +71,9 @@ public:
         : file_(std::move(file)), bytes_(start, size), guard_(guard)
     {
         fstat(fileno(file_.get()), &opened_);
+        const auto changed = std::chrono::system_clock::from_time_t(opened_.st_ctim.tv_sec) +
+                             std::chrono::nanoseconds(opened_.st_ctim.tv_nsec);
+        isSettled_ = isSettled(std::chrono::time_point_cast<std::chrono::system_clock::duration>(changed));
         guard_.faulted = false;
         guard_.size = size;
         guard_.start = start;
@@ -91,11 +95,22 @@ public:
                now.st_mtim.tv_nsec != opened_.st_mtim.tv_nsec;
     }
 
+    // No program can set the time of the last change back, as it can that of the last write.
+    [[nodiscard]] std::string identity() const override
+    {
+        if (!isSettled_ || opened_.st_nlink == 0)
+            return {};
+        return fmt::format("{} {} {} {}.{} {}.{}", opened_.st_dev, opened_.st_ino, bytes_.size(),
+                           opened_.st_mtim.tv_sec, opened_.st_mtim.tv_nsec, opened_.st_ctim.tv_sec,
+                           opened_.st_ctim.tv_nsec);
+    }
+
 private:
     File file_;
     Bytes bytes_;
     GuardedRange& guard_;
     struct stat opened_{};
+    bool isSettled_ = false;
 };
 
 }  // namespace
@@ -180,6 +195,16 @@ std::filesystem::path cacheFolder()
     if (const auto home = pathFromEnvironment("HOME"); access(home.c_str(), W_OK) == 0)
         return home / ".cache" / "tracelane";
     return "/var/tmp";
+}
+
+bool makePrivateFolder(const std::filesystem::path& folder)
+{
+    std::error_code shownByStatus;
+    std::filesystem::create_directories(folder.parent_path(), shownByStatus);
+    mkdir(folder.c_str(), S_IRWXU);
+    struct stat status{};
+    return lstat(folder.c_str(), &status) == 0 && S_ISDIR(status.st_mode) && status.st_uid == geteuid() &&
+           (status.st_mode & (S_IRWXG | S_IRWXO)) == 0;
 }
 
 }  // namespace tracelane::platform

@@ -31,6 +31,17 @@ public:
     MappedFile(File file, const char* start, std::size_t size) : file_(std::move(file)), bytes_(start, size)
     {
         GetFileInformationByHandle(handleOf(file_.get()), &opened_);
+        FILE_BASIC_INFO basic{};
+        if (!GetFileInformationByHandleEx(handleOf(file_.get()), FileBasicInfo, &basic, sizeof basic))
+            return;
+        using Ticks = std::chrono::duration<std::int64_t, std::ratio<1, 10'000'000>>;
+        constexpr std::chrono::seconds from1601To1970(11'644'473'600);
+        const Ticks changed(std::max(basic.ChangeTime.QuadPart, basic.LastWriteTime.QuadPart));
+        if (isSettled(std::chrono::system_clock::time_point(changed - from1601To1970))) {
+            identity_ =
+                fmt::format("{} {} {} {} {} {}", opened_.dwVolumeSerialNumber, opened_.nFileIndexHigh,
+                            opened_.nFileIndexLow, size, basic.LastWriteTime.QuadPart, basic.ChangeTime.QuadPart);
+        }
     }
 
     ~MappedFile() override { UnmapViewOfFile(bytes_.data()); }
@@ -48,10 +59,13 @@ public:
                (!isSpool && CompareFileTime(&now.ftLastWriteTime, &opened_.ftLastWriteTime) != 0);
     }
 
+    [[nodiscard]] std::string identity() const override { return identity_; }
+
 private:
     File file_;
     Bytes bytes_;
     BY_HANDLE_FILE_INFORMATION opened_{};
+    std::string identity_;
 };
 
 // The console outlives the program, so it gets its code page back.
@@ -143,6 +157,14 @@ std::filesystem::path cacheFolder()
             return folder / "tracelane";
     }
     return ".";
+}
+
+// It inherits the permissions of the user's own application data.
+bool makePrivateFolder(const std::filesystem::path& folder)
+{
+    std::error_code failed;
+    std::filesystem::create_directories(folder, failed);
+    return !failed;
 }
 
 }  // namespace tracelane::platform

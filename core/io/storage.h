@@ -23,6 +23,9 @@ public:
 
     // Whether bytes() may no longer be what was first read. Costs a system call.
     [[nodiscard]] virtual bool changed() const { return false; }
+
+    // Differs for another file, and after any change to this one. Empty if that cannot be promised.
+    [[nodiscard]] virtual std::string identity() const { return {}; }
 };
 
 using StoragePtr = std::shared_ptr<const Storage>;

@@ -6,6 +6,7 @@
 #include "core/io/decompress.h"
 #include "core/readers/archive_members.h"
 #include "core/readers/blktrace/blktrace_readers.h"
+#include "core/readers/cache/index_cache.h"
 #include "core/readers/chrome/chrome_reader.h"
 #include "core/readers/common/scan.h"
 #include "core/readers/file_sets.h"
@@ -162,14 +163,23 @@ RecordingFiles openFiles(const std::filesystem::path& path, const Job& job)
 
 }  // namespace
 
-TracePtr readTrace(const std::filesystem::path& path, const ReadOptions& options, const Job& job)
+TracePtr readTrace(const std::filesystem::path& path, const ReadOptions& options, const Job& job, CacheUse cacheUse)
 {
     const auto [file, member] = splitMemberPath(path);
     RecordingFiles files = openFiles(file, job);
     files.member = member;
-    TracePtr trace = readInput(path == "-" ? "standard input" : pathText(path), std::move(files), options, job);
+    const std::string name = path == "-" ? "standard input" : pathText(path);
+
+    // The cache checks one file, so it takes no index that others went into.
+    std::optional<CacheKey> key;
+    if (cacheUse != CacheUse::None && files.contents.size() == 1 && options.formats.empty() && options.kallsyms.empty())
+        key = {name, file, member, files.contents.front()};
+    if (TracePtr cached = key ? IndexCache::ofUser().find(*key, job) : nullptr)
+        return cached;
+
+    TracePtr trace = readInput(name, std::move(files), options, job);
     releaseFreedMemory();
-    return trace;
+    return key && cacheUse == CacheUse::FindOrKeep ? IndexCache::ofUser().keep(*key, std::move(trace)) : trace;
 }
 
 TracePtr readTrace(const std::string& name, StoragePtr storage, const ReadOptions& options, const Job& job)

@@ -6,6 +6,9 @@
 
 namespace tracelane {
 
+// What reading a file does with the user's index cache.
+enum class CacheUse : std::uint8_t { None, Find, FindOrKeep };
+
 struct ReadOptions {
     std::vector<EventFormat> formats;  // For a recording that has lost its own.
     SymbolMap kallsyms;                // Replaces the recording's kernel symbols unless empty.
@@ -33,7 +36,7 @@ struct Reader {
 // Reads a recording of any format, picked by content. The path may be "-", a folder or ARCHIVE::MEMBER.
 // Throws Error, which may be MemberNeeded, or Cancelled.
 [[nodiscard]] TracePtr readTrace(const std::filesystem::path& path, const ReadOptions& options = {},
-                                 const Job& job = {});
+                                 const Job& job = {}, CacheUse cacheUse = CacheUse::None);
 [[nodiscard]] TracePtr readTrace(const std::string& name, StoragePtr storage, const ReadOptions& options = {},
                                  const Job& job = {});
 

@@ -42,6 +42,16 @@ struct ThreadAndOffset {
     [[nodiscard]] std::uint64_t offset() const { return bits & ((std::uint64_t{1} << offsetBits) - 1); }
 };
 
+// The columns as a trace reads them: in memory, or in a mapped index.
+struct ColumnSpans {
+    std::span<const TimeNs> time;
+    std::span<const ThreadAndOffset> threadAndOffset;
+    std::span<const std::uint16_t> payloadSize;
+    std::span<const TypeId> type;
+    std::span<const CpuId> cpu;
+    std::span<const std::uint16_t> stackDistance;
+};
+
 // 22 bytes an event, and 2 more in a recording with call chains.
 struct EventColumns {
     BigVector<TimeNs> time;
@@ -51,6 +61,7 @@ struct EventColumns {
     BigVector<CpuId> cpu;
     BigVector<std::uint16_t> stackDistance;
 
+    [[nodiscard]] ColumnSpans spans() const { return {time, threadAndOffset, payloadSize, type, cpu, stackDistance}; }
     [[nodiscard]] std::size_t size() const { return time.size(); }
     [[nodiscard]] ThreadId thread(std::size_t at) const { return threadAndOffset[at].thread(); }
     [[nodiscard]] std::uint64_t payloadOffset(std::size_t at) const { return threadAndOffset[at].offset(); }

@@ -30,6 +30,16 @@ public:
         return next == found->second.begin() ? 0 : next[-1];
     }
 
+    // Where the next life begins; noEvent if none does.
+    [[nodiscard]] EventIndex lifeEnd(std::int32_t tid, EventIndex event) const
+    {
+        const auto found = byTid_.find(tid);
+        if (found == byTid_.end())
+            return noEvent;
+        const auto next = std::ranges::upper_bound(found->second, event);
+        return next == found->second.end() ? noEvent : *next;
+    }
+
 private:
     std::unordered_map<std::int32_t, std::vector<EventIndex>> byTid_;
 };
@@ -76,30 +86,37 @@ void inferHandovers(std::vector<Thread>& threads, std::span<const LifeEvent> exi
 
 void splitAtHandovers(std::vector<Thread>& threads, EventColumns& events, const Handovers& handovers)
 {
-    constexpr ThreadId whole = UINT32_MAX;
-    std::vector<ThreadId> latestPart(threads.size(), whole);
-    bool any = false;
-    for (ThreadId id = 0; id < threads.size(); ++id) {
-        const Thread& thread = threads[id];
-        if (thread.firstEvent != noEvent && handovers.lifeStart(thread.tid, thread.lastEvent) > thread.firstEvent) {
-            latestPart[id] = id;
-            any = true;
-        }
+    // By the id that the events came with: the entry of its current life.
+    struct Part {
+        ThreadId id = 0;
+        EventIndex end = noEvent;
+        EventIndex lastEvent = noEvent;
+    };
+    std::vector<Part> parts;
+    parts.reserve(threads.size());
+    bool anySplits = false;
+    for (const Thread& thread : threads) {
+        parts.push_back({static_cast<ThreadId>(parts.size()), handovers.lifeEnd(thread.tid, thread.firstEvent)});
+        anySplits = anySplits || (thread.firstEvent != noEvent && parts.back().end <= thread.lastEvent);
     }
-    for (EventIndex event = 0; any && event < events.size(); ++event) {
-        ThreadId& part = latestPart[events.thread(event)];
-        if (part == whole)
-            continue;
-        if (handovers.lifeStart(threads[part].tid, event) > threads[part].firstEvent) {
+    if (!anySplits)
+        return;
+
+    for (EventIndex event = 0; ThreadAndOffset & word : events.threadAndOffset) {
+        Part& part = parts[word.thread()];
+        if (event >= part.end) [[unlikely]] {
             if (threads.size() >= limits::threads)
                 throw Malformed(fmt::format("it has more than the limit of {} threads", limits::threads));
-            threads.push_back(Thread(threads[part]));
+            threads[part.id].lastEvent = part.lastEvent;
+            threads.push_back(Thread(threads[part.id]));
             threads.back().firstEvent = event;
-            part = static_cast<ThreadId>(threads.size() - 1);
+            part = {static_cast<ThreadId>(threads.size() - 1), handovers.lifeEnd(threads.back().tid, event)};
         }
-        threads[part].lastEvent = event;
-        events.threadAndOffset[event] = ThreadAndOffset::of(part, events.payloadOffset(event));
+        part.lastEvent = event++;
+        word = ThreadAndOffset::of(part.id, word.offset());
     }
+    for (const Part& part : parts)
+        threads[part.id].lastEvent = part.lastEvent;
 }
 
 // The kernel and the recorders keep one name for a number, its last holder's, and give it to all of its events.

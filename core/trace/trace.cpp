@@ -66,7 +66,8 @@ std::vector<StackFrame> Trace::stack(EventIndex event) const
     if (!stackDecoder_ || !hasStacks() || events_.stackDistance[event] == 0)
         return {};
     const std::size_t distance = events_.stackDistance[event];
-    return stackDecoder_->decode(*this, event, bytes_.substr(events_.payloadOffset(event) - distance, distance));
+    return stackDecoder_->decode(*this, event,
+                                 bytes_.substr(events_.threadAndOffset[event].offset() - distance, distance));
 }
 
 TimeRange Trace::range() const
@@ -95,41 +96,13 @@ const EventType* Trace::findType(std::string_view name) const
 
 bool Trace::changed() const
 {
-    return storage_->changed() || (text_ && text_->changed());
+    return storage_->changed() || (text_ && text_->changed()) || (index_ && index_->changed());
 }
 
 void Trace::checkUnchanged() const
 {
     if (changed())
         throw changedWhileReading(info_.fileName);
-}
-
-Trace::Scan::Scan(const Trace& trace, std::span<const EventType* const> types, EventIndex first, EventIndex last)
-    : column_(trace.events_.type.data()), wanted_(trace.types_.size()), next_(first), end_(0)
-{
-    for (const EventType* type : types) {
-        if (type && type->count > 0) {
-            wanted_[type->id] = 1;
-            end_ = std::min<std::size_t>(last, trace.size());
-        }
-    }
-    if (!done())
-        batch_.resize(std::min<std::size_t>(end_ - next_, 8192));
-}
-
-std::span<const EventIndex> Trace::Scan::next()
-{
-    // No branch on the type, which would be mispredicted for every other event.
-    const std::size_t stop = std::min(end_, next_ + batch_.size());
-    const std::uint8_t* wanted = wanted_.data();
-    const TypeId* column = column_;
-    EventIndex* out = batch_.data();
-    for (std::size_t event = next_; event < stop; ++event) {
-        *out = static_cast<EventIndex>(event);
-        out += wanted[column[event]];
-    }
-    next_ = stop;
-    return {batch_.data(), out};
 }
 
 }  // namespace tracelane

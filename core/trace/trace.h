@@ -88,21 +88,43 @@ class StackDecoder {
 public:
     virtual ~StackDecoder() = default;
     [[nodiscard]] virtual std::vector<StackFrame> decode(const Trace& trace, EventIndex event, Bytes chain) const = 0;
+    [[nodiscard]] virtual std::string state() const
+    {
+        return {};
+    }  // For the index cache: what the trace does not hold.
+};
+
+// Picks the events of some types among [first, last), a batch at a time. Null types are ignored.
+class TypeScan {
+public:
+    TypeScan(const Trace& trace, std::span<const EventType* const> types, EventIndex first = 0,
+             EventIndex last = noEvent);
+    [[nodiscard]] bool done() const { return next_ >= end_; }
+    std::span<const EventIndex> next();
+
+private:
+    const TypeId* column_;
+    std::vector<std::uint8_t> wanted_;
+    TypeId lowest_ = UINT16_MAX;
+    TypeId highest_ = 0;
+    BigVector<EventIndex> batch_;
+    std::size_t next_;
+    std::size_t end_ = 0;
 };
 
 // Events sorted by time. Immutable, so any thread reads it without locks.
 class Trace {
 public:
-    [[nodiscard]] std::size_t size() const { return events_.size(); }
+    [[nodiscard]] std::size_t size() const { return events_.time.size(); }
     [[nodiscard]] TimeNs time(EventIndex event) const { return events_.time[event]; }
     [[nodiscard]] TypeId typeId(EventIndex event) const { return events_.type[event]; }
     [[nodiscard]] const EventType& type(EventIndex event) const { return types_[typeId(event)]; }
     [[nodiscard]] CpuId cpu(EventIndex event) const { return events_.cpu[event]; }
-    [[nodiscard]] ThreadId threadId(EventIndex event) const { return events_.thread(event); }
+    [[nodiscard]] ThreadId threadId(EventIndex event) const { return events_.threadAndOffset[event].thread(); }
     [[nodiscard]] const Thread& thread(EventIndex event) const { return threads_[threadId(event)]; }
     [[nodiscard]] Bytes payload(EventIndex event) const
     {
-        return {bytes_.data() + events_.payloadOffset(event), events_.payloadSize[event]};
+        return {bytes_.data() + events_.threadAndOffset[event].offset(), events_.payloadSize[event]};
     }
 
     // Payloads lie far apart, so a loop over many asks for the one that is fetchAhead turns away.
@@ -160,7 +182,7 @@ public:
     void forEach(std::span<const EventType* const> types, const Job& job, Visit visit, EventIndex first = 0,
                  EventIndex last = noEvent) const
     {
-        Scan scan(*this, types, first, last);
+        TypeScan scan(*this, types, first, last);
         while (!scan.done()) {
             job.checkStop();
             const std::span<const EventIndex> batch = scan.next();
@@ -181,23 +203,11 @@ public:
 
 private:
     friend class TraceBuilder;
+    friend class StoredTrace;
 
-    // Picks the wanted events from the type column, a batch at a time.
-    class Scan {
-    public:
-        Scan(const Trace& trace, std::span<const EventType* const> types, EventIndex first, EventIndex last);
-        [[nodiscard]] bool done() const { return next_ >= end_; }
-        std::span<const EventIndex> next();
-
-    private:
-        const TypeId* column_;
-        std::vector<std::uint8_t> wanted_;
-        std::vector<EventIndex> batch_;
-        std::size_t next_;
-        std::size_t end_;
-    };
-
-    EventColumns events_;
+    ColumnSpans events_;
+    EventColumns built_;  // Holds the events, unless a cached index does.
+    StoragePtr index_;
     StoragePtr storage_;
     StoragePtr text_;
     Bytes bytes_;

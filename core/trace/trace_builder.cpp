@@ -170,7 +170,7 @@ std::vector<Loss> TraceBuilder::findLosses(const Trace& trace)
     std::vector<Loss> losses = placeLosses(std::move(losses_), trace);
     if (lostStarts_ || lostEnds_)
         addEdgeLosses(losses, trace, lostStarts_, lostEnds_);
-    addHoleLosses(losses, trace, trace.events_, std::move(holes_));
+    addHoleLosses(losses, trace, trace.built_, std::move(holes_));
     std::ranges::stable_sort(losses, {}, [](const Loss& loss) { return loss.range.start; });
     return losses;
 }
@@ -196,7 +196,8 @@ TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
         type.flagsField = findFlagsField(type.format);
     }
 
-    trace->events_ = std::move(merged.columns);
+    trace->built_ = std::move(merged.columns);
+    trace->events_ = trace->built_.spans();
     trace->cpus_ = std::move(merged.cpus);
     trace->types_ = std::move(types_);
     trace->storage_ = std::move(storage);
@@ -209,8 +210,9 @@ TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
     const std::vector<EventIndex> duplicates = findDuplicates(*trace, merged.instances, job);
     for (const EventIndex event : duplicates)
         --trace->types_[trace->typeId(event)].count;
-    trace->events_.erase(duplicates);
-    trace->threads_ = resolver.finish(trace->events_, findLifeEvents(*trace, job), job);
+    trace->built_.erase(duplicates);
+    trace->events_ = trace->built_.spans();
+    trace->threads_ = resolver.finish(trace->built_, findLifeEvents(*trace, job), job);
 
     // A header can count only the CPUs that were online when it was written.
     const auto lastCpu = std::ranges::lower_bound(trace->cpus_, noCpu);

@@ -1,6 +1,6 @@
 #include "core/analysis/block/block_events.h"
 
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 
 namespace tracelane {
 namespace {

@@ -2,8 +2,8 @@
 #include "core/analysis/block/open_requests.h"
 #include "core/analysis/block/reissues.h"
 #include "core/analysis/common/columns.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/recorded.h"
-#include "core/analysis/common/scan.h"
 #include "core/base/text.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/analysis/device/io_lanes.h"
 
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 
 #include <fmt/format.h>
 

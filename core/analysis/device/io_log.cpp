@@ -1,6 +1,6 @@
 #include "core/analysis/device/io_log.h"
 
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/view/display.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/device/io_log.h"
 
 #include <utility>

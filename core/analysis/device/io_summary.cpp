@@ -1,6 +1,6 @@
 #include "core/analysis/device/io_summary.h"
 
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/device/io_columns.h"
 #include "core/analysis/device/workload.h"
 

@@ -1,4 +1,4 @@
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/device/io_findings.h"
 #include "core/analysis/device/outlier_causes.h"
 #include "core/analysis/device/request_links.h"

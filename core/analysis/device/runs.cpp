@@ -1,6 +1,6 @@
 #include "core/analysis/device/runs.h"
 
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 
 #include <algorithm>
 

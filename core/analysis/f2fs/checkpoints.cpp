@@ -1,5 +1,5 @@
 #include "core/analysis/common/columns.h"
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/f2fs/spans.h"
 
 #include <algorithm>

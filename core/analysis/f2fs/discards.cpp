@@ -1,7 +1,7 @@
 #include "core/analysis/f2fs/discards.h"
 
 #include "core/analysis/common/columns.h"
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/f2fs/f2fs_files.h"
 
 namespace tracelane {

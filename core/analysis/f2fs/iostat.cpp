@@ -1,7 +1,7 @@
 #include "core/analysis/f2fs/iostat.h"
 
 #include "core/analysis/common/columns.h"
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 
 #include <algorithm>
 #include <array>

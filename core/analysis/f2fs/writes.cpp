@@ -1,7 +1,7 @@
 #include "core/analysis/f2fs/writes.h"
 
 #include "core/analysis/common/columns.h"
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/files/file_names.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/analysis/files/file_names.h"
 
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #include "core/analysis/interconnect/bandwidth.h"
 
 #include "core/analysis/common/columns.h"
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/base/text.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/analysis/analysis.h"
 #include "core/analysis/common/columns.h"
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/interconnect/bandwidth.h"
 
 namespace tracelane {

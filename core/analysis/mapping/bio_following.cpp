@@ -1,6 +1,6 @@
 #include "core/analysis/block/block_events.h"
 #include "core/analysis/common/coverage.h"
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/files/file_system.h"
 #include "core/analysis/mapping/bios.h"
 #include "core/analysis/mapping/top_io.h"

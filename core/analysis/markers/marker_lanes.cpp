@@ -1,4 +1,4 @@
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/markers/app_sections.h"
 #include "core/base/text.h"
 

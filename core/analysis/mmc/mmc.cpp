@@ -1,5 +1,5 @@
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/pause.h"
-#include "core/analysis/common/scan.h"
 #include "core/analysis/device/command_pairing.h"
 #include "core/analysis/device/device_log.h"
 #include "core/analysis/device/io_columns.h"

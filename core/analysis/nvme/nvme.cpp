@@ -1,6 +1,6 @@
 #include "core/analysis/block/block_events.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/recorded.h"
-#include "core/analysis/common/scan.h"
 #include "core/analysis/device/command_pairing.h"
 #include "core/analysis/device/device_log.h"
 #include "core/analysis/device/io_columns.h"

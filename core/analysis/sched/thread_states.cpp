@@ -1,7 +1,7 @@
 #include "core/analysis/sched/thread_states.h"
 
 #include "core/analysis/common/coverage.h"
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/sched/tid_lookup.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "core/analysis/ufs/ufs_commands.h"
 
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/device/io_columns.h"
 #include "core/analysis/scsi/scsi_standard.h"
 

@@ -1,6 +1,6 @@
 #include "core/analysis/block/block_events.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/recorded.h"
-#include "core/analysis/common/scan.h"
 #include "core/analysis/ufs/lba_unit.h"
 #include "core/analysis/ufs/ufs_commands.h"
 #include "core/analysis/ufs/ufs_hosts.h"

@@ -1,4 +1,4 @@
-#include "core/analysis/common/scan.h"
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/ufs/standard_names.h"
 #include "core/analysis/ufs/ufs_activity.h"
 #include "core/base/text.h"

@@ -1,7 +1,7 @@
 #include "core/analysis/ufs/ufs_recovery.h"
 
+#include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/recorded.h"
-#include "core/analysis/common/scan.h"
 #include "core/analysis/scsi/scsi_events.h"
 #include "core/analysis/ufs/ufs_activity.h"
 

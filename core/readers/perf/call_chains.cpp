@@ -1,16 +1,29 @@
 #include "core/readers/perf/call_chains.h"
 
 #include "core/base/text.h"
+#include "core/readers/common/stored_types.h"
 #include "core/readers/perf/symbol_files.h"
 
 #include <algorithm>
 #include <fmt/format.h>
 
 namespace tracelane::perf {
+
+TRACELANE_STORED(SymbolFile, kind, lowestAddress, offsetOfLowestAddress, symbols)
+
 namespace {
 
 constexpr std::int32_t kernelPid = -1;
 constexpr std::string_view kernelPath = "[kernel.kallsyms]";
+
+struct Region {
+    std::uint64_t start = 0;
+    std::uint64_t size = 0;
+    std::uint64_t fileOffset = 0;
+    TimeNs since = 0;
+    std::string path;
+};
+TRACELANE_STORED(Region, start, size, fileOffset, since, path)
 
 class CallChainDecoder final : public StackDecoder {
 public:
@@ -20,6 +33,16 @@ public:
         for (const auto& [mapping, time] : spaces.mappings)
             regions_[mapping.pid].push_back(
                 {mapping.start, mapping.size, mapping.fileOffset, time, std::string(mapping.path)});
+    }
+
+    explicit CallChainDecoder(Bytes state)
+    {
+        restoreFrom(state, [this](auto& archive) { archive(order_, regions_, parents_, files_); });
+    }
+
+    [[nodiscard]] std::string state() const override
+    {
+        return storedBytes([this](auto& archive) { archive(order_, regions_, parents_, files_); });
     }
 
     [[nodiscard]] std::vector<StackFrame> decode(const Trace& trace, EventIndex event, Bytes chain) const override
@@ -43,14 +66,6 @@ public:
     }
 
 private:
-    struct Region {
-        std::uint64_t start = 0;
-        std::uint64_t size = 0;
-        std::uint64_t fileOffset = 0;
-        TimeNs since = 0;
-        std::string path;
-    };
-
     // The latest mapping of the address that existed by then; else a later one, since simpleperf reports them late.
     [[nodiscard]] const Region* findRegion(std::int32_t pid, TimeNs time, std::uint64_t address) const
     {
@@ -120,7 +135,7 @@ private:
         return frameIn(region, address);
     }
 
-    ByteOrder order_;
+    ByteOrder order_ = ByteOrder::Little;
     std::map<std::int32_t, std::vector<Region>> regions_;  // Each by start.
     std::map<std::int32_t, std::int32_t> parents_;
     SymbolFiles files_;
@@ -141,6 +156,11 @@ bool isOfAnotherBoot(const SymbolMap& kallsyms, const AddressSpaces& spaces)
 }
 
 }  // namespace
+
+std::shared_ptr<const StackDecoder> restoredCallChainDecoder(Bytes state)
+{
+    return std::make_shared<CallChainDecoder>(state);
+}
 
 void attachSymbols(const Container& container, const SideRecords& side, const ReadOptions& options,
                    TraceBuilder& builder)

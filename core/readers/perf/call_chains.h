@@ -9,4 +9,7 @@ namespace tracelane::perf {
 void attachSymbols(const Container& container, const SideRecords& side, const ReadOptions& options,
                    TraceBuilder& builder);
 
+// From the decoder's state().
+[[nodiscard]] std::shared_ptr<const StackDecoder> restoredCallChainDecoder(Bytes state);
+
 }  // namespace tracelane::perf
