@@ -8,7 +8,7 @@
 #include "core/readers/blktrace/blktrace_readers.h"
 #include "core/readers/cache/index_cache.h"
 #include "core/readers/chrome/chrome_reader.h"
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/file_sets.h"
 #include "core/readers/perf/perf_reader.h"
 #include "core/readers/perfetto/perfetto_reader.h"

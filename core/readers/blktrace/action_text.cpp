@@ -1,6 +1,6 @@
 #include "core/readers/blktrace/action_text.h"
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 
 #include <array>
 #include <utility>

@@ -3,8 +3,8 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/readers/chrome/trace_events.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/common/problems.h"
-#include "core/readers/common/scan.h"
 #include "core/readers/text/text_reader.h"
 
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/common/wording.h"
 
 #include <map>

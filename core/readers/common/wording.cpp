@@ -1,6 +1,6 @@
 #include "core/readers/common/wording.h"
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 
 #include <map>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 
 #include <charconv>
 #include <fmt/chrono.h>

@@ -1,6 +1,6 @@
 #include "core/readers/perf/recording_scope.h"
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 
 #include <algorithm>
 #include <array>

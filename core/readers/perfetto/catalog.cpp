@@ -1,7 +1,7 @@
 #include "core/readers/perfetto/catalog.h"
 
 #include "core/base/limits.h"
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/common/wording.h"
 #include "core/readers/perfetto/bundle.h"
 

@@ -1,6 +1,6 @@
 #include "core/readers/text/function_graph.h"
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/text/event_name.h"
 #include "core/readers/text/graph_line.h"
 #include "core/readers/text/rewriting.h"

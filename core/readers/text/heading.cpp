@@ -1,6 +1,6 @@
 #include "core/readers/text/heading.h"
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/trace/trace_builder.h"
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "core/readers/text/key_values.h"
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/text/notation.h"
 
 namespace tracelane {

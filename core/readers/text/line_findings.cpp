@@ -1,6 +1,6 @@
 #include "core/readers/text/line_findings.h"
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/trace/oddities.h"
 
 namespace tracelane {

@@ -1,7 +1,7 @@
 #include "core/readers/text/line_reader.h"
 
 #include "core/base/limits.h"
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/text/event_name.h"
 #include "core/readers/text/printed_stacks.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/tracepoint/field.h"
 
 #include <array>

@@ -1,6 +1,6 @@
 #include "core/readers/text/printed_stacks.h"
 
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/text/heading.h"
 
 namespace tracelane {

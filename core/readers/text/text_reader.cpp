@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/common/problems.h"
-#include "core/readers/common/scan.h"
 #include "core/readers/text/envelope.h"
 #include "core/readers/text/line_reader.h"
 #include "core/readers/text/printed_stacks.h"

@@ -3,7 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
-#include "core/readers/common/scan.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/trace/oddities.h"
 
 #include <array>

@@ -2,8 +2,8 @@
 
 #include "core/base/error.h"
 #include "core/base/limits.h"
+#include "core/readers/common/line_parsing.h"
 #include "core/readers/common/problems.h"
-#include "core/readers/common/scan.h"
 #include "core/readers/common/task_names.h"
 #include "core/readers/tracedat/kernel_stacks.h"
 #include "core/readers/tracedat/losses.h"
