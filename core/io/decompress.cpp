@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <fmt/format.h>
-#include <vector>
 #include <zstd.h>
 
 #define ZLIB_CONST
@@ -34,29 +33,29 @@ struct Decompressor::State {
         const char* failure = nullptr;
     };
 
-    static constexpr std::size_t roomBytes = std::size_t{256} << 10;
+    static constexpr std::size_t stepBytes = std::size_t{256} << 10;
 
-    Step stepZstd(Bytes packed)
+    Step stepZstd(Bytes packed, std::span<char> room)
     {
         ZSTD_inBuffer in{packed.data(), packed.size(), 0};
-        ZSTD_outBuffer out{room.get(), roomBytes, 0};
+        ZSTD_outBuffer out{room.data(), room.size(), 0};
         const std::size_t result = ZSTD_decompressStream(zstd, &out, &in);
         if (in.pos != 0 || out.pos != 0)
             ended = result == 0;
         return {in.pos, out.pos, ZSTD_isError(result) ? ZSTD_getErrorName(result) : nullptr};
     }
 
-    Step stepZlib(Bytes packed)
+    Step stepZlib(Bytes packed, std::span<char> room)
     {
-        const auto offered = static_cast<uInt>(std::min(packed.size(), roomBytes));
+        const auto offered = static_cast<uInt>(std::min(packed.size(), stepBytes));
         zlib.next_in = reinterpret_cast<const Bytef*>(packed.data());
         zlib.avail_in = offered;
-        zlib.next_out = reinterpret_cast<Bytef*>(room.get());
-        zlib.avail_out = roomBytes;
+        zlib.next_out = reinterpret_cast<Bytef*>(room.data());
+        zlib.avail_out = static_cast<uInt>(room.size());
         const int result = inflate(&zlib, Z_NO_FLUSH);
         ended = result == Z_STREAM_END;
         const bool failed = result != Z_OK && result != Z_BUF_ERROR && !ended;
-        return {offered - zlib.avail_in, roomBytes - zlib.avail_out, failed ? zError(result) : nullptr};
+        return {offered - zlib.avail_in, room.size() - zlib.avail_out, failed ? zError(result) : nullptr};
     }
 
     // The ratio is checked as the stream goes, so that a bomb is refused at its start whatever its length.
@@ -80,7 +79,7 @@ struct Decompressor::State {
     std::uint64_t consumed = 0;
     std::uint64_t produced = 0;
     bool ended = false;
-    std::unique_ptr<char[]> room = std::make_unique_for_overwrite<char[]>(roomBytes);
+    std::unique_ptr<char[]> ownRoom = std::make_unique_for_overwrite<char[]>(stepBytes);
     ZSTD_DStream* zstd = nullptr;
     z_stream zlib{};
 };
@@ -108,25 +107,42 @@ Decompressor::~Decompressor()
         inflateEnd(&state_->zlib);
 }
 
-std::size_t Decompressor::feed(Bytes packed, const std::function<void(Bytes)>& sink)
+bool Decompressor::step(Bytes& packed, std::span<char>& room)
 {
     State& state = *state_;
-    while (true) {
-        if (state.ended && state.codec != Codec::Zstd) {
-            if (state.codec == Codec::Zlib || !packed.starts_with('\x1f'))
-                return packed.size();
-            inflateReset(&state.zlib);
-        }
-        const State::Step step = state.codec == Codec::Zstd ? state.stepZstd(packed) : state.stepZlib(packed);
-        state.count(step);
-        packed.remove_prefix(step.consumed);
-        if (step.produced != 0)
-            sink({state.room.get(), step.produced});
-        if (step.failure)
-            throw Malformed(fmt::format("the compressed data is damaged ({})", step.failure));
-        if (packed.empty() && step.produced < State::roomBytes)
-            return 0;
+    if (state.ended && state.codec != Codec::Zstd) {
+        if (state.codec == Codec::Zlib || !packed.starts_with('\x1f'))
+            return false;
+        inflateReset(&state.zlib);
     }
+    const std::span<char> offered = room.first(std::min(room.size(), State::stepBytes));
+    const State::Step done =
+        state.codec == Codec::Zstd ? state.stepZstd(packed, offered) : state.stepZlib(packed, offered);
+    state.count(done);
+    packed.remove_prefix(done.consumed);
+    room = room.subspan(done.produced);
+    if (done.failure)
+        throw Malformed(fmt::format("the compressed data is damaged ({})", done.failure));
+    return !packed.empty() || done.produced == offered.size();
+}
+
+std::size_t Decompressor::feed(Bytes packed, const std::function<void(Bytes)>& sink)
+{
+    char* const start = state_->ownRoom.get();
+    for (bool hasMore = true; hasMore;) {
+        std::span<char> room(start, State::stepBytes);
+        std::exception_ptr damage;
+        try {
+            hasMore = step(packed, room);
+        } catch (const Malformed&) {
+            damage = std::current_exception();
+        }
+        if (room.data() != start)
+            sink({start, room.data()});
+        if (damage)
+            std::rethrow_exception(damage);
+    }
+    return packed.size();
 }
 
 bool Decompressor::ended() const

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 
 namespace tracelane {
@@ -27,6 +28,10 @@ public:
     // Hands all the output that these bytes allow to the sink, then throws Malformed if they are damaged.
     // Returns how many of them lie after the stream's end.
     std::size_t feed(Bytes packed, const std::function<void(Bytes)>& sink);
+
+    // Unpacks from the front of `packed` into the front of `room`, and shortens both, even if it then throws Malformed.
+    // Returns whether more output may come of these bytes.
+    bool step(Bytes& packed, std::span<char>& room);
 
     [[nodiscard]] bool ended() const;  // False for a stream that is cut short.
 

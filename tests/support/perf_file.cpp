@@ -155,6 +155,9 @@ void PerfFile::compress(std::uint32_t type, std::size_t piece)
     for (std::size_t at = 0; at < packed.size(); at += piece) {
         const std::string part = packed.substr(at, piece);
         record(type, type == 81 ? part : padded(number(part.size(), 8) + part, 8));
+        // perf ends a round with a plain record, wherever the compressed ones have got to.
+        if (constexpr std::uint32_t finishedRound = 68; at / piece % 3 == 2)
+            record(finishedRound, "");
     }
 }
 

@@ -5,19 +5,91 @@
 namespace tracelane::perf {
 namespace {
 
-// All the compressed records of a stream are one zstd stream, and the records inside straddle those outside.
+constexpr std::size_t flatPieceBytes = std::size_t{4} << 20;
+
+// A stretch of a stream with its compressed records unpacked.
+struct FlatPiece {
+    struct Step {
+        Bytes unpacked;
+        Bytes plainRecords;  // Those that follow.
+    };
+
+    std::vector<Step> steps;
+    std::optional<std::string> damage;  // What ends it, and the stream.
+};
+
+// All the compressed records of a stream are one zstd stream, which only one thread at a time can unpack.
 class RecordUnpacker {
 public:
-    RecordUnpacker(Spool& spool, ByteOrder order, const std::string& name, std::uint64_t packedBytes)
-        : spool_(spool), order_(order), zstd_(Codec::Zstd, name, unpackLimit(packedBytes))
+    RecordUnpacker(Bytes stream, ByteOrder order, const std::string& name)
+        : rest_(stream), order_(order), zstd_(Codec::Zstd, name, unpackLimit(stream.size()))
     {
     }
 
-    void feed(std::uint32_t type, Bytes record)
+    [[nodiscard]] bool isDone() const { return isDone_; }
+    [[nodiscard]] Bytes rest() const { return rest_; }
+
+    FlatPiece unpack(std::span<char> room)
     {
-        ByteReader body = ByteReader(record, order_).at(recordHeaderSize);
-        zstd_.feed(type == record_type::compressed ? body.rest() : body.sized64(),
-                   [this](Bytes plain) { take(plain); });
+        FlatPiece piece{.steps = {{.unpacked = {room.data(), 0}}}};
+        try {
+            for (const std::size_t before = rest_.size();
+                 !isDone_ && !room.empty() && before - rest_.size() < flatPieceBytes;) {
+                if (!isInRecord_) {
+                    takeRecord(piece.steps.back().plainRecords);
+                    continue;
+                }
+                if (!piece.steps.back().plainRecords.empty())
+                    piece.steps.push_back({.unpacked = {room.data(), 0}});
+                isInRecord_ = zstd_.step(packed_, room);
+                piece.steps.back().unpacked = {piece.steps.back().unpacked.data(), room.data()};
+            }
+        } catch (const Malformed& malformed) {
+            piece.damage = malformed.what();
+            isDone_ = true;
+        }
+        return piece;
+    }
+
+private:
+    void takeRecord(Bytes& plainRecords)
+    {
+        const auto header = peekRecord(rest_, order_);
+        isDone_ = !isWhole(header, rest_);
+        if (isDone_)
+            return;
+        const Bytes record = rest_.substr(0, header->size);
+        rest_.remove_prefix(record.size());
+        isInRecord_ = isCompressedType(header->type);
+        if (isInRecord_) {
+            ByteReader body = ByteReader(record, order_).at(recordHeaderSize);
+            packed_ = header->type == record_type::compressed ? body.rest() : body.sized64();
+        } else {
+            plainRecords = {plainRecords.empty() ? record.data() : plainRecords.data(), rest_.data()};
+        }
+    }
+
+    Bytes rest_;
+    Bytes packed_;  // What is left of the compressed record that it is in.
+    bool isInRecord_ = false;
+    bool isDone_ = false;
+    ByteOrder order_;
+    Decompressor zstd_;
+};
+
+// The records inside compressed ones straddle them, so a plain record between two must not land in the middle of one.
+class RecordSpooler {
+public:
+    RecordSpooler(Spool& spool, ByteOrder order) : spool_(spool), order_(order) {}
+
+    void write(const FlatPiece& piece)
+    {
+        for (const FlatPiece::Step& step : piece.steps) {
+            take(step.unpacked);
+            spool_.append(step.plainRecords);
+        }
+        if (piece.damage)
+            throw Malformed(*piece.damage);
     }
 
     [[nodiscard]] bool endsInsideRecord() const { return !unfinished_.empty(); }
@@ -25,33 +97,67 @@ public:
 private:
     static constexpr std::size_t largestInnerRecord = std::size_t{256} << 20;
 
-    void take(Bytes plain)
+    // Copies no more than it takes to finish the record that was begun.
+    void take(Bytes unpacked)
     {
-        if (unfinished_.empty()) {
-            unfinished_ = plain.substr(spoolWholeRecords(plain));
-        } else {
-            unfinished_ += plain;
+        while (!unfinished_.empty() && !unpacked.empty()) {
+            const auto header = peekRecord(unfinished_, order_);
+            const Bytes more = unpacked.substr(0, (header ? header->size : recordHeaderSize) - unfinished_.size());
+            unfinished_ += more;
+            unpacked.remove_prefix(more.size());
             unfinished_.erase(0, spoolWholeRecords(unfinished_));
         }
+        unfinished_ += unpacked.substr(spoolWholeRecords(unpacked));
     }
 
-    std::size_t spoolWholeRecords(Bytes plain)
+    std::size_t spoolWholeRecords(Bytes unpacked)
     {
-        Bytes rest = plain;
+        Bytes rest = unpacked;
         auto header = peekRecord(rest, order_);
-        for (; isWhole(header, rest); header = peekRecord(rest, order_))
+        for (; isWhole(header, rest); header = peekRecord(rest, order_)) {
+            __builtin_prefetch(rest.data() + 2048);
             rest.remove_prefix(header->size);
-        spool_.append(plain.substr(0, plain.size() - rest.size()));
+        }
+        spool_.append(unpacked.substr(0, unpacked.size() - rest.size()));
         if (header && (header->size < recordHeaderSize || header->size > largestInnerRecord))
             throw Malformed("a compressed record holds something that is no record");
-        return plain.size() - rest.size();
+        return unpacked.size() - rest.size();
     }
 
     Spool& spool_;
     ByteOrder order_;
-    Decompressor zstd_;
     std::string unfinished_;
 };
+
+// Two workers take turns: while one writes its piece, the other unpacks the next.
+void unpackAndSpool(RecordUnpacker& unpacker, RecordSpooler& spooler, const Job& job,
+                    const std::function<void()>& report)
+{
+    std::mutex unpacking;
+    std::mutex writing;
+    std::atomic<bool> hasFailed = false;
+    parallelFor(2, job, [&](std::size_t /*worker*/) {
+        BigVector<char> room(flatPieceBytes);
+        while (true) {
+            std::unique_lock unpackTurn(unpacking);
+            std::unique_lock writeTurn(writing, std::defer_lock);
+            try {
+                if (hasFailed || unpacker.isDone())
+                    return;
+                report();
+                const FlatPiece piece = unpacker.unpack(room);
+                writeTurn.lock();
+                if (hasFailed)
+                    return;
+                unpackTurn.unlock();
+                spooler.write(piece);
+            } catch (...) {
+                hasFailed = true;
+                throw;
+            }
+        }
+    });
+}
 
 }  // namespace
 
@@ -63,27 +169,20 @@ FlatRecords flatten(std::span<const Bytes> streams, ByteOrder order, const Reade
 
     FlatRecords flat;
     Spool spool(input.name);
-    std::uint64_t done = 0;
-    std::uint64_t nextReport = 0;
-    for (Bytes rest : streams) {
+    std::uint64_t begun = 0;
+    for (const Bytes stream : streams) {
         const std::uint64_t start = spool.size();
-        RecordUnpacker unpacker(spool, order, input.name, rest.size());
+        begun += stream.size();
+        RecordUnpacker unpacker(stream, order, input.name);
+        RecordSpooler spooler(spool, order);
         try {
-            for (auto header = peekRecord(rest, order); isWhole(header, rest); header = peekRecord(rest, order)) {
-                if (isCompressedType(header->type))
-                    unpacker.feed(header->type, rest.substr(0, header->size));
-                else
-                    spool.append(rest.substr(0, header->size));
-                rest.remove_prefix(header->size);
-                done += header->size;
-                if (done >= nextReport) {
-                    input.job.report("Unpacking", static_cast<double>(done) / static_cast<double>(total));
-                    nextReport = done + (1 << 18);
-                }
-            }
-            if (unpacker.endsInsideRecord())
+            unpackAndSpool(unpacker, spooler, input.job, [&] {
+                input.job.report("Unpacking",
+                                 static_cast<double>(begun - unpacker.rest().size()) / static_cast<double>(total));
+            });
+            if (spooler.endsInsideRecord())
                 flat.damage = "the compressed data ends inside a record";
-            spool.append(rest);  // What is no whole record is left for the scan to judge.
+            spool.append(unpacker.rest());  // What is no whole record is left for the scan to judge.
         } catch (const Malformed& malformed) {
             flat.damage = malformed.what();
         }

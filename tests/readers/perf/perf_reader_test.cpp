@@ -116,6 +116,25 @@ TEST(PerfReader, ReadsALargeFileAlikeOnAnyNumberOfThreads)
     }
 }
 
+TEST(PerfReader, UnpacksManyMegabytesOfRecordsInOrder)
+{
+    constexpr std::size_t count = 500;
+    const auto filling = [](std::size_t n) { return fmt::format("{:x<30000}", n); };
+    PerfFile file;
+    file.define("test:big", {"__data_loc char[] text"});
+    for (std::size_t n = 0; n < count; ++n)
+        file.sample("test:big", {1000}, {{"text", filling(n)}});
+    file.compress(81, 101);
+    for (const unsigned workers : {1, 3, 0}) {
+        setWorkerCount(workers);
+        const TracePtr trace = readBytes(file.bytes());
+        ASSERT_EQ(trace->size(), count);
+        for (EventIndex n = 0; n < count; ++n)
+            ASSERT_TRUE(trace->type(n).format.field("text")->text(trace->payload(n)) == filling(n)) << n;
+        EXPECT_THAT(trace->problems(), IsEmpty());
+    }
+}
+
 TEST(PerfReader, CountsALossOnceThoughItsTotalIsRepeated)
 {
     PerfFile file = numberedEvents({}, 10);
