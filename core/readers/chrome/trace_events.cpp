@@ -92,11 +92,12 @@ private:
     void add(TimeNs time, Bytes marker, const Entry* entry = nullptr)
     {
         constexpr std::size_t batchEvents = 50'000;
-        values_.assign({{.slot = slots_[0], .bytes = marker}});
+        values_.clear();
+        values_.set(slots_[0], 0, marker);
         if (entry && !entry->category.empty())
-            values_.push_back({.slot = slots_[1], .bytes = entry->category});
+            values_.set(slots_[1], 0, entry->category);
         if (entry && !entry->arguments.empty())
-            values_.push_back({.slot = slots_[2], .bytes = entry->arguments});
+            values_.set(slots_[2], 0, entry->arguments);
         EventRecord event{};
         event.time = time;
         event.type = type_;

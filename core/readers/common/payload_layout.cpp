@@ -1,29 +1,14 @@
 #include "core/readers/common/payload_layout.h"
 
 #include "core/base/limits.h"
+#include "core/base/text_scan.h"
 
 #include <algorithm>
 #include <cstring>
 #include <fmt/format.h>
+#include <utility>
 
 namespace tracelane {
-
-namespace {
-
-// Each case is one instruction, where a memcpy of variable size is a call.
-void storeLowBytes(char* at, std::uint64_t number, std::size_t size)
-{
-    if (size == 4)
-        std::memcpy(at, &number, 4);
-    else if (size == 8)
-        std::memcpy(at, &number, 8);
-    else if (size == 1)
-        std::memcpy(at, &number, 1);
-    else if (size == 2)
-        std::memcpy(at, &number, 2);
-}
-
-}  // namespace
 
 void mergeUses(std::vector<FieldUse>& uses, const std::vector<FieldUse>& more)
 {
@@ -59,27 +44,27 @@ PackedSlot PayloadLayout::addNumberOrText(std::string_view name)
 
 PackedSlot PayloadLayout::place(Field field, std::uint8_t numberSize)
 {
-    const PackedSlot slot{.offset = slots_.empty() ? headerSize_ : static_cast<std::uint16_t>(slots_.back().end()),
-                          .numberSize = numberSize,
-                          .holdsBytes = field.kind != Field::Kind::Integer,
-                          .index = static_cast<std::uint8_t>(slots_.size())};
-    field.offset = slot.offset;
+    const PackedSlot slot{static_cast<std::uint8_t>(places_.size()), numberSize};
+    field.offset = places_.empty() ? headerSize_ : static_cast<std::uint32_t>(places_.back().end());
     field.presenceBit = slot.index;
-    if (slot.holdsBytes) {
+    if (field.kind != Field::Kind::Integer) {
+        holdsBytes_.set(slot.index);
         field.location = Field::Location::DataLoc;
         field.size = sizeof(std::uint32_t);
     }
+    places_.push_back(
+        {slot, static_cast<std::uint16_t>(field.offset + (holdsBytes_.has(slot.index) ? field.size : 0))});
     format_.fields.push_back(std::move(field));
-    return slots_.emplace_back(slot);
+    return slot;
 }
 
 std::optional<PackedSlot> PayloadLayout::find(std::string_view name, std::size_t likelyIndex) const
 {
-    if (likelyIndex < slots_.size() && format_.fields[likelyIndex].name == name)
-        return slots_[likelyIndex];
-    for (const PackedSlot& slot : slots_) {
-        if (format_.fields[slot.index].name == name)
-            return slot;
+    if (likelyIndex < places_.size() && scan::isSame(format_.fields[likelyIndex].name, name))
+        return places_[likelyIndex].slot;
+    for (const Place& place : places_) {
+        if (scan::isSame(format_.fields[place.slot.index].name, name))
+            return place.slot;
     }
     return std::nullopt;
 }
@@ -87,18 +72,18 @@ std::optional<PackedSlot> PayloadLayout::find(std::string_view name, std::size_t
 EventType PayloadLayout::eventType(const FieldUse& use) const
 {
     EventType type{.name = format_.fullName(), .format = {.system = format_.system, .name = format_.name}};
-    for (const PackedSlot& slot : slots_) {
+    for (const auto& [slot, numberOffset] : places_) {
         const std::size_t bit = slot.index;
-        if (!use.present[bit])
+        if (!use.present.has(bit))
             continue;
         Field& field = type.format.fields.emplace_back(format_.fields[bit]);
-        const bool fitsOneInteger = !use.notInteger[bit] && !(use.negative[bit] && use.huge[bit]);
-        if (slot.holdsBytes && slot.numberSize != 0 && fitsOneInteger) {
+        const bool fitsOneInteger = !use.notInteger.has(bit) && !(use.negative.has(bit) && use.huge.has(bit));
+        if (holdsBytes_.has(bit) && slot.numberSize != 0 && fitsOneInteger) {
             field.kind = Field::Kind::Integer;
             field.location = Field::Location::Inline;
-            field.offset += field.size;
+            field.offset = numberOffset;
             field.size = slot.numberSize;
-            field.isSigned = !use.huge[bit];
+            field.isSigned = !use.huge.has(bit);
         } else {
             field.isNumeric = bit < use.numberLead.size() && use.numberLead[bit] > 0;
         }
@@ -109,46 +94,45 @@ EventType PayloadLayout::eventType(const FieldUse& use) const
 std::span<char> PayloadBatch::add(const EventRecord& event, const PayloadLayout& layout, const PackedValues& values,
                                   FieldUse& use)
 {
-    std::size_t used = layout.headerSize();
-    std::size_t stringBytes = 0;
-    std::uint64_t lowPresent = 0;  // Two words stay in registers, where a FieldMask would not.
-    std::uint64_t highPresent = 0;
-    for (const PackedValue& value : values) {
-        used = std::max(used, value.slot.end());
-        stringBytes += value.bytes.size();
-        const std::uint64_t bit = std::uint64_t{1} << (value.slot.index % 64);
-        lowPresent |= value.slot.index < 64 ? bit : 0;
-        highPresent |= value.slot.index < 64 ? 0 : bit;
-    }
-    use.present |= FieldMask(lowPresent);
-    if (highPresent != 0)
-        use.present |= FieldMask(highPresent) << 64;
+    char* const payload = makeRoom(limits::payloadBytes);
+    std::memcpy(payload, &values.present, sizeof values.present);
+    use.present |= values.present;
 
-    const std::size_t size = std::min<std::size_t>(used + stringBytes, limits::payloadBytes);
-    const std::size_t start = bytes_.size();
-    bytes_.resize(start + size);
-    char* const payload = bytes_.data() + start;
-
-    static_assert(packedFieldLimit == 128);
-    std::memcpy(payload, &lowPresent, sizeof lowPresent);
-    std::memcpy(payload + sizeof lowPresent, &highPresent, sizeof highPresent);
-    for (const PackedValue& value : values) {
-        char* at = payload + value.slot.offset;
-        if (value.slot.holdsBytes) {
-            const std::size_t length = value.bytes.copy(payload + used, size - used);
-            shortenedValues += length < value.bytes.size() ? 1 : 0;
-            const auto place = static_cast<std::uint32_t>(length << 16 | used);
-            std::memcpy(at, &place, sizeof place);
-            at += sizeof place;
-            used += length;
-        }
-        storeLowBytes(at, value.number, value.slot.numberSize);
-    }
+    // Each number is stored whole, without a branch. What follows it overwrites the bytes that are not its own.
+    const PayloadLayout::Place* const places = layout.places_.data();
+    std::size_t size = layout.headerSize_;
+    values.present.forEach([&](std::size_t field) {
+        const PayloadLayout::Place place = places[field];
+        std::memcpy(payload + place.numberOffset, &values[field].number, sizeof(std::uint64_t));
+        size = place.end();
+    });
+    (values.present & layout.holdsBytes_).forEach([&](std::size_t field) {
+        const Bytes bytes = values[field].bytes;
+        const std::size_t length = bytes.copy(payload + size, limits::payloadBytes - size);
+        if (length < bytes.size()) [[unlikely]]
+            ++shortenedValues;
+        const auto where = static_cast<std::uint32_t>(length << 16 | size);
+        std::memcpy(payload + places[field].numberOffset - sizeof where, &where, sizeof where);
+        size += length;
+    });
 
     EventRecord& added = events.emplace_back(event);
-    added.payloadOffset = start;
+    added.payloadOffset = std::exchange(used_, used_ + size);
     added.payloadSize = static_cast<std::uint16_t>(size);
     return {payload, size};
+}
+
+void PayloadBatch::prepend(Bytes bytes)
+{
+    used_ += bytes.copy(makeRoom(bytes.size()), bytes.size());
+}
+
+char* PayloadBatch::makeRoom(std::size_t bytes)
+{
+    constexpr std::size_t stepBytes = std::size_t{32} << 10;
+    if (bytes_.size() - used_ < bytes) [[unlikely]]
+        bytes_.resize(used_ + bytes + stepBytes);
+    return bytes_.data() + used_;
 }
 
 void PayloadBatch::reserve(std::size_t bytes, std::size_t eventCount)
@@ -159,10 +143,9 @@ void PayloadBatch::reserve(std::size_t bytes, std::size_t eventCount)
 
 void PayloadBatch::writeTo(Spool& spool)
 {
-    const std::uint64_t base = spool.append(bytes_);
+    const std::uint64_t base = spool.append({bytes_.data(), std::exchange(used_, 0)});
     for (EventRecord& event : events)
         event.payloadOffset += base;
-    bytes_.clear();
 }
 
 void reportUnpackedValues(TraceBuilder& builder, std::uint64_t count)

@@ -1,31 +1,9 @@
 #pragma once
 
+#include "core/readers/common/packed_values.h"
 #include "core/trace/trace_builder.h"
 
-#include <bitset>
-
 namespace tracelane {
-
-inline constexpr std::size_t packedFieldLimit = 128;
-using FieldMask = std::bitset<packedFieldLimit>;
-
-// Where a field's value goes in a packed payload.
-struct PackedSlot {
-    std::uint16_t offset = 0;
-    std::uint8_t numberSize = 0;  // 0 if it holds no number.
-    bool holdsBytes = false;      // Their place comes first, then any number.
-    std::uint8_t index = 0;       // Among the layout's fields, and its presence bit.
-
-    [[nodiscard]] std::size_t end() const { return offset + (holdsBytes ? 4U : 0U) + numberSize; }
-};
-
-struct PackedValue {
-    PackedSlot slot;
-    std::uint64_t number = 0;
-    Bytes bytes;
-};
-
-using PackedValues = std::vector<PackedValue>;
 
 // What the events of one type turned out to hold.
 struct FieldUse {
@@ -57,31 +35,41 @@ public:
     PackedSlot add(Field field);
     PackedSlot addNumberOrText(std::string_view name);  // An integer if every value is one, else text.
 
-    [[nodiscard]] bool full() const { return slots_.size() == packedFieldLimit; }
+    [[nodiscard]] bool full() const { return places_.size() == packedFieldLimit; }
     [[nodiscard]] std::optional<PackedSlot> find(std::string_view name, std::size_t likelyIndex = 0) const;
     [[nodiscard]] const EventFormat& format() const { return format_; }
-    [[nodiscard]] std::size_t headerSize() const { return headerSize_; }
 
     // The finished type, without the fields that no event had.
     [[nodiscard]] EventType eventType(const FieldUse& use) const;
 
 private:
+    friend class PayloadBatch;
+
+    // The place of a field's bytes comes first, if it holds any, and then its number.
+    struct Place {
+        PackedSlot slot;
+        std::uint16_t numberOffset = 0;
+
+        [[nodiscard]] std::size_t end() const { return std::size_t{numberOffset} + slot.numberSize; }
+    };
+
     PackedSlot place(Field field, std::uint8_t numberSize);
 
     EventFormat format_;
-    std::vector<PackedSlot> slots_;
+    std::vector<Place> places_;
+    FieldMask holdsBytes_;
     std::uint16_t headerSize_;
 };
 
 // Payloads on their way to a Spool, with their events.
 class PayloadBatch {
 public:
-    // Packs the values and adds the event. Returns the payload, which is valid until the next call.
+    // Packs the values and adds the event. Returns the payload, valid until the next call, to fill its reserved bytes.
     std::span<char> add(const EventRecord& event, const PayloadLayout& layout, const PackedValues& values,
                         FieldUse& use);
 
     // Puts bytes just before the next payload.
-    void prepend(Bytes bytes) { bytes_.append(bytes); }
+    void prepend(Bytes bytes);
     void reserve(std::size_t bytes, std::size_t eventCount);
 
     // Moves the payloads to the spool, and the events' offsets with them.
@@ -91,7 +79,10 @@ public:
     std::uint64_t shortenedValues = 0;  // Those that did not fit limits::payloadBytes.
 
 private:
+    char* makeRoom(std::size_t bytes);
+
     std::string bytes_;
+    std::size_t used_ = 0;
 };
 
 // Tells of values that were cut short, or left out because their type had too many fields.

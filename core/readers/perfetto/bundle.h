@@ -33,12 +33,14 @@ struct Bundle {
 
 // One value of a GenericFtraceEvent.
 struct GenericValue {
-    explicit GenericValue(Bytes message)
+    [[gnu::always_inline]] explicit GenericValue(Bytes message)
     {
-        const Message fields(message);
-        name = fields[GenericValueField::name].bytes;
-        for (const auto id : {GenericValueField::withoutSign, GenericValueField::withSign, GenericValueField::text})
-            value = fields[id].id != 0 ? fields[id] : value;
+        forEachField(message, [this](const WireField& field) {
+            if (field.id == GenericValueField::name)
+                name = field.bytes;
+            else if (field.id >= GenericValueField::text && field.id <= GenericValueField::withoutSign)
+                value = field;
+        });
     }
 
     Bytes name;
@@ -47,7 +49,7 @@ struct GenericValue {
 
 // An FtraceEvent.
 struct EventEnvelope {
-    explicit EventEnvelope(Bytes event)
+    [[gnu::always_inline]] explicit EventEnvelope(Bytes event)
     {
         forEachField(event, [this](const WireField& field) {
             if (field.isBytes) {

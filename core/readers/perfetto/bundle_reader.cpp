@@ -16,8 +16,17 @@ std::uint64_t toKernelDevice(std::uint64_t device)
 
 }  // namespace
 
-BundleReader::BundleReader(const Catalog& catalog, std::uint64_t clockOffset, ThreadRegistry& threads)
-    : catalog_(catalog), clockOffset_(clockOffset), threads_(threads), names_(threads)
+void BundleTally::merge(const BundleTally& more)
+{
+    damagedEvents += more.damagedEvents;
+    unknownEvents += more.unknownEvents;
+    unknownFields += more.unknownFields;
+    shortenedValues += more.shortenedValues;
+    mergeUses(uses, more.uses);
+}
+
+BundleReader::BundleReader(Catalog& catalog, Learning learning, std::uint64_t clockOffset, ThreadRegistry& threads)
+    : catalog_(catalog), learning_(learning), clockOffset_(clockOffset), threads_(threads), names_(threads)
 {
 }
 
@@ -36,6 +45,7 @@ void BundleReader::read(const Bundle& bundle)
             numbers_.clear();
         }
     });
+    tally.shortenedValues = batch.shortenedValues;
 }
 
 void BundleReader::readEvent(Bytes bytes)
@@ -46,24 +56,35 @@ void BundleReader::readEvent(Bytes bytes)
     } else if (event.number == genericEvent) {
         readGenericEvent(event);
     } else {
-        const EventSchema& schema = catalog_.schema(bundle_->sequence, event.number);
-        if (schema.isKnown)
-            forEachField(event.body, [&](const WireField& field) { addNumbered(schema, field); });
-        else
-            ++tally.unknownEvents;
+        const EventSchema& schema = schemaOf(event.number);
+        tally.unknownEvents += schema.isKnown ? 0 : 1;
+        for (Bytes rest = event.body; schema.isKnown && !rest.empty();)
+            addNumbered(schema, takeField(rest));
         addEvent(*schema.type, event.time, event.tid);
     }
 }
 
 void BundleReader::readGenericEvent(const EventEnvelope& event)
 {
-    const PackedType& type = catalog_.genericType(Message(event.body)[GenericField::name].bytes);
-    forEachOf(event.body, GenericField::values, [&](Bytes bytes) {
-        const GenericValue generic(bytes);
-        const auto binding = type.byName.find(generic.name);
-        if (generic.value.id != 0)
-            addValue(binding == type.byName.end() ? Binding() : binding->second, generic.value);
-    });
+    const Bytes name = firstOf(event.body, GenericField::name);
+    PackedType& type = genericTypes_.get(name, [&]() -> PackedType& { return catalog_.genericType(name, learning_); });
+    std::size_t likely = 0;
+    for (Bytes rest = event.body; !rest.empty();) {
+        const WireField entry = takeField(rest);
+        if (entry.id != GenericField::values)
+            continue;
+        const GenericValue generic(entry.bytes);
+        if (generic.value.id == 0)
+            continue;
+        const bool isLikely = likely < type.fields.size() && scan::isSame(type.fields[likely].name, generic.name);
+        const NamedBinding* field =
+            isLikely ? &type.fields[likely] : genericField(type, generic.name, generic.value.id, learning_);
+        if (field)
+            addValue(field->binding, generic.value);
+        else
+            ++tally.unknownFields;
+        ++likely;
+    }
     addEvent(type, event.time, event.tid);
 }
 
@@ -82,7 +103,7 @@ void BundleReader::readCompactSched(Bytes message)
     while (change || waking) {
         const std::int32_t tid = running ? static_cast<std::int32_t>(running->tid) : -1;
         if (waking && (!change || waking->time <= change->time)) {
-            const EventSchema& schema = catalog_.schema(bundle_->sequence, wakingEvent);
+            const EventSchema& schema = schemaOf(wakingEvent);
             addTask(schema, WakingField::task, waking->task);
             addNumbered(schema, {WakingField::targetCpu, false, waking->targetCpu});
             if (waking->flags)
@@ -90,7 +111,7 @@ void BundleReader::readCompactSched(Bytes message)
             addEvent(*schema.type, waking->time, tid);
             waking = compact.takeWaking();
         } else {
-            const EventSchema& schema = catalog_.schema(bundle_->sequence, switchEvent);
+            const EventSchema& schema = schemaOf(switchEvent);
             if (running)
                 addTask(schema, SwitchField::previousTask, *running);
             addNumbered(schema, {SwitchField::previousState, false, change->previousState});
@@ -102,34 +123,53 @@ void BundleReader::readCompactSched(Bytes message)
     }
 }
 
-void BundleReader::addNumbered(const EventSchema& schema, const WireField& field)
+const EventSchema& BundleReader::schemaOf(std::uint32_t number)
 {
-    addValue(field.id < schema.byNumber.size() ? schema.byNumber[field.id] : Binding(), field);
+    if (number >= schemas_.size())
+        return catalog_.schema(bundle_->sequence, number, learning_);
+    if (!schemas_[number])
+        schemas_[number] = &catalog_.schema(bundle_->sequence, number, learning_);
+    return *schemas_[number];
 }
 
-void BundleReader::addValue(const Binding& binding, const WireField& field)
+[[gnu::always_inline]] inline void BundleReader::addNumbered(const EventSchema& schema, WireField field)
+{
+    if (field.id < schema.byNumber.size())
+        addValue(schema.byNumber[field.id], field);
+    else
+        ++tally.unknownFields;
+}
+
+[[gnu::always_inline]] inline void BundleReader::addValue(const Binding& binding, WireField field)
+{
+    if (binding.kind == (field.isBytes ? Binding::Kind::String : Binding::Kind::Number)) [[likely]]
+        values_.set(binding.slot, field.number, field.bytes);
+    else
+        addRareValue(binding, field.isBytes, field.number);
+}
+
+void BundleReader::addRareValue(const Binding& binding, bool isBytes, std::uint64_t number)
 {
     using Kind = Binding::Kind;
-    if (binding.kind == Kind::None || field.isBytes != (binding.kind == Kind::String)) {
+    if (isBytes || binding.kind == Kind::None || binding.kind == Kind::String) {
         ++tally.unknownFields;
     } else if (binding.kind == Kind::Numbers) {
-        const auto bytes = std::bit_cast<std::array<char, sizeof field.number>>(field.number);
+        const auto bytes = std::bit_cast<std::array<char, sizeof number>>(number);
         numbers_.append(bytes.data(), bytes.size());
         numbersSlot_ = binding.slot;
+    } else if (binding.kind == Kind::Device) {
+        values_.set(binding.slot, toKernelDevice(number));
     } else {
-        values_.push_back(
-            {binding.slot, binding.kind == Kind::Device ? toKernelDevice(field.number) : field.number, field.bytes});
-        if (binding.kind != Kind::Symbol)
-            return;
-        if (const auto symbol = bundle_->symbols->find(field.number); symbol != bundle_->symbols->end())
-            values_.push_back({binding.symbolName, 0, symbol->second});
+        values_.set(binding.slot, number);
+        if (const auto symbol = bundle_->symbols->find(number); symbol != bundle_->symbols->end())
+            values_.set(binding.symbolName, 0, symbol->second);
     }
 }
 
 void BundleReader::addEvent(const PackedType& type, std::uint64_t time, std::int32_t tid)
 {
     if (!numbers_.empty())
-        values_.push_back({numbersSlot_, 0, numbers_});
+        values_.set(numbersSlot_, 0, numbers_);
     if (tally.uses.size() <= type.id)
         tally.uses.resize(type.id + 1U);
     const EventRecord event{.time = static_cast<TimeNs>(time + clockOffset_),

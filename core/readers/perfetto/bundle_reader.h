@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/readers/common/name_cache.h"
 #include "core/readers/perfetto/bundle.h"
 #include "core/readers/perfetto/catalog.h"
 
@@ -9,13 +10,16 @@ struct BundleTally {
     std::uint64_t damagedEvents = 0;
     std::uint64_t unknownEvents = 0;
     std::uint64_t unknownFields = 0;
+    std::uint64_t shortenedValues = 0;
     std::vector<FieldUse> uses;  // By TypeId.
+
+    void merge(const BundleTally& more);
 };
 
 // One worker's means to pack the events of bundles.
 class BundleReader {
 public:
-    BundleReader(const Catalog& catalog, std::uint64_t clockOffset, ThreadRegistry& threads);
+    BundleReader(Catalog& catalog, Learning learning, std::uint64_t clockOffset, ThreadRegistry& threads);
 
     void read(const Bundle& bundle);
 
@@ -26,11 +30,16 @@ private:
     void readEvent(Bytes bytes);
     void readGenericEvent(const EventEnvelope& event);
     void readCompactSched(Bytes message);
-    void addNumbered(const EventSchema& schema, const WireField& field);
-    void addValue(const Binding& binding, const WireField& field);
+    const EventSchema& schemaOf(std::uint32_t number);
+    void addNumbered(const EventSchema& schema, WireField field);
+    void addValue(const Binding& binding, WireField field);
+    void addRareValue(const Binding& binding, bool isBytes, std::uint64_t number);
     void addEvent(const PackedType& type, std::uint64_t time, std::int32_t tid);
 
-    const Catalog& catalog_;
+    Catalog& catalog_;
+    Learning learning_;
+    NameCache<PackedType> genericTypes_;
+    std::array<const EventSchema*, 1024> schemas_{};  // By number. Such low ones mean the same in every sequence.
     std::uint64_t clockOffset_;
     ThreadCache threads_;
     TaskNames names_;

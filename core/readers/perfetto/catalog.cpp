@@ -3,7 +3,8 @@
 #include "core/base/limits.h"
 #include "core/readers/common/line_parsing.h"
 #include "core/readers/common/wording.h"
-#include "core/readers/perfetto/bundle.h"
+#include "core/readers/perfetto/field_numbers.h"
+#include "core/readers/perfetto/wire.h"
 
 #include <fmt/format.h>
 
@@ -41,12 +42,24 @@ SymbolTable namesInText(std::string_view event, std::string_view field)
     return {};
 }
 
+const NamedBinding* findField(const PackedType& type, std::string_view name)
+{
+    const auto found = std::ranges::find(type.fields, name, &NamedBinding::name);
+    return found == type.fields.end() ? nullptr : &*found;
+}
+
+// A symbol takes two fields.
+bool isFull(const PackedType& type)
+{
+    return type.layout.format().fields.size() + 2 > packedFieldLimit;
+}
+
 // `wireType` is as in ftrace_fields.txt. A field that is already there stays as it is.
 Binding bindField(PackedType& type, std::string_view name, std::string_view wireType, bool isFromTable)
 {
-    if (const auto known = type.byName.find(name); known != type.byName.end())
-        return known->second;
-    if (type.layout.format().fields.size() + 2 > packedFieldLimit)
+    if (const NamedBinding* known = findField(type, name))
+        return known->binding;
+    if (isFull(type))
         return {};
 
     const EventFormat& format = type.layout.format();
@@ -76,7 +89,9 @@ Binding bindField(PackedType& type, std::string_view name, std::string_view wire
         }
     }
     binding.slot = type.layout.add(std::move(field));
-    return type.byName[std::string(name)] = binding;
+    type.naming = namingFieldsOf(format);
+    type.fields.push_back({std::string(name), binding});
+    return binding;
 }
 
 void bindNumber(EventSchema& schema, std::uint64_t number, const Binding& binding)
@@ -89,6 +104,19 @@ void bindNumber(EventSchema& schema, std::uint64_t number, const Binding& bindin
 }
 
 }  // namespace
+
+const NamedBinding* genericField(PackedType& type, Bytes name, std::uint32_t valueKind, Learning learning)
+{
+    if (const NamedBinding* known = findField(type, name); known || isFull(type))
+        return known;
+    beginToLearn(learning);
+    bindField(type, name,
+              valueKind == GenericValueField::text       ? "text"
+              : valueKind == GenericValueField::withSign ? "s64"
+                                                         : "u64",
+              false);
+    return &type.fields.back();
+}
 
 // Numbers that a descriptor gives hold only within its sequence.
 std::uint64_t Catalog::keyOf(std::uint32_t sequence, std::uint32_t number)
@@ -106,11 +134,12 @@ PackedType& Catalog::typeNamed(std::string_view system, std::string_view name)
     return *type;
 }
 
-void Catalog::learnEvent(std::uint32_t sequence, std::uint32_t number)
+EventSchema& Catalog::newSchema(std::uint32_t sequence, std::uint32_t number)
 {
-    schemas_.try_emplace(keyOf(sequence, number));
+    EventSchema& schema = schemas_[keyOf(sequence, number)];
     if (schemas_.size() > limits::eventTypes)
         throw Malformed(fmt::format("it has more than the limit of {} event types", limits::eventTypes));
+    return schema;
 }
 
 void Catalog::learnDescriptor(std::uint32_t sequence, Bytes descriptor)
@@ -120,7 +149,6 @@ void Catalog::learnDescriptor(std::uint32_t sequence, Bytes descriptor)
     const Message outer(descriptor);
     const Bytes message = outer[DescriptorField::message].bytes;
     const auto number = static_cast<std::uint32_t>(outer[DescriptorField::number].number);
-    learnEvent(sequence, number);
     PackedType& type =
         typeNamed(outer[DescriptorField::system].bytes, Message(message)[DescribedMessageField::name].bytes);
     EventSchema schema{&type};
@@ -130,26 +158,38 @@ void Catalog::learnDescriptor(std::uint32_t sequence, Bytes descriptor)
             bindNumber(schema, field[DescribedValueField::number].number,
                        bindField(type, field[DescribedValueField::name].bytes, wireType->second, false));
     });
-    schemas_[keyOf(sequence, number)] = std::move(schema);
+    newSchema(sequence, number) = std::move(schema);
 }
 
-void Catalog::learnGenericEvent(Bytes event)
+const EventSchema& Catalog::schema(std::uint32_t sequence, std::uint32_t number, Learning learning)
 {
-    const Bytes name = Message(event)[GenericField::name].bytes;
-    auto type = generic_.find(name);
-    if (type == generic_.end())
-        type = generic_.emplace(name, &typeNamed(systemOf(name), name)).first;
-    forEachOf(event, GenericField::values, [&](Bytes bytes) {
-        const GenericValue generic(bytes);
-        const std::uint32_t id = generic.value.id;
-        if (id != 0) {
-            bindField(*type->second, generic.name,
-                      id == GenericValueField::text       ? "text"
-                      : id == GenericValueField::withSign ? "s64"
-                                                          : "u64",
-                      false);
-        }
-    });
+    if (const auto known = schemas_.find(keyOf(sequence, number)); known != schemas_.end())
+        return known->second;
+    beginToLearn(learning);
+
+    std::string_view line = tableLine(number);
+    const bool isKnown = !line.empty();
+    const std::string_view system = scan::takeToken(line);
+    PackedType& type =
+        isKnown ? typeNamed(system, scan::takeToken(line)) : typeNamed("unknown", fmt::format("id_{}", number));
+    EventSchema schema{.type = &type, .isKnown = isKnown};
+    while (!line.empty()) {
+        std::string_view field = scan::takeToken(line);
+        const std::uint64_t fieldNumber = scan::toNumber(scan::takeUntil(field, ':')).value();
+        const std::string_view name = scan::takeUntil(field, ':');
+        bindNumber(schema, fieldNumber, bindField(type, name, field, true));
+    }
+    if (number == wakingEvent)
+        bindNumber(schema, WakingField::flags, bindField(type, "common_flags", "u32", true));
+    return newSchema(sequence, number) = std::move(schema);
+}
+
+PackedType& Catalog::genericType(Bytes name, Learning learning)
+{
+    if (const auto known = generic_.find(name); known != generic_.end())
+        return *known->second;
+    beginToLearn(learning);
+    return *generic_.emplace(name, &typeNamed(systemOf(name), name)).first->second;
 }
 
 void Catalog::switchOn(Bytes event)
@@ -161,48 +201,6 @@ void Catalog::switchOn(Bytes event)
         generic->second->switchedOn = true;
     else if (!system.empty())
         typeNamed(system, name).switchedOn = true;
-}
-
-void Catalog::finishLearning()
-{
-    for (auto& [key, schema] : schemas_) {
-        if (schema.type)
-            continue;
-        const auto number = static_cast<std::uint32_t>(key);
-        std::string_view line = tableLine(number);
-        schema.isKnown = !line.empty();
-        const std::string_view system = scan::takeToken(line);
-        PackedType& type = schema.isKnown ? typeNamed(system, scan::takeToken(line))
-                                          : typeNamed("unknown", fmt::format("id_{}", number));
-        schema.type = &type;
-        while (!line.empty()) {
-            std::string_view field = scan::takeToken(line);
-            const std::uint64_t fieldNumber = scan::toNumber(scan::takeUntil(field, ':')).value();
-            const std::string_view name = scan::takeUntil(field, ':');
-            bindNumber(schema, fieldNumber, bindField(type, name, field, true));
-        }
-        if (number == wakingEvent)
-            bindNumber(schema, WakingField::flags, bindField(type, "common_flags", "u32", true));
-    }
-    for (PackedType& type : types_)
-        type.naming = namingFieldsOf(type.layout.format());
-}
-
-// What was learnt is missing only if the file has changed since.
-const EventSchema& Catalog::schema(std::uint32_t sequence, std::uint32_t number) const
-{
-    const auto found = schemas_.find(keyOf(sequence, number));
-    if (found == schemas_.end())
-        throw Malformed("an event is of no known type");
-    return found->second;
-}
-
-const PackedType& Catalog::genericType(Bytes name) const
-{
-    const auto found = generic_.find(name);
-    if (found == generic_.end())
-        throw Malformed("an event is of no known type");
-    return *found->second;
 }
 
 }  // namespace tracelane::perfetto

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/readers/common/learning.h"
 #include "core/readers/common/payload_layout.h"
 #include "core/readers/common/task_names.h"
 
@@ -22,11 +23,16 @@ struct Binding {
     PackedSlot symbolName;
 };
 
+struct NamedBinding {
+    std::string name;
+    Binding binding;
+};
+
 struct PackedType {
     PayloadLayout layout;
     TypeId id = 0;
     std::vector<NamingFields> naming;
-    std::map<std::string, Binding, std::less<>> byName;
+    std::vector<NamedBinding> fields;
     bool switchedOn = false;
 };
 
@@ -37,26 +43,29 @@ struct EventSchema {
     bool isKnown = true;
 };
 
+// The type's field of this name, which it gains if it lacks it and has room. `valueKind` is a GenericValueField.
+const NamedBinding* genericField(PackedType& type, Bytes name, std::uint32_t valueKind, Learning learning);
+
 // The event types of one trace: from Perfetto's own table, from descriptors in the trace, or from generic events.
-// It learns on one thread; then any thread may look things up.
 class Catalog {
 public:
     explicit Catalog(TraceBuilder& builder) : builder_(builder) {}
 
-    void learnEvent(std::uint32_t sequence, std::uint32_t number);
+    // Call for all descriptors before any event is read, since they may follow their events.
     void learnDescriptor(std::uint32_t sequence, Bytes descriptor);
-    void learnGenericEvent(Bytes event);
-    void switchOn(Bytes event);  // As a config names it. Call when all generic events are known.
 
-    // Call when all descriptors are known, since they may follow their events.
-    void finishLearning();
+    // These add what they do not find.
+    const EventSchema& schema(std::uint32_t sequence, std::uint32_t number, Learning learning);
+    PackedType& genericType(Bytes name, Learning learning);
 
-    [[nodiscard]] const EventSchema& schema(std::uint32_t sequence, std::uint32_t number) const;
-    [[nodiscard]] const PackedType& genericType(Bytes name) const;
+    // As a config names it. Call when all events are read.
+    void switchOn(Bytes event);
+
     [[nodiscard]] const std::deque<PackedType>& types() const { return types_; }
 
 private:
     [[nodiscard]] static std::uint64_t keyOf(std::uint32_t sequence, std::uint32_t number);
+    EventSchema& newSchema(std::uint32_t sequence, std::uint32_t number);
     PackedType& typeNamed(std::string_view system, std::string_view name);
 
     TraceBuilder& builder_;

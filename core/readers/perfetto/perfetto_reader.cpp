@@ -22,10 +22,11 @@ public:
     StoragePtr read()
     {
         const std::vector<std::size_t> starts = taskStarts();
-        parallelFor(starts.size() - 1, input_.job, [&](std::size_t task) {
-            input_.job.report("Reading", static_cast<double>(task) / static_cast<double>(starts.size()));
-            readBundles(starts[task], starts[task + 1]);
+        readAndLearn(starts.size() - 1, input_.job, [&](std::size_t task, Learning learning) {
+            return [this, tally = readBundles(starts[task], starts[task + 1], learning)] { tally_.merge(tally); };
         });
+        for (const Bytes event : survey_.switchedOnEvents)
+            catalog_.switchOn(event);
         for (const PackedType& type : catalog_.types()) {
             const FieldUse use = type.id < tally_.uses.size() ? tally_.uses[type.id] : FieldUse();
             EventType defined = type.layout.eventType(use);
@@ -48,9 +49,10 @@ public:
     }
 
 private:
+    static constexpr std::size_t taskBytes = std::size_t{1} << 20;
+
     [[nodiscard]] std::vector<std::size_t> taskStarts() const
     {
-        constexpr std::size_t taskBytes = std::size_t{1} << 20;
         std::vector<std::size_t> starts{0};
         std::size_t bytes = 0;
         for (std::size_t end = 1; end <= survey_.bundles.size(); ++end) {
@@ -63,9 +65,10 @@ private:
         return starts;
     }
 
-    void readBundles(std::size_t first, std::size_t last)
+    BundleTally readBundles(std::size_t first, std::size_t last, Learning learning)
     {
-        BundleReader reader(catalog_, survey_.clockOffset, builder_.threads());
+        BundleReader reader(catalog_, learning, survey_.clockOffset, builder_.threads());
+        reader.batch.reserve(taskBytes, taskBytes / 32);
         std::vector<EventRecord>& events = reader.batch.events;
         for (std::size_t index = first; index < last; ++index) {
             const std::size_t start = events.size();
@@ -79,13 +82,7 @@ private:
         }
         reader.batch.writeTo(spool_);
         builder_.addEvents(first, events);
-
-        const std::scoped_lock lock(tallyMutex_);
-        tally_.damagedEvents += reader.tally.damagedEvents;
-        tally_.unknownEvents += reader.tally.unknownEvents;
-        tally_.unknownFields += reader.tally.unknownFields;
-        shortenedValues_ += reader.batch.shortenedValues;
-        mergeUses(tally_.uses, reader.tally.uses);
+        return std::move(reader.tally);
     }
 
     // A gap ends at the first event after it.
@@ -135,7 +132,7 @@ private:
                       "Shown without name or fields: {} of a kind that is newer than this release of Tracelane.");
         reportCounted(builder_, "unknown_fields", tally_.unknownFields, "value",
                       "Not shown: {} of fields that are newer than this release of Tracelane.", Severity::Note);
-        reportUnpackedValues(builder_, shortenedValues_);
+        reportUnpackedValues(builder_, tally_.shortenedValues);
         if (builder_.eventCount() == 0) {
             builder_.addProblem({"no_ftrace", Severity::Warning, 1,
                                  "The trace holds no ftrace events. Record with the data source linux.ftrace."});
@@ -149,9 +146,7 @@ private:
     Survey survey_;
     Spool spool_;
     std::vector<std::optional<TimeNs>> firstTimes_;  // By bundle.
-    std::mutex tallyMutex_;
     BundleTally tally_;
-    std::uint64_t shortenedValues_ = 0;
 };
 
 }  // namespace

@@ -81,9 +81,7 @@ public:
 
     void finish()
     {
-        for (const Bytes event : session_.switchedOnEvents())
-            catalog_.switchOn(event);
-        catalog_.finishLearning();
+        result.switchedOnEvents = session_.switchedOnEvents();
         builder_.threads().rename(0, {}, "swapper");
         builder_.addUnplacedLoss(session_.lostInKernel());
         if (session_.lostStart)
@@ -164,7 +162,25 @@ private:
 
     void readBundle(Bytes bytes, std::uint32_t sequenceId, Sequence& sequence)
     {
-        const Message fields(bytes);
+        Message fields;
+        std::optional<RunningTask> last;
+        forEachField(bytes, [&](const WireField& field) {
+            if (field.id == BundleField::event) [[likely]] {
+                // Each event's place depends on the one before, so the processor cannot fetch ahead by itself.
+                __builtin_prefetch(field.bytes.data() + 2048);
+                __builtin_prefetch(field.bytes.data() + 2048 + 64);
+            } else if (field.id == BundleField::descriptor) {
+                catalog_.learnDescriptor(sequenceId, field.bytes);
+            } else if (field.id == BundleField::error) {
+                ++recorderErrors_;
+            } else if (field.id == BundleField::compactSched) {
+                for (CompactSched compact(field.bytes); const auto change = compact.takeSwitch();)
+                    last = change->next;
+            } else {
+                fields.keep(field);
+            }
+        });
+
         Bundle bundle{.bytes = bytes,
                       .cpu = toCpuId(fields[BundleField::cpu].number),
                       .sequence = sequenceId,
@@ -174,41 +190,10 @@ private:
         sequence.hasDropped = followsGap_ = false;
         if (const auto running = sequence.running.extract(bundle.cpu); running && !bundle.followsLoss)
             bundle.running = running.mapped();
-        std::optional<RunningTask> last = bundle.running;
-
-        forEachField(bytes, [&](const WireField& field) {
-            if (field.id == BundleField::event) {
-                learnFrom(field.bytes, sequenceId);
-            } else if (field.id == BundleField::descriptor) {
-                catalog_.learnDescriptor(sequenceId, field.bytes);
-            } else if (field.id == BundleField::error) {
-                ++recorderErrors_;
-            } else if (field.id == BundleField::compactSched) {
-                CompactSched compact(field.bytes);
-                if (compact.takeWaking())
-                    catalog_.learnEvent(sequenceId, wakingEvent);
-                while (const auto change = compact.takeSwitch())
-                    last = change->next;
-                if (last)
-                    catalog_.learnEvent(sequenceId, switchEvent);
-            }
-        });
-        if (last)
-            sequence.running[bundle.cpu] = *last;
+        if (last || bundle.running)
+            sequence.running[bundle.cpu] = last ? *last : *bundle.running;
         readBundleClock(fields);
         result.bundles.push_back(std::move(bundle));
-    }
-
-    void learnFrom(Bytes bytes, std::uint32_t sequenceId)
-    {
-        try {
-            const EventEnvelope event(bytes);
-            if (event.number == genericEvent)
-                catalog_.learnGenericEvent(event.body);
-            else if (event.number != 0)
-                catalog_.learnEvent(sequenceId, event.number);
-        } catch (const protozero::exception&) {  // NOLINT(bugprone-empty-catch): counted when the bundle is read.
-        }
     }
 
     // One offset serves the whole trace, so that no two events change places.

@@ -10,11 +10,12 @@ namespace tracelane::perfetto {
 struct Survey {
     std::vector<Bundle> bundles;
     std::map<std::int32_t, Bytes> listedNames;  // By tid, from process trees.
-    std::uint64_t clockOffset = 0;              // From ftrace's clock to the boot clock.
+    std::vector<Bytes> switchedOnEvents;
+    std::uint64_t clockOffset = 0;  // From ftrace's clock to the boot clock.
     std::uint64_t damagedPackets = 0;
 };
 
-// Teaches the catalog, and gives the builder all but the events: processes, facts, losses by count, what is not shown.
+// Gives the catalog its descriptors, and the builder all but the events: processes, facts, losses, what is not shown.
 [[nodiscard]] Survey surveyPackets(const PlainPackets& packets, Catalog& catalog, TraceBuilder& builder,
                                    const Job& job);
 

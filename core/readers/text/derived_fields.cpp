@@ -8,13 +8,6 @@
 namespace tracelane {
 namespace {
 
-const PackedValue* valueIn(const LineValues& line, PackedSlot slot)
-{
-    const auto found =
-        std::ranges::find(line.values, slot.index, [](const PackedValue& value) { return value.slot.index; });
-    return found == line.values.end() ? nullptr : &*found;
-}
-
 // The constants that go with this one, as a `print fmt` would use them.
 print::KernelConstants constantsAround(std::string_view names)
 {
@@ -46,14 +39,14 @@ Derivation deriveScsiFields(PayloadLayout& layout)
     const PackedSlot length = layout.add({.name = "cmd_len", .size = 4});
     const PackedSlot result = layout.add({.name = "result", .size = 4, .isSigned = true});
     return [=](LineValues& line) {
-        if (const PackedValue* printed = valueIn(line, command); printed && !printed->bytes.empty()) {
+        if (const PackedValue* printed = line.values.find(command); printed && !printed->bytes.empty()) {
             const Bytes bytes = printed->bytes;
-            line.values.push_back({opcode, loadUnchecked<std::uint8_t>(bytes.data())});
-            line.values.push_back({length, bytes.size()});
+            line.values.set(opcode, loadUnchecked<std::uint8_t>(bytes.data()));
+            line.values.set(length, bytes.size());
         }
-        if (const PackedValue* printed = valueIn(line, resultText)) {
+        if (const PackedValue* printed = line.values.find(resultText)) {
             if (const auto value = toScsiResult(printed->bytes))
-                line.values.push_back({result, *value});
+                line.values.set(result, *value);
         }
     };
 }
@@ -71,23 +64,23 @@ Derivation deriveNvmeFields(PayloadLayout& layout)
     const PackedSlot opcodeText = layout.find("opcode_text").value();
     const PackedSlot opcode = layout.add({.name = "opcode", .size = 1});
     return [=](LineValues& line) {
-        const Bytes name = valueIn(line, opcodeText)->bytes;
+        const Bytes name = line.values.find(opcodeText)->bytes;
         const auto number = toInteger(name);
         if (const auto value = number ? std::optional(number->bits) : constants.find(name))
-            line.values.push_back({opcode, *value});
+            line.values.set(opcode, *value);
 
         const std::span<char> bytes = line.room.first(commandBytes);
         std::ranges::fill(bytes, '\0');
         bool hasPieces = false;
         for (const auto& [offset, slot] : pieces) {
-            if (const PackedValue* piece = valueIn(line, slot)) {
+            if (const PackedValue* piece = line.values.find(slot)) {
                 std::memcpy(bytes.data() + offset, &piece->number, slot.numberSize);
                 hasPieces = true;
             }
         }
         line.room = line.room.subspan(commandBytes);
         if (hasPieces)
-            line.values.push_back({words, 0, {bytes.data(), bytes.size()}});
+            line.values.set(words, 0, {bytes.data(), bytes.size()});
     };
 }
 
@@ -97,7 +90,7 @@ Derivation derivePageIndex(PayloadLayout& layout)
     constexpr int pageBits = 12;
     const PackedSlot offset = layout.find("ofs").value();
     const PackedSlot index = layout.add({.name = "index", .size = 8});
-    return [=](LineValues& line) { line.values.push_back({index, valueIn(line, offset)->number >> pageBits}); };
+    return [=](LineValues& line) { line.values.set(index, line.values.find(offset)->number >> pageBits); };
 }
 
 }  // namespace

@@ -335,9 +335,11 @@ std::size_t findJoinedEvent(const Heading& heading)
 Bytes takeTraceLine(Bytes& text)
 {
     Bytes line = scan::trimRight(scan::takeUntil(text, '\n'));
-    for (const Bytes escape : {Bytes(R"(\n\)"), Bytes(R"(\n";)")}) {
-        if (line.ends_with(escape.back()) && line.ends_with(escape))
-            return scan::trimRight(line.substr(0, line.size() - escape.size()));
+    if (line.ends_with('\\') || line.ends_with(';')) [[unlikely]] {
+        for (const Bytes escape : {Bytes(R"(\n\)"), Bytes(R"(\n";)")}) {
+            if (line.ends_with(escape))
+                return scan::trimRight(line.substr(0, line.size() - escape.size()));
+        }
     }
     // Files that were joined have a byte-order mark in the middle too.
     scan::takePrefix(line, "\xef\xbb\xbf");

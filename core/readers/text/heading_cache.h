@@ -2,6 +2,7 @@
 
 #include "core/readers/common/line_parsing.h"
 #include "core/readers/text/heading.h"
+#include "core/readers/text/word_at_a_time.h"
 
 #include <vector>
 
@@ -49,15 +50,15 @@ private:
         const Entry& entry = entryFor(start);
         if (!scan::isSame(entry.start, start))
             return false;
-        TimeNs fraction = 0;
-        for (std::size_t at = startSize_; at < colon; ++at) {
-            if (!scan::isDigit(line[at]))
-                return false;
-            fraction = fraction * 10 + (line[at] - '0');
-        }
+        // Six decimals and the ": " after them fill one word.
+        const DigitWord lastSix(line.data() + colon - 6);
+        const DigitWord first(line.data() + startSize_);
+        if (lastSix.leadingDigits() != 6 || first.leadingDigits() < 6)
+            return false;
+        const std::uint64_t nanoseconds = first.number(6) * 1000 + (decimals_ == 6 ? 0 : lastSix.number(6) % 1000);
         heading = entry.heading;
-        heading.time += fraction * nsPerUnit_;
-        heading.rest = scan::trimLeft(line.substr(colon + 2));
+        heading.time += static_cast<TimeNs>(nanoseconds);
+        heading.rest = scan::trimLeft({line.data() + colon + 2, line.size() - colon - 2});
         return true;
     }
 
@@ -72,15 +73,13 @@ private:
             return;
         startSize_ = start.size();
         decimals_ = decimals;
-        nsPerUnit_ = decimals == 6 ? 1000 : 1;
         Entry& entry = entryFor(start) = {start, heading};
         entry.heading.time -= heading.time % second;
     }
 
     std::vector<Entry> entries_ = std::vector<Entry>(std::size_t{1} << slotBits);
-    std::size_t startSize_ = 0;  // Of the last line that was parsed in full, as are the two below.
+    std::size_t startSize_ = 0;  // Of the last line that was parsed in full, as is the one below.
     std::size_t decimals_ = 0;
-    TimeNs nsPerUnit_ = 0;
 };
 
 }  // namespace tracelane

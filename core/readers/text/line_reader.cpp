@@ -11,32 +11,6 @@
 
 namespace tracelane {
 
-namespace {
-
-// Zeros are where a power cut left a block unwritten. Takes the lines before the next such hole, and leaves the text
-// at the first whole line after it.
-Bytes takeUpToHole(Bytes& text, LineFindings& findings)
-{
-    constexpr Bytes zeros("\0\0\0\0\0\0\0\0", 8);
-    const std::size_t start = text.find(zeros);
-    if (start == Bytes::npos)
-        return std::exchange(text, {});
-    const Bytes before = text.substr(0, text.rfind('\n', start) + 1);
-    const std::size_t end = std::min(text.find_first_not_of('\0', start), text.size());
-    findings.holes.add(text.substr(start));
-    findings.holeBytes += end - start;
-    text.remove_prefix(end);
-
-    // A line whose padding is there has all of its thread's name. Any other lacks its start.
-    const std::size_t lineEnd = std::min(text.find_first_of(Bytes("\n\0", 2)), text.size());
-    Heading heading;
-    if (!text.starts_with("  ") || !parseHeading(text.substr(0, lineEnd), heading) || heading.comm.empty())
-        text.remove_prefix(lineEnd);
-    return before;
-}
-
-}  // namespace
-
 LineReader::LineReader(Bytes text, LineTypes& types, ThreadRegistry& threads, Learning learning)
     : text_(text), types_(types), threads_(threads), names_(threads), knownThreads_(1024)
 {
@@ -47,26 +21,30 @@ void LineReader::read(Bytes piece, bool mayBeCut)
 {
     constexpr std::size_t shortLineBytes = 80;
     batch.reserve(piece.size(), piece.size() / shortLineBytes);
-    while (!piece.empty()) {
-        const std::uint64_t holesBefore = findings.holes.count;
-        const Bytes lines = takeUpToHole(piece, findings);
-        const bool endsAtHole = findings.holes.count != holesBefore;
-        readLines(lines, mayBeCut && !endsAtHole);
-        if (endsAtHole)
-            findings.losses.emplace_back();
+    const char* const cutLine = piece.data() + (mayBeCut ? piece.rfind('\n') + 1 : piece.size());
+    for (HoleFinder holes(piece); !piece.empty();) {
+        readUpToHole(piece, cutLine, holes);
+        if (!piece.empty())
+            piece = afterHoles(piece, findings);
     }
     findings.droppedValues = scratch_.droppedValues + batch.shortenedValues;
     findings.mendedDevices = scratch_.mendedDevices;
 }
 
-void LineReader::readLines(Bytes lines, bool mayBeCut)
+void LineReader::readUpToHole(Bytes& text, const char* cutLine, HoleFinder& holes)
 {
-    const char* const cutLine = mayBeCut ? lines.data() + (lines.rfind('\n') + 1) : lines.data() + lines.size();
-
     std::array<OpenEvent, 2> events;
     OpenEvent* open = nullptr;
-    for (Bytes joined; !lines.empty() || !joined.empty();) {
-        const Bytes line = joined.empty() ? takeTraceLine(lines) : std::exchange(joined, {});
+    for (Bytes joined; !text.empty() || !joined.empty();) {
+        Bytes line = std::exchange(joined, {});
+        if (line.empty()) {
+            const char* const start = text.data();
+            line = takeTraceLine(text);
+            if (holes.isIn({start, text.data()})) [[unlikely]] {
+                text = {start, text.data() + text.size()};
+                break;
+            }
+        }
         OpenEvent& next = events[open == events.data() ? 1 : 0];
         if (line.size() >= limits::lineBytes) {
             findings.notUnderstood.add(line);
@@ -158,13 +136,14 @@ void LineReader::pack(const OpenEvent& event, bool mayBeCut)
     }
     if (mayBeCut && (named.text.empty() || named.event == unnamedEvent))
         return;
-    LineType& type = typeOf(named.event);
+    LineType& type =
+        knownTypes_.get(named.event, [&]() -> LineType& { return types_.get(named.event, scratch_.learning); });
     if (findings.uses.size() <= type.id())
         findings.uses.resize(type.id() + 1U);
     FieldUse& use = findings.uses[type.id()];
 
     scratch_.reset(named.text.size());
-    const LineType::Fit fit = type.parse(named.text, scratch_, use);
+    const LineType::Fit fit = type.parse(padded(named.text), scratch_, use);
     if (mayBeCut && fit != LineType::Fit::Understood)
         return;
     if (fit == LineType::Fit::UnknownWording)
@@ -188,8 +167,14 @@ void LineReader::pack(const OpenEvent& event, bool mayBeCut)
     const std::span<char> payload = batch.add(record, type.layout(), scratch_.values, use);
     const std::uint64_t reference = referenceTo(named.text, text_);
     std::memcpy(payload.data() + LineType::referenceOffset, &reference, sizeof reference);
-    for (std::size_t at = 0; at < heading.flags.size(); ++at)
-        payload[LineType::flagsOffset + at] = heading.flags[at];
+    // There are no flags, or 4 to 8, which two loads cover.
+    static_assert(LineType::flagsSize == sizeof(std::uint64_t));
+    std::uint64_t flags = 0;
+    if (const std::size_t size = heading.flags.size(); size >= 4) {
+        flags = loadUnchecked<std::uint32_t>(heading.flags.data()) |
+                std::uint64_t{loadUnchecked<std::uint32_t>(heading.flags.data() + size - 4)} << 8 * (size - 4);
+    }
+    std::memcpy(payload.data() + LineType::flagsOffset, &flags, sizeof flags);
     if (!type.namingFields().empty())
         names_.observe(type.namingFields(), {payload.data(), payload.size()}, heading.time);
 }
@@ -206,6 +191,15 @@ void LineReader::addContinuations(const OpenEvent& event, LineType& type, FieldU
         type.addPair({"more_lines", joinedLines_}, scratch_, use);
 }
 
+// Only the last line of the text lacks bytes after it.
+Bytes LineReader::padded(Bytes part)
+{
+    if (static_cast<std::size_t>(text_.data() + text_.size() - part.data()) >= part.size() + textPadding) [[likely]]
+        return part;
+    paddedCopy_.assign(part).append(textPadding, '\0');
+    return {paddedCopy_.data(), part.size()};
+}
+
 ThreadId LineReader::threadOf(const Heading& heading)
 {
     KnownThread& known = knownThreads_[static_cast<std::uint32_t>(heading.tid) % 1024];
@@ -215,18 +209,6 @@ ThreadId LineReader::threadOf(const Heading& heading)
         known = {true, heading.tid, heading.pid, heading.comm, threads_.intern(heading.pid, heading.tid, name)};
     }
     return known.id;
-}
-
-LineType& LineReader::typeOf(Bytes name)
-{
-    const auto byte = [&](std::size_t at) { return static_cast<std::size_t>(static_cast<unsigned char>(name[at])); };
-    const std::size_t hash = name.size() * 37 + byte(name.size() - 1) * 7 + byte(name.size() / 2);
-    KnownType& known = knownTypes_[hash % knownTypes_.size()];
-    if (!scan::isSame(known.name, name)) {
-        known.type = &types_.get(name, scratch_.learning);
-        known.name = name;
-    }
-    return *known.type;
 }
 
 }  // namespace tracelane

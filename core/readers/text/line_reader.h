@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/readers/common/name_cache.h"
 #include "core/readers/text/heading_cache.h"
+#include "core/readers/text/holes.h"
 #include "core/readers/text/line_findings.h"
 #include "core/readers/text/line_types.h"
-
-#include <array>
 
 namespace tracelane {
 
@@ -14,7 +14,7 @@ public:
     // `text` is what references count from.
     LineReader(Bytes text, LineTypes& types, ThreadRegistry& threads, Learning learning);
 
-    // With `mayBeCut`, a last line without a line end is kept only if it looks whole. Throws NewName.
+    // With `mayBeCut`, a last line without a line end is kept only if it looks whole.
     void read(Bytes piece, bool mayBeCut);
 
     PayloadBatch batch;
@@ -38,18 +38,13 @@ private:
         ThreadId id = 0;
     };
 
-    struct KnownType {
-        std::string name;
-        LineType* type = nullptr;
-    };
-
-    void readLines(Bytes lines, bool mayBeCut);
+    void readUpToHole(Bytes& text, const char* cutLine, HoleFinder& holes);
     void readOtherLine(Bytes line, OpenEvent* event);
     void readPerfRecord(const Heading& heading);
     void pack(const OpenEvent& event, bool mayBeCut);
     void addContinuations(const OpenEvent& event, LineType& type, FieldUse& use);
+    Bytes padded(Bytes part);
     ThreadId threadOf(const Heading& heading);
-    LineType& typeOf(Bytes name);
 
     Bytes text_;
     LineTypes& types_;
@@ -59,8 +54,9 @@ private:
     LineScratch scratch_;
     std::string madeName_;
     std::string joinedLines_;
+    std::string paddedCopy_;
     std::vector<KnownThread> knownThreads_;
-    std::array<KnownType, 256> knownTypes_;
+    NameCache<LineType> knownTypes_;
     std::size_t timedLosses_ = 0;
     std::size_t perfLinesWithoutAddress_ = 0;
     bool hasStarted_ = false;

@@ -29,14 +29,6 @@ std::optional<PrintedInteger> toFieldInteger(const Field& field, Bytes text, boo
     return takeInteger(text, isHex, value) && text.empty() ? std::optional(value) : std::nullopt;
 }
 
-FieldMask slotsOf(const PackedValues& values)
-{
-    FieldMask mask;
-    for (const PackedValue& value : values)
-        mask[value.slot.index] = true;
-    return mask;
-}
-
 }  // namespace
 
 LineType::LineType(std::string_view system, std::string_view name, TypeId id)
@@ -53,7 +45,8 @@ LineType::LineType(std::string_view system, std::string_view name, TypeId id)
         pairStyles_ = PairStyles::EveryColon;
         numbersAreHex_ = true;
     }
-    wordedFieldCount_ = layout_.format().fields.size();
+    for (std::size_t field = 0; field < layout_.format().fields.size(); ++field)
+        wordedFields_.set(field);
     namingFields_ = namingFieldsOf(layout_.format());
 }
 
@@ -79,33 +72,31 @@ LineType::Fit LineType::parse(Bytes text, LineScratch& line, FieldUse& use)
         derive_(line);
     if (text.empty() && (fits || wordings_.empty()))
         return Fit::Understood;
+    return addPairs(text, fits, isRaw, line, use);
+}
 
+LineType::Fit LineType::addPairs(Bytes text, bool fits, bool isRaw, LineScratch& line, FieldUse& use)
+{
     splitKeyValues(text, fits ? PairStyles::EveryColon : pairStyles_, line.pairs);
     // Keeps a line with very many keys from costing their square.
     const std::size_t kept = std::min(line.pairs.size(), 2 * packedFieldLimit);
     line.droppedValues += line.pairs.size() - kept;
-    FieldMask filled = slotsOf(line.values);
+    line.likelyField = 0;
     for (std::size_t at = 0; at < kept; ++at)
-        addPair(line.pairs[at], filled, line, use);
+        addPair(line.pairs[at], line, use);
+    const int count = line.values.present.count();
     if (fits || wordings_.empty())
-        return fits || !line.values.empty() || mayLackFields_ ? Fit::Understood : Fit::NoFields;
+        return fits || count != 0 || mayLackFields_ ? Fit::Understood : Fit::NoFields;
 
     // `trace-cmd report -R` prints the fields under their own names.
-    const auto isWorded = [this](const PackedValue& value) { return value.slot.index < wordedFieldCount_; };
-    const auto worded = static_cast<std::size_t>(std::ranges::count_if(line.values, isWorded));
+    const int worded = (line.values.present & wordedFields_).count();
     const bool looksRaw =
-        worded > 0 && 2 * worded >= line.values.size() && scan::contains(text, "=") && !scan::contains(text, " = ");
+        worded > 0 && 2 * worded >= count && scan::contains(text, "=") && !scan::contains(text, " = ");
     return isRaw || looksRaw ? Fit::RawFields : Fit::UnknownWording;
 }
 
-void LineType::addPair(KeyValue pair, LineScratch& line, FieldUse& use)
-{
-    FieldMask filled = slotsOf(line.values);
-    addPair(pair, filled, line, use);
-}
-
 // A key that repeats becomes KEY_2, KEY_3; a value that its field cannot hold goes to KEY_text.
-void LineType::addPair(KeyValue pair, FieldMask& filled, LineScratch& line, FieldUse& use)
+void LineType::addPair(KeyValue pair, LineScratch& line, FieldUse& use)
 {
     constexpr int mostRepeats = 16;
     const Bytes key = pair.key;
@@ -114,9 +105,9 @@ void LineType::addPair(KeyValue pair, FieldMask& filled, LineScratch& line, Fiel
         const auto slot = slotFor(pair, line);
         if (!slot)
             break;
-        const bool taken = filled[slot->index];
+        const bool taken = line.values.present.has(slot->index);
         if (!taken && convert(*slot, pair.value, line, use)) {
-            filled[slot->index] = true;
+            line.likelyField = slot->index + 1U;
             return;
         }
         otherName = taken ? fmt::format("{}_{}", key, attempt + 1) : fmt::format("{}_text", key);
@@ -127,13 +118,11 @@ void LineType::addPair(KeyValue pair, FieldMask& filled, LineScratch& line, Fiel
 
 std::optional<PackedSlot> LineType::slotFor(KeyValue pair, LineScratch& line)
 {
-    const std::size_t likely = line.values.empty() ? 0 : line.values.back().slot.index + 1U;
-    if (const auto known = layout_.find(pair.key, likely))
+    if (const auto known = layout_.find(pair.key, line.likelyField))
         return known;
     if (layout_.full())
         return std::nullopt;
-    if (line.learning == Learning::Forbidden)
-        throw NewName();
+    beginToLearn(line.learning);
 
     if (pair.key == "dev" && (isStorageSystem(layout_.format().system) || printedDevice(pair.value)))
         return layout_.add({.name = "dev", .size = sizeof(std::uint32_t), .isDevice = true});
@@ -147,7 +136,7 @@ bool LineType::convertBytes(PackedSlot slot, Bytes text, LineScratch& line)
     const Bytes bytes = takeHexBytes(text, line.room);
     if (bracketed ? text != "]" : !text.empty() || bytes.size() < 2)
         return false;
-    line.values.push_back({slot, 0, bytes});
+    line.values.set(slot, 0, bytes);
     return true;
 }
 
@@ -161,10 +150,10 @@ bool LineType::convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse&
     if (field.kind == Field::Kind::Text) {
         use.countValue(slot.index, number || isDecimal(text));
         if (!number)
-            use.notInteger[slot.index] = true;
+            use.notInteger.set(slot.index);
         else if (number->bits >> 63 != 0)
-            (number->negative ? use.negative : use.huge)[slot.index] = true;
-        line.values.push_back({slot, number ? number->bits : 0, text});
+            (number->negative ? use.negative : use.huge).set(slot.index);
+        line.values.set(slot, number ? number->bits : 0, text);
         return true;
     }
 
@@ -175,7 +164,7 @@ bool LineType::convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse&
                                         : toNamedValue(text, field.symbols);
     const bool isDisk = value && !number && field.isDevice && isStorageSystem(layout_.format().system);
     if (value)
-        line.values.push_back({slot, isDisk ? line.diskDevice(*value) : *value});
+        line.values.set(slot, isDisk ? line.diskDevice(*value) : *value);
     return value.has_value();
 }
 
@@ -184,8 +173,7 @@ InstanceId LineTypes::instance(Bytes name, Learning learning)
     const auto known = std::ranges::find(instances_, name);
     if (known != instances_.end() || instances_.size() > std::numeric_limits<InstanceId>::max())
         return known == instances_.end() ? 0 : static_cast<InstanceId>(known - instances_.begin());
-    if (learning == Learning::Forbidden)
-        throw NewName();
+    beginToLearn(learning);
     instances_.push_back(name);
     return static_cast<InstanceId>(instances_.size() - 1);
 }
@@ -194,8 +182,7 @@ LineType& LineTypes::get(Bytes event, Learning learning)
 {
     if (const auto known = byName_.find(event); known != byName_.end())
         return *known->second;
-    if (learning == Learning::Forbidden)
-        throw NewName();
+    beginToLearn(learning);
 
     const std::size_t colon = event.find(':');
     const bool namesSystem = colon != Bytes::npos && colon != 0;

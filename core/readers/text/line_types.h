@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/readers/common/learning.h"
 #include "core/readers/common/task_names.h"
 #include "core/readers/text/derived_fields.h"
 #include "core/readers/text/heading.h"
@@ -7,18 +8,13 @@
 #include "core/readers/text/wording_matcher.h"
 
 #include <deque>
-#include <exception>
 
 namespace tracelane {
-
-// Event types and their fields are learnt from the lines. So that they come out the same with any number of workers,
-// only the worker whose turn it is may add one; the others throw NewName and read their stretch again in turn.
-enum class Learning : bool { Forbidden, Allowed };
-class NewName : public std::exception {};
 
 // One worker's working space for a line.
 struct LineScratch : LineValues {
     std::vector<KeyValue> pairs;
+    std::size_t likelyField = 0;  // Of the next pair.
     Learning learning = Learning::Forbidden;
     std::uint64_t droppedValues = 0;
 };
@@ -35,7 +31,8 @@ public:
 
     LineType(std::string_view system, std::string_view name, TypeId id);
 
-    // Adds the values of the first wording that fits, then the key=value pairs of whatever is left.
+    // Adds the values of the first wording that fits, then the key=value pairs of whatever is left. The text needs
+    // textPadding.
     Fit parse(Bytes text, LineScratch& line, FieldUse& use);
     void addPair(KeyValue pair, LineScratch& line, FieldUse& use);
 
@@ -46,7 +43,7 @@ public:
     [[nodiscard]] EventType eventType(const FieldUse& use, bool withFlags) const;
 
 private:
-    void addPair(KeyValue pair, FieldMask& filled, LineScratch& line, FieldUse& use);
+    Fit addPairs(Bytes text, bool fits, bool isRaw, LineScratch& line, FieldUse& use);
     std::optional<PackedSlot> slotFor(KeyValue pair, LineScratch& line);
     static bool convertBytes(PackedSlot slot, Bytes text, LineScratch& line);
     bool convert(PackedSlot slot, Bytes text, LineScratch& line, FieldUse& use) const;
@@ -58,7 +55,7 @@ private:
     PairStyles pairStyles_ = PairStyles::Guessed;
     bool mayLackFields_ = false;
     bool numbersAreHex_ = false;
-    std::size_t wordedFieldCount_ = 0;
+    FieldMask wordedFields_;
     TypeId id_;
 };
 

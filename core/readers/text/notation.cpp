@@ -77,10 +77,22 @@ Bytes takeHexBytes(Bytes& text, std::span<char>& room)
     char* const out = room.data();
     const std::size_t most = room.size();
     std::size_t count = 0;
-    std::size_t taken = 0;
-    for (std::size_t at = 0; at + 2 <= list.size() && count < most;) {
-        const unsigned high = digitValues[static_cast<unsigned char>(list[at])];
-        const unsigned low = digitValues[static_cast<unsigned char>(list[at + 1])];
+    std::size_t at = 0;
+    const auto digitAt = [&](std::size_t place) -> unsigned {
+        return digitValues[static_cast<unsigned char>(list[place])];
+    };
+    // All but the last, as the kernel prints them.
+    for (const std::size_t spaced = std::min(most, list.size() / 3); count < spaced; at += 3) {
+        const unsigned high = digitAt(at);
+        const unsigned low = digitAt(at + 1);
+        if ((high | low) > 15 || list[at + 2] != ' ')
+            break;
+        out[count++] = static_cast<char>(high << 4 | low);
+    }
+    std::size_t taken = at == 0 ? 0 : at - 1;
+    while (at + 2 <= list.size() && count < most) {
+        const unsigned high = digitAt(at);
+        const unsigned low = digitAt(at + 1);
         const char after = at + 2 < list.size() ? list[at + 2] : '\0';
         // The word after the list, such as CDB, can start with hex digits.
         if ((high | low) > 15 || (after != ' ' && scan::isWordCharacter(after)))

@@ -9,8 +9,6 @@
 #include "core/readers/text/printed_stacks.h"
 #include "core/trace/oddities.h"
 
-#include <shared_mutex>
-
 namespace tracelane {
 namespace {
 
@@ -35,15 +33,8 @@ public:
     StoragePtr read()
     {
         cutIntoPieces();
-        parallelInOrder(pieces_.size(), input_.job, [this](std::size_t index) -> std::function<void()> {
-            input_.job.report("Reading", static_cast<double>(index) / static_cast<double>(pieces_.size()));
-            try {
-                // The first piece is sure to bring new names.
-                if (index != 0)
-                    return [this, result = readPiece(index, Learning::Forbidden)] { takeInTurn(result); };
-            } catch (const NewName&) {  // NOLINT(bugprone-empty-catch): it is read again in its turn.
-            }
-            return [this, index] { takeInTurn(readPiece(index, Learning::Allowed)); };
+        readAndLearn(pieces_.size(), input_.job, [this](std::size_t index, Learning learning) {
+            return [this, result = readPiece(index, learning)] { takeInTurn(result); };
         });
 
         for (const LineType& type : types_.all())
@@ -85,14 +76,7 @@ private:
     PieceResult readPiece(std::size_t index, Learning learning)
     {
         LineReader reader(text_.storage->bytes(), types_, builder_.threads(), learning);
-        const bool mayBeCut = lacksLineEnd_ && index + 1 == pieces_.size();
-        if (learning == Learning::Allowed) {
-            const std::scoped_lock lock(typesMutex_);
-            reader.read(pieces_[index], mayBeCut);
-        } else {
-            const std::shared_lock lock(typesMutex_);
-            reader.read(pieces_[index], mayBeCut);
-        }
+        reader.read(pieces_[index], lacksLineEnd_ && index + 1 == pieces_.size());
         PieceResult result{std::move(reader.findings)};
         std::vector<EventRecord>& events = reader.batch.events;
         if (!events.empty())
@@ -231,7 +215,6 @@ private:
     TraceText text_;
     std::vector<Bytes> pieces_;
     bool lacksLineEnd_ = false;
-    std::shared_mutex typesMutex_;
     LineTypes types_;
     Spool spool_;
     LineFindings found_;

@@ -23,15 +23,14 @@ std::size_t taskNameLength(Bytes text)
     return Bytes::npos;
 }
 
-// As find, for a part that is a few bytes in.
-std::size_t findNearby(Bytes text, Bytes part)
+// Lends a copy of the text, so that the caller's own can stay in registers.
+template <typename Take>
+[[gnu::always_inline]] inline bool takeAside(Bytes& text, Take take)
 {
-    const char first = part.front();
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        if (text[at] == first && scan::startsWith({text.data() + at, text.size() - at}, part))
-            return at;
-    }
-    return Bytes::npos;
+    Bytes copy = text;
+    const bool isTaken = take(copy);
+    text = copy;
+    return isTaken;
 }
 
 }  // namespace
@@ -51,7 +50,7 @@ WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
     for (std::size_t at = 0; at < parts.size(); ++at) {
         const WordingPart& part = parts[at];
         Step& step = steps_[at];
-        step.literal = part.literal;
+        step.literal = Literal(part.literal);
         step.notation = part.notation;
         step.elementSize = part.field.elementSize;
         step.names = part.field.symbols;
@@ -59,12 +58,13 @@ WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
         step.isDisk = isStorageSystem(layout.format().system);
         if (step.keepsValue)
             step.slot = findOrAddField(layout, part.field);
+        step.largest = step.slot.numberSize < 8 ? (std::uint64_t{1} << 8 * step.slot.numberSize) - 1 : UINT64_MAX;
         if (!part.fallbackName.empty())
             step.fallback = findOrAddField(layout, {.name = part.fallbackName, .kind = Field::Kind::Text});
         if (at + 1 < parts.size()) {
-            step.terminator = parts[at + 1].literal;
+            step.terminator = Literal(parts[at + 1].literal);
             // So that the name in a closing "[{comm}]" can hold a bracket.
-            step.endsAtLastTerminator = at + 2 == parts.size() && step.terminator == "]";
+            step.endsAtLastTerminator = at + 2 == parts.size() && step.terminator.text() == "]";
         }
         if (part.startsOptional)
             optionalStart = at;
@@ -73,18 +73,17 @@ WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
     }
 }
 
-// Flattened: a step is a few instructions, fewer than a call to it.
-[[gnu::flatten]] bool WordingMatcher::match(Bytes& text, LineValues& line) const
+bool WordingMatcher::match(Bytes& text, LineValues& line) const
 {
     struct Checkpoint {
         Bytes rest;
-        std::size_t valueCount = 0;
+        FieldMask present;
     };
     Bytes rest = text;
-    const auto save = [&] { return Checkpoint{rest, line.values.size()}; };
+    const auto save = [&] { return Checkpoint{rest, line.values.present}; };
     const auto restore = [&](const Checkpoint& checkpoint) {
         rest = checkpoint.rest;
-        line.values.resize(checkpoint.valueCount);
+        line.values.present = checkpoint.present;
     };
 
     const Checkpoint start = save();
@@ -109,50 +108,88 @@ WordingMatcher::WordingMatcher(std::string_view wording, PayloadLayout& layout)
     return true;
 }
 
-inline bool WordingMatcher::matchStep(const Step& step, Bytes& text, LineValues& line)
+// Most values are short decimal numbers and plain texts, which take fewer instructions than a call.
+[[gnu::always_inline]] inline bool WordingMatcher::matchStep(const Step& step, Bytes& text, LineValues& line)
 {
-    if (!scan::takePrefix(text, step.literal) && !takeLoosely(text, step.literal))
+    if (step.literal.starts(text)) [[likely]]
+        text.remove_prefix(step.literal.text().size());
+    else if (!takeAside(text, [&](Bytes& rest) { return takeLoosely(rest, step.literal.text()); }))
         return false;
-    switch (step.notation) {
-    case Notation::None:
+
+    if (step.notation == Notation::Decimal) {
+        const DigitWord word(text.data());
+        const std::size_t digits = word.leadingDigits();
+        if (digits != 0 && digits < 8 && digits <= text.size() && text.data()[1] != 'x')
+            [[likely]] {  // NOLINT(readability-simplify-subscript-expr): it may be padding.
+            const std::uint64_t number = word.number(digits);
+            if (number > step.largest)
+                return false;
+            line.values.set(step.slot, number);
+            text.remove_prefix(digits);
+            return true;
+        }
+    } else if (step.notation == Notation::Text) {
+        const auto words = takeWords(step, text);
+        if (words && step.keepsValue)
+            line.values.set(step.slot, 0, *words);
+        return words.has_value();
+    } else if (step.notation == Notation::None) {
         return true;
-    case Notation::Decimal:
-    case Notation::Hex: {
+    }
+    return takeAside(text, [&](Bytes& rest) { return matchValue(step, rest, line); });
+}
+
+[[gnu::always_inline]] inline std::optional<Bytes> WordingMatcher::takeWords(const Step& step, Bytes& text)
+{
+    const std::size_t length = step.terminator.text().empty() ? text.size()
+                               : step.endsAtLastTerminator    ? text.rfind(']')
+                                                              : step.terminator.findIn(text);
+    if (length == Bytes::npos)
+        return std::nullopt;
+    const Bytes words(text.data(), length);
+    text.remove_prefix(length);
+    return words;
+}
+
+// Flattened, since an optional that is returned through memory stalls the processor.
+[[gnu::noinline, gnu::flatten]] bool WordingMatcher::matchValue(const Step& step, Bytes& text, LineValues& line)
+{
+    const Notation notation = step.notation;
+    if (notation == Notation::Decimal || notation == Notation::Hex) {
         // Qualcomm's kernels pad their numbers.
         text = scan::trimLeft(text);
         PrintedInteger value;
-        if (!takeInteger(text, step.notation == Notation::Hex, value) || !value.fits(step.slot.numberSize))
+        if (!takeInteger(text, notation == Notation::Hex, value) || !value.fits(step.slot.numberSize))
             return false;
-        line.values.emplace_back(step.slot, value.bits);
+        line.values.set(step.slot, value.bits);
         return true;
     }
-    case Notation::Device: {
-        const auto value = takeDevice(text);
-        line.values.emplace_back(step.slot, step.isDisk && value ? line.diskDevice(*value) : value.value_or(0));
-        return value.has_value();
-    }
-    case Notation::IoPriority: {
-        const auto value = takeIoPriority(text);
-        line.values.emplace_back(step.slot, value.value_or(0));
-        return value.has_value();
-    }
-    case Notation::HexBytes:
-        line.values.emplace_back(step.slot, 0U, takeHexBytes(text, line.room));
+    if (notation == Notation::Enum || notation == Notation::EnumAndWord || notation == Notation::TaskState)
+        return matchNamedValue(step, text, line);
+    if (notation == Notation::HexBytes) {
+        line.values.set(step.slot, 0, takeHexBytes(text, line.room));
         return true;
-    case Notation::HexList:
-    case Notation::Octal:
-    case Notation::Pointer:
-    case Notation::Symbol:
+    }
+    if (notation != Notation::Device && notation != Notation::IoPriority)
         return matchRareValue(step, text, line);
-    default:
-        return matchWords(step, text, line);
-    }
+    const auto value = notation == Notation::Device ? takeDevice(text) : takeIoPriority(text);
+    if (value)
+        line.values.set(step.slot, notation == Notation::Device && step.isDisk ? line.diskDevice(*value) : *value);
+    return value.has_value();
 }
 
-bool WordingMatcher::matchRareValue(const Step& step, Bytes& text, LineValues& line)
+[[gnu::noinline]] bool WordingMatcher::matchRareValue(const Step& step, Bytes& text, LineValues& line)
 {
+    if (step.notation == Notation::Task) {
+        const std::size_t length = taskNameLength(text);
+        if (length == Bytes::npos)
+            return false;
+        line.values.set(step.slot, 0, text.substr(0, length));
+        text.remove_prefix(length);
+        return true;
+    }
     text = scan::trimLeft(text);
-    PackedValue value{step.slot};
+    PackedValue value;
     if (step.notation == Notation::HexList) {
         value.bytes = takeHexList(text, step.elementSize, line.room);
     } else if (step.notation == Notation::Symbol) {
@@ -170,35 +207,27 @@ bool WordingMatcher::matchRareValue(const Step& step, Bytes& text, LineValues& l
         value.number = *number;
     }
     if (step.keepsValue)
-        line.values.push_back(value);
+        line.values.set(step.slot, value.number, value.bytes);
     return true;
 }
 
-bool WordingMatcher::matchWords(const Step& step, Bytes& text, LineValues& line)
+bool WordingMatcher::matchNamedValue(const Step& step, Bytes& text, LineValues& line)
 {
-    const std::size_t length = step.notation == Notation::Task ? taskNameLength(text)
-                               : step.terminator.empty()       ? text.size()
-                               : step.endsAtLastTerminator     ? text.rfind(step.terminator)
-                                                               : findNearby(text, step.terminator);
-    if (length == Bytes::npos)
+    const auto words = takeWords(step, text);
+    if (!words)
         return false;
-    const Bytes words = text.substr(0, length);
-    text.remove_prefix(length);
-
-    if (step.notation == Notation::Enum || step.notation == Notation::EnumAndWord) {
-        const Bytes word = scan::trimmed(words);
+    if (step.notation == Notation::TaskState) {
+        const TaskState state = toTaskState(*words, step.names);
+        line.values.set(step.slot, state.bits);
+        if (!state.complete)
+            line.values.set(step.fallback, 0, *words);
+    } else {
+        const Bytes word = scan::trimmed(*words);
         const auto value = toNamedValue(word, step.names);
         if (value)
-            line.values.push_back({step.slot, *value});
+            line.values.set(step.slot, *value);
         if (!value || step.notation == Notation::EnumAndWord)
-            line.values.push_back({step.fallback, 0, word});
-    } else if (step.notation == Notation::TaskState) {
-        const TaskState state = toTaskState(words, step.names);
-        line.values.push_back({step.slot, state.bits});
-        if (!state.complete)
-            line.values.push_back({step.fallback, 0, words});
-    } else if (step.keepsValue) {
-        line.values.emplace_back(step.slot, 0U, words);
+            line.values.set(step.fallback, 0, word);
     }
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "core/readers/common/payload_layout.h"
 #include "core/readers/common/wording.h"
+#include "core/readers/text/word_at_a_time.h"
 
 namespace tracelane {
 
@@ -30,12 +31,12 @@ class WordingMatcher {
 public:
     WordingMatcher(std::string_view wording, PayloadLayout& layout);  // Adds the fields that the layout lacks.
 
-    // If the text starts with this wording, consumes that much and adds its values.
+    // If the text starts with this wording, consumes that much and adds its values. The text needs textPadding.
     bool match(Bytes& text, LineValues& line) const;
 
 private:
     struct Step {
-        Bytes literal;
+        Literal literal;
         Notation notation = Notation::None;
         bool keepsValue = false;
         bool isDisk = false;
@@ -43,14 +44,17 @@ private:
         std::uint8_t elementSize = 1;
         PackedSlot slot;
         PackedSlot fallback;
-        Bytes terminator;               // What ends a text or a word; empty for the line's end.
+        Literal terminator;             // What ends a text or a word; empty for the line's end.
+        std::uint64_t largest = 0;      // Of the numbers that the slot holds.
         std::size_t optionalSteps = 0;  // If not 0, so many steps from this one on may be missing together.
         SymbolTable names;
     };
 
     static bool matchStep(const Step& step, Bytes& text, LineValues& line);
+    static bool matchValue(const Step& step, Bytes& text, LineValues& line);
     static bool matchRareValue(const Step& step, Bytes& text, LineValues& line);
-    static bool matchWords(const Step& step, Bytes& text, LineValues& line);
+    static bool matchNamedValue(const Step& step, Bytes& text, LineValues& line);
+    static std::optional<Bytes> takeWords(const Step& step, Bytes& text);
 
     std::vector<Step> steps_;
 };

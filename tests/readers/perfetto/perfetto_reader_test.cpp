@@ -47,6 +47,30 @@ TEST(Perfetto, ReadsEveryKindOfEventPlainOrCompressed)
     }
 }
 
+TEST(Perfetto, TypesAndFieldsThatComeLateAreTheSameAtAnyWorkerCount)
+{
+    constexpr int count = 60;
+    const std::string filler = event(0, 1, 3, nested(2, std::string(50'000, 'x')));
+    std::string file;
+    for (int at = 0; at < count; ++at) {
+        const std::string generic = nested(1, fmt::format("e{}", at / 40)) +
+                                    nested(2, nested(1, fmt::format("k{}", 9 - at / 15)) + number(4, -at)) +
+                                    nested(2, nested(1, "at") + number(5, at));
+        file += packet(bundle(0, filler + filler + event(1 + at, 1, 327, generic)));
+    }
+    for (const unsigned workers : {1U, 4U}) {
+        setWorkerCount(workers);
+        const TracePtr trace = traceOf(file);
+        setWorkerCount(0);
+        ASSERT_EQ(trace->size(), 3U * count);
+        EXPECT_EQ(fields(*trace, 2 * count + 1), "k9=-1 at=1");
+        EXPECT_EQ(fields(*trace, 2 * count + 39), "at=39 k7=-39");
+        EXPECT_EQ(fields(*trace, 2 * count + 40), "k7=-40 at=40");
+        EXPECT_EQ(fields(*trace, 2 * count + 59), "at=59 k6=-59");
+        EXPECT_THAT(problems(*trace), ElementsAre());
+    }
+}
+
 TEST(Perfetto, MovesAnotherClockToBootTime)
 {
     const TracePtr trace = traceOf(packet(bundle(0, markerAt(50) + number(5, 3) + number(6, 100) + number(7, 1100))));

@@ -196,6 +196,9 @@ TEST(Layouts, ZeroedBlocksAreLostRecords)
         EXPECT_EQ(trace->losses().size(), 1U);
     }
     EXPECT_THAT(problems(*traceOf(std::string(clean).replace(0, 4096, 4096, '\0'))), testing::Contains("damaged 4096"));
+    const std::string twoInALine =
+        std::string(clean).replace(8200, 21, std::string(10, '\0') + 'x' + std::string(10, '\0'));
+    EXPECT_THAT(problems(*traceOf(twoInALine)), testing::Contains("damaged 20"));
     EXPECT_THAT(problems(*traceOf(clean.substr(0, clean.rfind('\n', clean.size() - 2) + 1))),
                 ElementsAre("fewer_events 1"));
 }

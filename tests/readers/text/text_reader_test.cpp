@@ -105,6 +105,18 @@ TEST(Text, GivesFieldsInEachKernelsWording)
     }
 }
 
+TEST(Text, ANumberOfAnyLengthIsReadUpToTheLastByteOfTheFile)
+{
+    for (std::string digits = "9"; digits.size() < 20; digits += static_cast<char>('0' + digits.size() % 10)) {
+        const std::string line =
+            lineAt(1, "f2fs_write_end: dev = (8,0), ino = " + digits + ", pos = 0, len = 1, copied = 7");
+        const TracePtr trace = traceOf(line + line.substr(0, line.size() - 1));
+        ASSERT_EQ(trace->size(), 2U);
+        for (const EventIndex event : {0U, 1U})
+            EXPECT_THAT(fields(*trace, event), testing::EndsWith(" ino=" + digits + " pos=0 len=1 copied=7"));
+    }
+}
+
 TEST(Text, AKeyThatIsMostlyNumbersIsNumeric)
 {
     const TracePtr trace = traceOf(lineAt(1, "e: t=9.5 v=1") + lineAt(2, "e: t=10 v=a") + lineAt(3, "e: t=n/a v=b"));
