@@ -1,3 +1,4 @@
+#include "core/base/error.h"
 #include "core/document/document.h"
 #include "core/export/table_export.h"
 #include "core/readers/cache/index_cache.h"
