@@ -13,6 +13,7 @@
 #include "ui/widgets/controls.h"
 #include "ui/window/main_window.h"
 #include "ui/window/welcome_page.h"
+#include "ui/window/early_read.h"
 
 #include <QApplication>
 #include <QBuffer>
@@ -115,13 +116,14 @@ int runUnattended(MainWindow& window, const Arguments& arguments)
     return 0;
 }
 
-int run(Arguments arguments)
+int run(Arguments arguments, std::shared_ptr<ui::EarlyRead> early)
 {
     if (arguments.sample)
         arguments.file = ui::toPath(ui::samplePath());
     const bool isUnattended = !arguments.screenshot.empty();
     MainWindow window;
-    if (arguments.size || isUnattended) {
+window.adopt(std::move(early));
+if (arguments.size || isUnattended) {
         window.setWindowState(Qt::WindowNoState);
         window.resize(arguments.size.value_or(QSize(1600, 1000)));
     }
@@ -146,6 +148,8 @@ int start(int argc, char** argv)
         QLoggingCategory::setFilterRules("default.warning=false");  // The offscreen platform lists what it lacks.
     }
 
+    const bool needsOnlyItsFile = arguments->formats.empty() && arguments->kallsyms.empty();
+    auto early = needsOnlyItsFile ? ui::EarlyRead::start(arguments->file) : nullptr;
     int programOnly = 1;
     const QApplication application(programOnly, argv);
     QApplication::setOrganizationName("tracelane");
@@ -153,7 +157,7 @@ int start(int argc, char** argv)
     QApplication::setApplicationVersion(TRACELANE_VERSION);
     QApplication::setDesktopFileName("tracelane");
     QApplication::setWindowIcon(QIcon(":/icons/tracelane.png"));
-    const int status = run(*arguments);
+    const int status = run(*arguments, std::move(early));
     ui::LatestJob::shutDown();
     return status;
 }

@@ -4,6 +4,8 @@
 #include "ui/session/latest_job.h"
 #include "ui/session/settle.h"
 #include "ui/window/main_window.h"
+#include "ui/window/early_read.h"
+#include "ui/timeline/views/lane_view.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
@@ -14,6 +16,7 @@
 #include <QWheelEvent>
 #include <unistd.h>
 #include <utility>
+#include <QLabel>
 
 namespace tracelane::bench {
 namespace {
@@ -61,11 +64,13 @@ private:
 
 class WindowProbe : public QObject {
 public:
-    WindowProbe(std::filesystem::path recording, double launched)
+    WindowProbe(std::filesystem::path recording, double launched, std::shared_ptr<ui::EarlyRead> early)
         : recording_(std::move(recording)), launched_(launched),
           lanes_(*childNamed<QAbstractItemView>(window_, "lanes").viewport())
     {
-        lanes_.installEventFilter(this);
+        window_.adopt(std::move(early));
+window_.installEventFilter(this);
+lanes_.installEventFilter(this);
         window_.resize(1920, 1080);
         window_.show();
     }
@@ -75,11 +80,13 @@ public:
         window_.openFile(recording_);
         StallWatch watch;
         ui::settle();
-        printFigure("ready_seconds", nowSeconds() - launched_);
-        if (!firstEventsShown_ || !window_.session().presentation()->isComplete)
+        printFigure("everything_seconds", nowSeconds() - launched_);
+if (!firstEventsShown_ || !lanesDrawn_ || !ready_ || !window_.session().presentation()->isComplete)
             throw std::runtime_error("the recording did not open");
         printFigure("first_events_seconds", *firstEventsShown_ - launched_);
-        noteStall("load", watch.take());
+        printFigure("lanes_seconds", *lanesDrawn_ - launched_);
+printFigure("ready_seconds", *ready_ - launched_);
+noteStall("load", watch.take());
         printFigure("window_bytes", privateBytes(getpid()));
     }
 
@@ -145,14 +152,44 @@ public:
     }
 
 protected:
-    bool eventFilter(QObject* /*watched*/, QEvent* event) override
+    // Each moment is the end of the first paint that shows it.
+    bool eventFilter(QObject* watched, QEvent* event) override
     {
-        if (event->type() == QEvent::Paint && window_.session().presentation() && paints_++ == 0)
-            QMetaObject::invokeMethod(this, [this] { firstEventsShown_ = nowSeconds(); }, Qt::QueuedConnection);
+        if (watched == &lanes_ && event->type() == QEvent::Paint && window_.session().presentation() && paints_++ == 0)
+            noteAfterPaint(firstEventsShown_);
+        if (watched == &window_ && event->type() == QEvent::UpdateRequest && !ready_ && areLanesReady()) {
+            noteAfterPaint(lanesDrawn_);
+            if (areCardsFilled())
+                noteAfterPaint(ready_);
+        }
         return false;
     }
 
 private:
+    void noteAfterPaint(std::optional<double>& moment)
+    {
+        QMetaObject::invokeMethod(this, [&moment] { moment = moment.value_or(nowSeconds()); }, Qt::QueuedConnection);
+    }
+
+    // Whether the analyses' lanes are there, and every lane on screen has its summary. Only a preview lacks processes.
+    bool areLanesReady()
+    {
+        const PresentationPtr& shown = window_.session().presentation();
+        const auto isSummarised = [](const ui::LaneNode* node) { return !node->lane || node->lane->isSummarised(); };
+        return shown && !shown->processes.empty() &&
+               std::ranges::all_of(childNamed<ui::LaneView>(window_).rows().shown(), [&](const ui::LaneRow& row) {
+                   return isSummarised(row.node) && (!row.isCollapsed || std::ranges::all_of(row.node->activityLanes(), isSummarised));
+               });
+    }
+
+    // The Summary is the page in front. Its findings, and what the recording lacks, count as "everything".
+    bool areCardsFilled()
+    {
+        return std::ranges::all_of(std::array{"phasesCard", "io-by-processCard", "io-by-fileCard"}, [this](const char* name) {
+            const auto* card = window_.findChild<QWidget*>(name);
+            return card && card->isVisible() && !childNamed<QLabel>(*card, "reason").text().startsWith("Analysing");
+        });
+    }
     void noteStall(const std::string& name, double seconds)
     {
         printFigure(name + "_stall_seconds", seconds);
@@ -163,6 +200,8 @@ private:
     double launched_;
     int paints_ = 0;
     std::optional<double> firstEventsShown_;
+std::optional<double> lanesDrawn_;
+std::optional<double> ready_;
     double longestStall_ = 0;
     ui::MainWindow window_;
     QWidget& lanes_;
@@ -172,12 +211,13 @@ private:
 
 void probeWindow(const std::filesystem::path& recording, double launched)
 {
-    int argumentCount = 1;
+    auto early = ui::EarlyRead::start(recording);
+int argumentCount = 1;
     std::string name = "tracelane";
     char* arguments = name.data();
     const QApplication application(argumentCount, &arguments);
     {
-        WindowProbe probe(recording, launched);
+        WindowProbe probe(recording, launched, std::move(early));
         probe.measureLoad();
         probe.measureFrames();
         probe.measureStalls();

@@ -32,8 +32,7 @@ ExportActions::ExportActions(Shell& window, TableTabs& tables)
         connect(job, &LatestJob::failed, this,
                 [this](const QString& message) { window_.showMessage(message, Shell::Tone::Failure); });
     }
-    for (const TablePage* page : tables.pages())
-        connect(page, &TablePage::copyRequested, this, &ExportActions::copy);
+    connect(&tables, &TableTabs::copyRequested, this, &ExportActions::copy);
 }
 
 void ExportActions::ask(const std::string& tableName)

@@ -47,8 +47,8 @@ FilterBox::FilterBox(Session& session, QWidget* parent)
         else
             offerCompletions();
     });
-    connect(&session, &Session::stateChanged, this, &FilterBox::adoptState);
-    connect(&session, &Session::presentationChanged, this, &FilterBox::adoptState);
+    for (const auto signal : {&Session::stateChanged, &Session::presentationChanged, &Session::presentationExtended})
+connect(&session, signal, this, &FilterBox::adoptState);
 }
 
 void FilterBox::adoptState()

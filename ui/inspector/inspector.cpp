@@ -24,7 +24,7 @@ namespace tracelane::ui {
 Inspector::Inspector(Session& session, QWidget* parent)
     : QWidget(parent), session_(session), title_(makeLabel()), place_(makeQuietLabel()), prose_(makeLabel()),
       why_(new ExplanationView), zoom_(makeFlatButton("zoomToCurrent", tr("Zoom"))),
-      selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select time"))),
+      selectDuring_(makeFlatButton("selectDuringCurrent", tr("Select its time"))),
       selectAround_(makeFlatButton("selectAroundCurrent", tr("Select around it"))),
       tree_(new NodeTree(tr("Fields"), {tr("Field"), tr("Value"), tr("Hex"), tr("Type")})), scrolling_(new QScrollArea),
       bytes_(new HexView), job_(new LatestJob(this)), refresher_(new Refresher(*this, [this] { refresh(); }))
@@ -32,6 +32,7 @@ Inspector::Inspector(Session& session, QWidget* parent)
     setObjectName("inspector");
     tree_->setObjectName("fields");
     tree_->setIndentation(8);
+tree_->wrapLines();
     tree_->setHeaderHidden(true);
     // The tree is as tall as its lines, and scrolls along with the heading.
     tree_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
@@ -51,32 +52,37 @@ Inspector::Inspector(Session& session, QWidget* parent)
     body_ = new Placeholder(split);
     stackVertically(this, {body_});
 
-    connect(&session, &Session::presentationChanged, this, &Inspector::forget);
-    connect(&session, &Session::currentChanged, refresher_, &Refresher::request);
-    connect(&session, &Session::linksChanged, refresher_, &Refresher::request);
-    connect(&session, &Session::stateChanged, this, [this, shown = session.state().timeDisplay]() mutable {
-        if (const TimeDisplay wanted = session_.state().timeDisplay; std::exchange(shown, wanted) != wanted)
-            refresher_->request();
+    connect(&session, &Session::presentationChanged, this, [this] {
+        // A live view is replaced several times a second, and would blink.
+        if (!session_.isLive() || !isVisible()) {
+            forget();
+            return;
+        }
+        job_->cancel();
+        refresher_->request();
     });
+    for (const auto signal : {&Session::presentationExtended, &Session::currentChanged, &Session::linksChanged, &Session::timeDisplayChanged})
+        connect(&session, signal, refresher_, &Refresher::request);
     connect(job_, &LatestJob::failed, body_, &Placeholder::showReason);
     connect(tree_, &NodeTree::currentNodeChanged, this, &Inspector::showBytesOf);
     connect(tree_, &NodeTree::currentNodeChanged, this, [this](const Node* node) {
         if (node && tree_->hasFocus() && QGuiApplication::mouseButtons() == Qt::NoButton)
             scrolling_->ensureVisible(0, tree_->y() + tree_->visualRect(tree_->currentIndex()).center().y(), 0, 20);
     });
-    connect(tree_, &NodeTree::linkFollowed, &session, &Session::reveal);
+    connect(tree_, &NodeTree::linkFollowed, this, [this](Item item) {
+if (isUpToDate())
+session_.reveal(item);
+});
     connect(tree_, &NodeTree::menuOpening, this, [this](QMenu* menu, const Node& node) {
-        if (node.item)
-            emit fieldMenuOpening(menu, node.item, qString(node.column));
+        if (node.item && isUpToDate())
+emit fieldMenuOpening(menu, node.item, qString(node.column));
     });
     forget();
 }
 
 QWidget* Inspector::makeHeading()
 {
-    QFont bold = font();
-    bold.setBold(true);
-    title_->setFont(bold);
+    makeBold(*title_);
     title_->setObjectName("title");
     prose_->setObjectName("prose");
     prose_->setWordWrap(true);
@@ -102,16 +108,25 @@ QWidget* Inspector::makeHeading()
     buttons->addStretch();
     layout->addLayout(buttons);
 
-    selectDuring_->setToolTip(tr("Select all that ran meanwhile, on every lane"));
-    connect(zoom_, &QToolButton::clicked, this, [this] {
-        session_.setCurrent(inspection_.item);
-        zoomToRow(session_, inspection_.item);
+    selectDuring_->setToolTip(tr("Select the time from its start to its end, on every lane"));
+    const auto onClick = [this](const QToolButton* button, auto act) {
+        connect(button, &QToolButton::clicked, this, [this, act] {
+            if (isUpToDate())
+                act(inspection_.item);
+        });
+    };
+    onClick(zoom_, [this](Item item) {
+        session_.setCurrent(item);
+        zoomToRow(session_, item);
     });
-    connect(selectDuring_, &QToolButton::clicked, this,
-            [this] { selectRange(session_, inspection_.item.table->span(inspection_.item.row)); });
-    connect(selectAround_, &QToolButton::clicked, this,
-            [this] { selectRange(session_, markAround(*session_.presentation(), inspection_.item)->range); });
+    onClick(selectDuring_, [this](Item item) { selectRange(session_, item.table->span(item.row)); });
+    onClick(selectAround_, [this](Item item) { selectRange(session_, markAround(*session_.presentation(), item)->range); });
     return heading;
+}
+
+bool Inspector::isUpToDate() const
+{
+return session_.presentation() && document_.lock() == session_.presentation()->document;
 }
 
 Item Inspector::subject() const
@@ -123,7 +138,8 @@ void Inspector::forget()
 {
     job_->cancel();
     inspection_ = {};
-    tree_->setNodes({});
+document_.reset();
+tree_->setNodes({});
     body_->showReason(tr("Click an event or a span on the timeline, or a row of a table, to read its fields."));
     if (subject())
         refresher_->request();
@@ -138,7 +154,8 @@ void Inspector::refresh()
     job_->start([presentation = session_.presentation(),
                  item = subject()](const Job& job) { return inspect(*presentation, item, job); },
                 [this](Inspection inspection) {
-                    const Item before = std::exchange(inspection_, std::move(inspection)).item;
+                    document_ = session_.presentation()->document;
+const Item before = std::exchange(inspection_, std::move(inspection)).item;
                     if (before != inspection_.item)
                         moveOn(before);
                     present();
@@ -166,8 +183,7 @@ void Inspector::presentHeading(Item item)
     place_->setText(placeText(session_, item));
     place_->setVisible(!place_->text().isEmpty());
     why_->setExplanation(inspection_.explanation);
-    const bool isRetold = inspection_.explanation && !item.table->eventsOf;
-    prose_->setText(isRetold ? QString() : proseOf(item).left(longestProse));
+    prose_->setText(inspection_.explanation ? QString() : proseOf(item).left(longestProse));
     prose_->setMaximumHeight(item.table->eventsOf ? fontMetrics().lineSpacing() * 4 : QWIDGETSIZE_MAX);
     prose_->setToolTip(plainToolTip(prose_->text()));
     prose_->setVisible(!prose_->text().isEmpty());
@@ -197,6 +213,8 @@ void Inspector::present()
 
 void Inspector::showBytesOf(const Node* node)
 {
+if (!isUpToDate())
+return;
     const bool isOfEvent = node && node->item && node->item.table->eventsOf;
     const Item shown = isOfEvent ? node->item : inspection_.item;
     const std::optional<EventIndex> event = shown && shown.table->eventsOf ? std::optional(shown.row) : std::nullopt;

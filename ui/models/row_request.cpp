@@ -59,10 +59,4 @@ std::vector<std::string> operationTables(const Presentation& presentation)
     return names;
 }
 
-TablePtr sharedTable(const Presentation& presentation, const Table* table)
-{
-    const auto found = table ? presentation.tables.find(table->name) : presentation.tables.end();
-    return found != presentation.tables.end() && found->second.get() == table ? found->second : nullptr;
-}
-
 }  // namespace tracelane::ui

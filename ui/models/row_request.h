@@ -37,7 +37,5 @@ private:
 // The tables of operations that have rows: commands, requests, fsyncs.
 [[nodiscard]] std::vector<std::string> operationTables(const Presentation& presentation);
 
-// The presentation's own pointer to a table; null if it is not one of its tables.
-[[nodiscard]] TablePtr sharedTable(const Presentation& presentation, const Table* table);
 
 }  // namespace tracelane::ui

@@ -99,7 +99,9 @@ RecordingDialog::RecordingDialog(Session& session, QWidget* parent)
     search_->setFocus();
 
     connect(search_, &QLineEdit::textChanged, catalogue_, &NodeTree::setSearch);
-    connect(&session, &Session::presentationChanged, new Refresher(*this, [this] { refresh(); }), &Refresher::request);
+    auto* refresher = new Refresher(*this, [this] { refresh(); });
+for (const auto signal : {&Session::presentationChanged, &Session::presentationExtended})
+connect(&session, signal, refresher, &Refresher::request);
 }
 
 void RecordingDialog::refresh()

@@ -48,10 +48,8 @@ StatisticsPanel::StatisticsPanel(Session& session, QWidget* parent)
         connect(&session, signal, job_, &LatestJob::cancel);
         connect(&session, signal, reportJob_, &LatestJob::cancel);
     }
-    connect(&session, &Session::stateChanged, this, [this, refresher, shown = session.state().timeDisplay]() mutable {
-        if (const TimeDisplay wanted = session_.state().timeDisplay; std::exchange(shown, wanted) != wanted)
-            refresher->request();
-    });
+    for (const auto signal : {&Session::presentationExtended, &Session::timeDisplayChanged})
+connect(&session, signal, refresher, &Refresher::request);
     // Numbers that are being replaced are greyed, if that takes long enough to be seen.
     auto* slow = new QTimer(this);
     slow->setSingleShot(true);
@@ -80,7 +78,7 @@ void StatisticsPanel::start(LatestJob& job, const std::function<void(const QStri
 QStringList StatisticsPanel::scopeLines(std::optional<TimeRange> eventRange, bool isFiltered) const
 {
     const Selection& selection = session_.selection();
-    QString what = tr("Whole recording");
+    QString what = session_.isLive() ? tr("Around the view, while recording") : tr("Whole recording");
     std::optional<TimeRange> range = eventRange;
     if (!selection.rows.empty()) {
         what = tr("Selection of %1").arg(countText(selection.rows.size(), selection.table->rowNoun));

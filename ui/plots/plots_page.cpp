@@ -44,7 +44,12 @@ PlotsPage::PlotsPage(Session& session, QWidget* parent)
     stackVertically(this, {bar, body_})->setStretch(1, 1);
 
     auto* refresher = new Refresher(*this, [this] { refresh(); });
+    listSources();
     connect(&session, &Session::presentationChanged, this, &PlotsPage::listSources);
+    connect(&session, &Session::presentationExtended, this, [this, refresher] {
+        listSources();
+        refresher->request();
+    });
     connect(&session, &Session::madeTableChanged, this, [this, refresher](const std::string& name) {
         listSources();
         if (const int index = source_->findData(qString(name)); index >= 0)
@@ -103,7 +108,9 @@ void PlotsPage::listSources()
     for (const std::string& name :
          session_.presentation() ? operationTables(*session_.presentation()) : std::vector<std::string>())
         source_->addItem(plainText(session_.presentation()->tables.at(name)->title), qString(name));
-    source_->setCurrentIndex(std::max(0, source_->findData(chosen)));
+    // A query's result, which comes last, is what a user who has just made one wants to see.
+    const bool endsInResult = source_->count() > 0 && !Document::findSpec(source_->itemData(source_->count() - 1).toString().toStdString());
+    source_->setCurrentIndex(!chosen.isValid() && endsInResult ? source_->count() - 1 : std::max(0, source_->findData(chosen)));
     source_->setVisible(source_->count() > 0);
 }
 
@@ -114,7 +121,7 @@ void PlotsPage::refresh()
         legend_->clear();
         body_->showReason(
             tr("Plots show operations that take time, such as commands, requests and fsyncs, and this recording "
-               "has none. Each table under All tables says which events to record for it."));
+               "has none. Each table under More tables says which events to record for it."));
         return;
     }
     pickJob_->cancel();

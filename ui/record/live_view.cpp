@@ -12,6 +12,18 @@ namespace {
 
 constexpr std::chrono::milliseconds liveRefreshInterval{200};
 
+// IOPS and throughput are what one watches, so their group starts open. Empty if there is none.
+std::string busiestRateGroup(const Presentation& presentation)
+{
+    const IndexedLane* busiest = nullptr;
+    for (const IndexedLanePtr& lane : presentation.lanes) {
+        // A bus comes before its disks, which have about as many requests, and keeps the lead.
+if (lane->lane().kind == LaneKind::Rate && (!busiest || lane->items().size() > busiest->items().size() * 2))
+            busiest = lane.get();
+    }
+    return busiest ? busiest->lane().group : std::string();
+}
+
 }  // namespace
 
 LiveView::LiveView(Shell& window, std::shared_ptr<record::Recording> recording, std::filesystem::path file)
@@ -35,8 +47,14 @@ LiveView::LiveView(Shell& window, std::shared_ptr<record::Recording> recording, 
     connect(&window, &Shell::opened, this, [this] {
         if (stage_ == Stage::Opening)
             stage_ = window_.currentPath() == file_ ? Stage::Shown : Stage::Replaced;
+        session_.setLive(isShown());
         emit changed();
     });
+}
+
+LiveView::~LiveView()
+{
+    session_.setLive(false);
 }
 
 void LiveView::setFollowing(bool follows)
@@ -52,7 +70,8 @@ void LiveView::notePresentation()
     if (isShown() && (!session_.presentation() || window_.currentPath() != file_ ||
                       session_.presentation()->document->trace().info().fileName != pathText(file_))) {
         stage_ = Stage::Replaced;
-        job_.cancel();
+session_.setLive(false);
+job_.cancel();
         emit changed();
     }
 }
@@ -133,6 +152,8 @@ void LiveView::show(const Refresh& refresh, PresentationPtr presentation)
     loaded_ = refresh.stretch;
     session_.setPresentation(std::move(presentation), true);
     session_.setView(view);
+    if (const std::string group = busiestRateGroup(*session_.presentation()); !group.empty())
+        session_.changeState([&](ViewState& state) { state.lanes.collapsedGroups.try_emplace(group, false); });
 }
 
 }  // namespace tracelane::ui

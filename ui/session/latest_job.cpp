@@ -9,6 +9,8 @@
 #include <atomic>
 #include <chrono>
 #include <set>
+#include <QTimer>
+#include <vector>
 
 namespace tracelane::ui {
 namespace {
@@ -28,8 +30,25 @@ public:
         return workers;
     }
 
+    // After the paints and refreshes that are due, since those may start jobs for the screen.
+    void startWaitingSoon()
+    {
+        if (waiting.empty())
+            return;
+        QTimer::singleShot(1, QCoreApplication::instance(), [this] {
+            if (onScreenCount > 0)
+                return;
+            for (std::function<void()>& work : std::exchange(waiting, {}))
+                pool.start(std::move(work));
+        });
+    }
+
     QThreadPool pool;
-    std::set<std::stop_source*> undelivered;  // Used on the UI thread only.
+
+    // These are used on the UI thread only.
+    std::set<std::stop_source*> undelivered;
+    std::vector<std::function<void()>> waiting;
+    int onScreenCount = 0;
 
 private:
     // More than there are cores, so that a long export never makes a short job wait.
@@ -43,56 +62,61 @@ void postToUiThread(std::function<void()> call)
 
 }  // namespace
 
-struct LatestJob::Run {
-    LatestJob* owner = nullptr;  // Used on the UI thread only. Null once the run is unwanted.
+struct LatestJob::PendingWork {
+    LatestJob* owner = nullptr;  // Used on the UI thread only. Null once the work is unwanted.
     std::stop_source stop;
-    std::atomic<std::chrono::steady_clock::time_point> lastReport;
-    std::function<std::function<void()>(const Job&)> work;
+bool isOnScreen = false;
+std::atomic<std::chrono::steady_clock::time_point> lastReport;
+    std::function<std::function<void()>(const Job&)> compute;
     std::function<void()> deliver;
     QString failure;
 
-    static void execute(const std::shared_ptr<Run>& run);
-    static void report(const std::shared_ptr<Run>& run, std::string_view stage, double fraction);
+    static void execute(const std::shared_ptr<PendingWork>& work);
+    static void report(const std::shared_ptr<PendingWork>& work, std::string_view stage, double fraction);
     void finish();
 };
 
-void LatestJob::Run::execute(const std::shared_ptr<Run>& run)
+void LatestJob::PendingWork::execute(const std::shared_ptr<PendingWork>& work)
 {
     platform::lowerThreadPriority();  // Or the UI thread would be one among many that want a core.
     const auto start = std::chrono::steady_clock::now();
     try {
-        const Job job{run->stop.get_token(), [run](std::string_view stage, double part) { report(run, stage, part); }};
+        const Job job{work->stop.get_token(), [work](std::string_view stage, double part) { report(work, stage, part); }, work->isOnScreen};
         job.checkStop();
-        run->deliver = run->work(job);
+        work->deliver = work->compute(job);
     } catch (const Cancelled&) {
-        run->deliver = nullptr;
+        work->deliver = nullptr;
     } catch (const std::bad_alloc&) {
-        run->failure = tr("There is not enough memory. Close other programs, or use a shorter recording.");
+        work->failure = tr("There is not enough memory. Close other programs, or use a shorter recording.");
     } catch (const std::exception& error) {
-        run->failure = QString::fromUtf8(error.what());
+        work->failure = QString::fromUtf8(error.what());
     }
-    run->work = nullptr;
-    if (std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100))
+    work->compute = nullptr;
+    const bool tookLong = std::chrono::steady_clock::now() - start > std::chrono::milliseconds(100);
+    if (tookLong && !work->isOnScreen)
         releaseFreedMemory();
-    postToUiThread([run] { run->finish(); });
+    postToUiThread([work] { work->finish(); });
 }
 
-void LatestJob::Run::report(const std::shared_ptr<Run>& run, std::string_view stage, double fraction)
+void LatestJob::PendingWork::report(const std::shared_ptr<PendingWork>& work, std::string_view stage, double fraction)
 {
     constexpr std::chrono::milliseconds interval(30);
     const auto now = std::chrono::steady_clock::now();
-    if (now - run->lastReport.load() < interval)
+    if (now - work->lastReport.load() < interval)
         return;
-    run->lastReport = now;
-    postToUiThread([run, text = QString::fromStdString(std::string(stage)), fraction] {
-        if (run->owner)
-            emit run->owner->progressed(text, fraction);
+    work->lastReport = now;
+    postToUiThread([work, text = QString::fromStdString(std::string(stage)), fraction] {
+        if (work->owner)
+            emit work->owner->progressed(text, fraction);
     });
 }
 
-void LatestJob::Run::finish()
+void LatestJob::PendingWork::finish()
 {
-    Workers::instance().undelivered.erase(&stop);
+    Workers& workers = Workers::instance();
+    workers.undelivered.erase(&stop);
+    workers.onScreenCount -= isOnScreen ? 1 : 0;
+    workers.startWaitingSoon();
     const QPointer<LatestJob> job = std::exchange(owner, nullptr);
     auto result = std::make_shared<std::function<void()>>(std::exchange(deliver, nullptr));
     if (job)
@@ -118,7 +142,7 @@ LatestJob::~LatestJob()
 
 void LatestJob::abandon()
 {
-    if (const std::shared_ptr<Run> old = std::exchange(current_, nullptr)) {
+    if (const std::shared_ptr<PendingWork> old = std::exchange(current_, nullptr)) {
         old->owner = nullptr;
         old->stop.request_stop();
     }
@@ -137,15 +161,24 @@ bool LatestJob::isRunning() const
     return current_ != nullptr;
 }
 
-void LatestJob::run(std::function<std::function<void()>(const Job&)> work)
+void LatestJob::run(Priority priority, std::function<std::function<void()>(const Job&)> work)
 {
     const bool wasRunning = isRunning();
     abandon();
-    current_ = std::make_shared<Run>();
+    current_ = std::make_shared<PendingWork>();
     current_->owner = this;
-    current_->work = std::move(work);
-    Workers::instance().undelivered.insert(&current_->stop);
-    Workers::instance().pool.start([started = current_] { Run::execute(started); });
+    current_->compute = std::move(work);
+    current_->isOnScreen = priority == Priority::OnScreen;
+    Workers& workers = Workers::instance();
+    workers.undelivered.insert(&current_->stop);
+    workers.onScreenCount += current_->isOnScreen ? 1 : 0;
+    auto execute = [started = current_] { PendingWork::execute(started); };
+    if (priority == Priority::Background) {
+        workers.waiting.emplace_back(std::move(execute));
+        workers.startWaitingSoon();
+    } else {
+        workers.pool.start(std::move(execute));
+    }
     if (!wasRunning)
         emit runningChanged(true);
 }
@@ -159,7 +192,8 @@ void LatestJob::shutDown()
 {
     for (std::stop_source* stop : std::exchange(Workers::instance().undelivered, {}))
         stop->request_stop();
-    Workers::instance().pool.waitForDone();
+    Workers::instance().waiting.clear();
+Workers::instance().pool.waitForDone();
 }
 
 void releaseInBackground(std::shared_ptr<const void> object)

@@ -13,14 +13,20 @@ class LatestJob : public QObject {
     Q_OBJECT
 
 public:
+    enum class Priority {
+        Normal,
+        OnScreen,    // Fills what the user is looking at, so its parallel work goes first.
+        Background,  // Starts only when no job for the screen is under way.
+    };
+
     explicit LatestJob(QObject* parent = nullptr);
     ~LatestJob() override;
 
     // work(const Job&) runs on a worker; done(result) runs on the UI thread.
     template <typename Work, typename Done>
-    void start(Work work, Done done)
-    {
-        run([work = std::move(work), done = std::move(done)](const Job& job) mutable -> std::function<void()> {
+    void start(Work work, Done done, Priority priority = Priority::Normal)
+{
+ run(priority, [work = std::move(work), done = std::move(done)](const Job& job) mutable -> std::function<void()> {
             auto result = std::make_shared<decltype(work(job))>(work(job));
             return [done, result]() mutable { done(std::move(*result)); };
         });
@@ -41,12 +47,12 @@ signals:
     void runningChanged(bool running);
 
 private:
-    void run(std::function<std::function<void()>(const Job&)> work);
+    void run(Priority priority, std::function<std::function<void()>(const Job&)> work);
 
     void abandon();
 
-    struct Run;
-    std::shared_ptr<Run> current_;
+    struct PendingWork;
+    std::shared_ptr<PendingWork> current_;
 };
 
 // Drops a reference on a worker: freeing a large trace would stall the UI thread.

@@ -38,6 +38,7 @@ MadeLanes::MadeLanes(Session& session) : QObject(&session), session_(session)
     connect(&storedJob_, &LatestJob::failed, &session, &Session::failed);
     connect(&passingJob_, &LatestJob::failed, &session, &Session::failed);
     connect(&session, &Session::stateChanged, this, &MadeLanes::followState);
+connect(&session, &Session::presentationExtended, this, &MadeLanes::followState);
     connect(&session, &Session::presentationChanged, this, [this] {
         storedJob_.cancel();
         passingJob_.cancel();
@@ -53,8 +54,7 @@ void MadeLanes::add(const TablePtr& table, const std::string& column)
     const std::optional<Column> found = table->findColumn(column);
     if (!presentation || !table->span || !found)
         return;
-    if (const auto own = presentation->tables.find(table->name);
-        own == presentation->tables.end() || own->second != table || isMadeByUser(*table)) {
+    if (!sharedTable(*presentation, table.get()) || isMadeByUser(*table)) {
         passingJob_.start([presentation, table, found](const Job& job) { return makeColumnLane(table, *found, job); },
                           [this](Lane lane) { add(std::move(lane)); });
         return;

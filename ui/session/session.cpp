@@ -51,7 +51,9 @@ TimeRange surroundings(const Trace& trace, TimeRange span)
 
 struct Session::Data {
     PresentationPtr presentation;
-    ViewState state;
+std::shared_ptr<const std::vector<Task>> processes;
+bool isLive = false;
+ViewState state;
     Filter filter;
     Matches matches;
     RowSet hits;
@@ -100,6 +102,9 @@ void Session::setPresentation(PresentationPtr presentation, bool keepView)
     data.matches = {};
     data.hits = {};
     PresentationPtr old = std::exchange(data.presentation, std::move(presentation));
+    auto oldProcesses = std::exchange(data.processes, nullptr);
+    if (data.presentation)
+        data.processes = {data.presentation, &data.presentation->processes};
     data.state.view = data.presentation ? std::optional(confinedView(kept.value_or(homeView()), viewLimits())) : kept;
     if (data.presentation && data.presentation->isComplete)
         data.wantedView.reset();
@@ -112,7 +117,35 @@ void Session::setPresentation(PresentationPtr presentation, bool keepView)
     emit currentChanged();
     emit linksChanged();
     emit matchesChanged();
+    releaseInBackground(std::move(oldProcesses));
     releaseInBackground(std::move(old));
+}
+
+void Session::extendPresentation(PresentationPtr presentation)
+{
+    PresentationPtr old = std::exchange(data_->presentation, std::move(presentation));
+    if (data_->presentation->isComplete) {
+        data_->wantedView.reset();
+        findLinks();
+    }
+    refreshMatches();
+    emit presentationExtended();
+    releaseInBackground(std::move(old));
+}
+
+std::shared_ptr<const std::vector<Task>> Session::processes() const
+{
+    return data_->processes;
+}
+
+bool Session::isLive() const
+{
+    return data_->isLive;
+}
+
+void Session::setLive(bool isLive)
+{
+    data_->isLive = isLive;
 }
 
 void Session::setMadeTable(const TablePtr& table)
@@ -244,8 +277,7 @@ void Session::findLinks()
     if (!data_->current || !shown || !shown->isComplete)
         return;
     // A summary made for a selection belongs to its view and may be gone before a worker looks at it; it has no links.
-    const auto own = shown->tables.find(data_->current.table->name);
-    if (!data_->current.table->span && (own == shown->tables.end() || own->second.get() != data_->current.table))
+    if (!data_->current.table->span && !sharedTable(*shown, data_->current.table))
         return;
     data_->linkJob.start(
         [document = shown->document, item = data_->current](const Job& job) {
@@ -301,13 +333,16 @@ void Session::setState(const ViewState& state)
     const bool movesView = wanted && wanted != next.view;
     if (next != data_->state) {
         const bool changesMatches = next.filter != data_->state.filter || next.hiddenTypes != data_->state.hiddenTypes;
-        if (next.filter != data_->state.filter)
-            data_->filter = Filter::parse(next.filter);
+        const bool changesClock = next.timeDisplay != data_->state.timeDisplay;
+if (next.filter != data_->state.filter)
+ data_->filter = Filter::parse(next.filter);
         data_->state = std::move(next);
         if (changesMatches)
             refreshMatches();
-        emit stateChanged();
-    }
+ emit stateChanged();
+if (changesClock)
+emit timeDisplayChanged();
+}
     if (movesView)
         setView(*wanted);
 }
@@ -370,6 +405,12 @@ TimeFormat Session::timeFormat() const
 QString Session::timeText(TimeNs time) const
 {
     return timeFormat().text(time);
+}
+
+TablePtr sharedTable(const Presentation& presentation, const Table* table)
+{
+    const auto found = table ? presentation.tables.find(table->name) : presentation.tables.end();
+    return found != presentation.tables.end() && found->second.get() == table ? found->second : nullptr;
 }
 
 }  // namespace tracelane::ui

@@ -25,6 +25,17 @@ public:
     [[nodiscard]] const PresentationPtr& presentation() const;
     void setPresentation(PresentationPtr presentation, bool keepView);
 
+    // Takes a presentation of the same document that has more tables, marks or lanes. All that refers to the earlier
+    // one stays valid, so nothing that the user is doing is disturbed.
+    void extendPresentation(PresentationPtr presentation);
+
+    // The presentation's processes, which keep their addresses while it is extended.
+    [[nodiscard]] std::shared_ptr<const std::vector<Task>> processes() const;
+
+    // Whether the presentation is only the stretch around the view of a recording that still grows.
+    [[nodiscard]] bool isLive() const;
+    void setLive(bool isLive);
+
     // Adds a table that the user made, such as a query's result, to the presentation, in place of one of that name.
     void setMadeTable(const TablePtr& table);
 
@@ -81,6 +92,7 @@ public:
 
 signals:
     void presentationChanged();
+    void presentationExtended();
     void madeTableChanged(const std::string& name);
     void viewChanged();
     void selectionChanged();
@@ -88,6 +100,7 @@ signals:
     void revealed();
     void linksChanged();
     void stateChanged();  // Anything in it but the view.
+ void timeDisplayChanged();
     void matchesChanged();
     void hitsChanged();
     void failed(const QString& message);
@@ -100,5 +113,8 @@ private:
     struct Data;
     std::unique_ptr<Data> data_;
 };
+
+// The presentation's own pointer to a table; null if it is not one of its tables.
+[[nodiscard]] TablePtr sharedTable(const Presentation& presentation, const Table* table);
 
 }  // namespace tracelane::ui

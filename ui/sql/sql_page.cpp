@@ -71,6 +71,7 @@ SqlPage::SqlPage(Shell& window)
     };
     startOver();
     connect(&session_, &Session::presentationChanged, this, startOver);
+connect(&session_, &Session::presentationExtended, schemaRefresher, &Refresher::request);
     connect(editor_, &SqlEditor::runRequested, this, &SqlPage::run);
     connect(queryJob_, &LatestJob::runningChanged, this, &SqlPage::showButtons);
     for (const LatestJob* job : {queryJob_, schemaJob_, laneJob_})

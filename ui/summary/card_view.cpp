@@ -12,6 +12,7 @@
 #include <QPainter>
 #include <QStyledItemDelegate>
 #include <QToolButton>
+#include <utility>
 
 namespace tracelane::ui {
 namespace {
@@ -89,60 +90,72 @@ private:
 
 }  // namespace
 
-CardView::CardView(Card card, QWidget* parent) : QFrame(parent), card_(std::move(card))
+CardView::CardView(QWidget* parent)
+    : QFrame(parent), title_(makeLabel()), all_(makeFlatButton("all", {})), list_(makeList()), body_(new Placeholder(list_))
 {
-    setObjectName(qString(card_.name) + "Card");
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto* body = new Placeholder(makeList());
-    if (card_.entries.empty())
-        body->showReason(qString(card_.whyEmpty));
-    QBoxLayout* layout = stackVertically(this, {makeHeading(), body});
+    QBoxLayout* layout = stackVertically(this, {makeHeading(), body_});
     layout->setContentsMargins(1, 1, 1, 3);
     layout->setStretch(1, 1);
 }
 
 QWidget* CardView::makeHeading()
 {
-    QLabel* title = makeLabel(qString(card_.title));
-    QFont bold = font();
-    bold.setBold(true);
-    title->setFont(bold);
-    title->setMinimumWidth(1);
-    QToolButton* all = makeFlatButton("all", tr("%1 ›").arg(countText(card_.total)));
-    all->setToolTip(tr("Show all"));
-    all->setAccessibleName(tr("All of %1").arg(title->text()));
-    all->setForegroundRole(QPalette::Link);
-    all->setEnabled(card_.total > 0);
-    connect(all, &QToolButton::clicked, this, &CardView::allChosen);
+    makeBold(*title_);
+    title_->setMinimumWidth(1);
+    all_->setToolTip(tr("Show them all"));
+    all_->setForegroundRole(QPalette::Link);
+    connect(all_, &QToolButton::clicked, this, &CardView::allChosen);
     auto* heading = new QWidget;
     auto* layout = new QHBoxLayout(heading);
     layout->setContentsMargins(7, 1, 1, 0);
-    layout->addWidget(title, 1);
-    layout->addWidget(all);
+    layout->addWidget(title_, 1);
+    layout->addWidget(all_);
     return heading;
 }
 
-QWidget* CardView::makeList()
+QListWidget* CardView::makeList()
 {
     auto* list = new QListWidget;
-    list->setAccessibleName(qString(card_.title));
     list->setFrameShape(QFrame::NoFrame);
     list->setItemDelegate(new CardEntryDelegate(card_, list));
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->viewport()->setAttribute(Qt::WA_Hover);
     list->viewport()->setCursor(Qt::PointingHandCursor);
-    for (const CardEntry& entry : card_.entries) {
-        QStringList lines{qString(entry.title), qString(entry.figure), qString(entry.detail)};
-        lines.removeAll(QString());
-        (new QListWidgetItem(lines.join('\n'), list))->setToolTip(plainToolTip(lines.join('\n')));
-    }
     for (const auto signal : {&QListWidget::clicked, &QListWidget::activated}) {
         connect(list, signal, this, [this](const QModelIndex& index) {
             emit entryChosen(card_.entries.at(static_cast<std::size_t>(index.row())));
         });
     }
     return list;
+}
+
+// The lines that stay are kept, and with them the place that the user has scrolled to.
+void CardView::setCard(Card card)
+{
+    while (std::cmp_greater(list_->count(), card.entries.size()))
+        delete list_->item(list_->count() - 1);
+    card_ = std::move(card);
+    setObjectName(qString(card_.name) + "Card");
+    title_->setText(qString(card_.title));
+    list_->setAccessibleName(title_->text());
+    all_->setText(card_.total > 0 ? tr("%1 ›").arg(countText(card_.total)) : QString());
+    all_->setAccessibleName(tr("All of %1").arg(title_->text()));
+    all_->setEnabled(card_.total > 0);
+    for (int row = 0; const CardEntry& entry : card_.entries) {
+        QStringList lines{qString(entry.title), qString(entry.figure), qString(entry.detail)};
+        lines.removeAll(QString());
+        QListWidgetItem* item = row < list_->count() ? list_->item(row) : new QListWidgetItem(list_);
+        item->setText(lines.join('\n'));
+        item->setToolTip(plainToolTip(item->text()));
+        ++row;
+    }
+    list_->viewport()->update();
+    if (card_.entries.empty())
+        body_->showReason(qString(card_.whyEmpty));
+    else
+        body_->showContent();
 }
 
 void CardView::paintEvent(QPaintEvent* /*event*/)

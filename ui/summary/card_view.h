@@ -4,14 +4,22 @@
 
 #include <QFrame>
 
+class QLabel;
+class QListWidget;
+class QToolButton;
+
 namespace tracelane::ui {
+
+class Placeholder;
 
 // One card of the first screen: a heading, and two lines for each entry.
 class CardView : public QFrame {
     Q_OBJECT
 
 public:
-    explicit CardView(Card card, QWidget* parent = nullptr);
+    explicit CardView(QWidget* parent = nullptr);
+
+void setCard(Card card);
 
 signals:
     void entryChosen(const tracelane::CardEntry& entry);
@@ -22,9 +30,13 @@ protected:
 
 private:
     QWidget* makeHeading();
-    QWidget* makeList();
+    QListWidget* makeList();
 
     Card card_;
+QLabel* title_;
+QToolButton* all_;
+QListWidget* list_;
+Placeholder* body_;
 };
 
 }  // namespace tracelane::ui

@@ -3,6 +3,7 @@
 #include "ui/models/places.h"
 #include "ui/session/latest_job.h"
 #include "ui/summary/card_view.h"
+#include "ui/widgets/refresher.h"
 
 #include <QBoxLayout>
 
@@ -16,35 +17,58 @@ SummaryPage::SummaryPage(Session& session, QWidget* parent)
     layout->setContentsMargins(6, 6, 6, 0);
     layout->setSpacing(6);
     connect(job_, &LatestJob::failed, this, &Placeholder::showReason);
-    connect(&session, &Session::presentationChanged, this, &SummaryPage::refresh);
+    auto* refresher = new Refresher(*this, [this] { refresh(); });
+    connect(&session, &Session::presentationExtended, refresher, &Refresher::request);
+    connect(&session, &Session::presentationChanged, this, [this, refresher] {
+        job_->cancel();
+        // A live view is replaced several times a second, so its cards stay until the next are ready.
+        if (!session_.isLive())
+            showCards({});
+        refresher->request();
+    });
 }
 
 void SummaryPage::refresh()
 {
-    job_->cancel();
-    qDeleteAll(findChildren<CardView*>());  // They refer to rows of the last presentation.
     const PresentationPtr& shown = session_.presentation();
-    if (!shown || !shown->isComplete) {
-        showReason(tr("The summary appears once the recording is analysed."));
+    if (!shown)
         return;
-    }
-    showContent();
     job_->start([shown](const Job& job) { return makeCards(*shown, job); },
-                [this](std::vector<Card> cards) { showCards(std::move(cards)); });
+                [this, shown](std::vector<Card> cards) {
+                    document_ = shown->document;
+                    for (Card& card : cards) {
+                        if (!shown->isComplete && !shown->tables.contains(card.name))
+                            card = {.name = card.name, .title = card.title, .whyEmpty = tr("Analysing…").toStdString()};
+                    }
+                    showCards(std::move(cards));
+                },
+                LatestJob::Priority::OnScreen);
 }
 
 void SummaryPage::showCards(std::vector<Card> cards)
 {
-    auto* layout = static_cast<QBoxLayout*>(widget(0)->layout());
-    for (Card& card : cards) {
-        // The first two have the longest lines.
-        const int stretch = card.entries.empty() ? 7 : layout->count() == 0 ? 15 : layout->count() == 1 ? 12 : 9;
-        const std::string table = session_.presentation()->tables.contains(card.name) ? card.name : std::string();
-        auto* view = new CardView(std::move(card));
-        connect(view, &CardView::entryChosen, this, &SummaryPage::go);
-        connect(view, &CardView::allChosen, this, [this, table] { showTable(table); });
-        layout->addWidget(view, stretch);
+    if (cards.empty()) {
+        showReason(tr("The summary appears once the recording is analysed."));
+        return;
     }
+    // The first two have the longest lines. A card that may yet be filled keeps its width, so that none moves.
+    const bool mayFill = session_.isLive() || !session_.presentation()->isComplete;
+    auto* layout = static_cast<QBoxLayout*>(widget(0)->layout());
+    for (int at = 0; Card & card : cards) {
+        if (at == layout->count())
+            layout->addWidget(makeCardView(card.name));
+        layout->setStretch(at, card.entries.empty() && !mayFill ? 7 : at == 0 ? 15 : at == 1 ? 12 : 9);
+        static_cast<CardView*>(layout->itemAt(at++)->widget())->setCard(std::move(card));
+    }
+    showContent();
+}
+
+CardView* SummaryPage::makeCardView(const std::string& name)
+{
+    auto* view = new CardView;
+    connect(view, &CardView::entryChosen, this, &SummaryPage::go);
+    connect(view, &CardView::allChosen, this, [this, name] { showTable(Document::findSpec(name) ? name : ""); });
+    return view;
 }
 
 void SummaryPage::go(const CardEntry& entry)
@@ -53,6 +77,8 @@ void SummaryPage::go(const CardEntry& entry)
         showTable(entry.table);
         return;
     }
+    if (document_.lock() != session_.presentation()->document)
+        return;  // The row is gone, and its card is about to be replaced.
     session_.setCurrent(entry.item);
     if (entry.item.table->span)
         zoomToRow(session_, entry.item);

@@ -6,6 +6,7 @@
 
 namespace tracelane::ui {
 
+class CardView;
 class LatestJob;
 
 // The first screen: what happened, as a row of cards. Each entry leads to its evidence.
@@ -21,11 +22,13 @@ signals:
 private:
     void refresh();
     void showCards(std::vector<Card> cards);
-    void go(const CardEntry& entry);
+    CardView* makeCardView(const std::string& name);
+void go(const CardEntry& entry);
     void showTable(const std::string& name);
 
     Session& session_;
     LatestJob* job_;
+std::weak_ptr<const Document> document_;  // Whose rows the cards refer to.
 };
 
 }  // namespace tracelane::ui

@@ -53,9 +53,7 @@ QWidget* TablePage::makeBar()
     layout->setContentsMargins(6, 1, 2, 1);
     layout->setSpacing(4);
     QLabel* title = makeLabel(view_->accessibleName());
-    QFont bold = font();
-    bold.setBold(true);
-    title->setFont(bold);
+    makeBold(*title);
     hint_->setObjectName("hint");
     hint_->setMinimumWidth(1);
     hint_->setIndent(12);
@@ -72,7 +70,16 @@ QWidget* TablePage::makeBar()
 
 void TablePage::follow()
 {
-    connect(&session_, &Session::presentationChanged, this, &TablePage::forget);
+    connect(&session_, &Session::presentationChanged, this, [this] {
+        if (session_.isLive() && session_.presentation() && isVisible())
+            keepUntilRefreshed();
+        else
+            forget();
+    });
+    connect(&session_, &Session::presentationExtended, this, [this] {
+        if (!view_->list().table)
+            refresher_->request();
+    });
     connect(&session_, &Session::matchesChanged, refresher_, &Refresher::request);
     connect(&session_, &Session::stateChanged, this, &TablePage::applyState);
     connect(&session_, &Session::madeTableChanged, this, [this](const std::string& name) {
@@ -104,7 +111,7 @@ void TablePage::follow()
     });
     connect(view_, &RowView::cursorMoved, this, [this](Row row) {
         const QScopedValueRollback leading(isLeading_, true);
-        if (const TablePtr shared = sharedTable(*view_->list().presentation, view_->list().table.get()))
+        if (const TablePtr shared = sharedTable(*session_.presentation(), view_->list().table.get()))
             session_.reveal({shared.get(), row});
     });
 }
@@ -113,7 +120,14 @@ void TablePage::follow()
 bool TablePage::hasPlaces() const
 {
     const RowList& list = view_->list();
-    return list.table && list.table->span && sharedTable(*list.presentation, list.table.get());
+    return list.table && list.table->span && sharedTable(*session_.presentation(), list.table.get());
+}
+
+// A live view is replaced several times a second, and would blink.
+void TablePage::keepUntilRefreshed()
+{
+    job_->cancel();
+    refresher_->request();
 }
 
 void TablePage::forget()
@@ -148,7 +162,7 @@ void TablePage::refresh()
     layout_ = header_->layout();
     const RowRequest request(session_, name_, scope_->followed());
     job_->start([request, layout = layout_](const Job& job) { return arrangeRows(request, layout, job); },
-                [this, request](Arranged arranged) { present(std::move(arranged), request); });
+                [this, request](Arranged arranged) { present(std::move(arranged), request); }, LatestJob::Priority::OnScreen);
 }
 
 void TablePage::present(Arranged arranged, const RowRequest& request)
@@ -184,7 +198,7 @@ void TablePage::showHints()
         }
     }
     const QString text =
-        hints.size() > 1 ? tr("* Not fully recorded: %1").arg(titles.join(", ")) : "* " + hints.value(0);
+        hints.size() > 1 ? tr("* The recording lacks events for: %1").arg(titles.join(", ")) : "* " + hints.value(0);
     hint_->setText(hints.isEmpty() ? QString() : fontMetrics().elidedText(text, Qt::ElideRight, width() / 2));
     hint_->setToolTip(plainToolTip(hints.join("\n\n")));
 }
@@ -196,12 +210,12 @@ void TablePage::describe(const Arranged& arranged, const RowRequest& request)
     if (request.followsSelection())
         limits << tr("in the selection");
     if (request.followsFilter())
-        limits << (session_.filter().empty() ? tr("of the ticked types") : tr("matching the filter"));
+        limits << (session_.filter().empty() ? tr("of the types ticked under Event types") : tr("matching the filter"));
     const QString limit = limits.join(tr(" and "));
 
     QString text = countText(whole.rowCount, whole.rowNoun);
     if (request.isSummary())
-        text = limit.isEmpty() ? tr("Summary of the whole recording") : tr("Summary of what is %1").arg(limit);
+        text = limit.isEmpty() ? tr("Summary of %1").arg(session_.isLive() ? tr("the time around the view") : tr("the whole recording")) : tr("Summary of what is %1").arg(limit);
     else if (!limit.isEmpty())
         text = tr("%1 of %2 %3").arg(countText(arranged.sourceRows), text, limit);
     if (arranged.groupKey)

@@ -12,28 +12,22 @@
 
 namespace tracelane::ui {
 
-TableTabs::TableTabs(Session& session, QWidget* summary, QWidget* parent) : QTabWidget(parent), session_(session)
+TableTabs::TableTabs(Session& session, QWidget* summary, QWidget* parent) : QTabWidget(parent), session_(session), events_(new TablePage(session, "events"))
 {
     setDocumentMode(true);
     tabBar()->setAccessibleName(tr("Tables"));
-    tabs_.push_back({summary, tr("Summary"), {}});
-    tabs_.push_back({pages_.emplace_back(new TablePage(session, "events")), tr("Events"), {}});
-    tabs_.push_back({new PlotsPage(session), tr("Plots"), {}});
+    tabs_.push_back({summary->objectName(), tr("Summary"), {}, adopt(summary)});
+    tabs_.push_back({"events", tr("Events"), {}, adopt(events_)});
+    tabs_.push_back({"plots", tr("Plots")});
     for (const TableSpec& spec : Document::tableSpecs()) {
-        if (spec.listed) {
-            tabs_.push_back({pages_.emplace_back(new TablePage(session, spec.name)), menuText(spec.title),
-                             plainToolTip(plainText(spec.help))});
-        }
-    }
-    for (const Tab& tab : tabs_) {
-        tab.page->setParent(this);
-        tab.page->hide();
+        if (spec.listed)
+            tabs_.push_back({qString(spec.name), menuText(spec.title), plainToolTip(plainText(spec.help))});
     }
     setCornerWidget(makeMenuButton("allTables", tr("More tables"), [this](QMenu& menu) { fillMenu(menu); }));
     updateTabs();
 
-    connect(&session, &Session::presentationChanged, this, &TableTabs::updateTabs);
-    connect(&session, &Session::stateChanged, this, &TableTabs::updateTabs);
+    for (const auto signal : {&Session::presentationChanged, &Session::presentationExtended, &Session::stateChanged})
+connect(&session, signal, this, &TableTabs::updateTabs);
     connect(this, &QTabWidget::currentChanged, this, [this] {
         if (!isUpdating_ && currentWidget())
             session_.changeState(
@@ -41,20 +35,33 @@ TableTabs::TableTabs(Session& session, QWidget* summary, QWidget* parent) : QTab
     });
 }
 
-void TableTabs::addPage(QWidget* page, const QString& title)
+QWidget* TableTabs::adopt(QWidget* page)
 {
     page->setParent(this);
     page->hide();
-    tabs_.push_back({page, title, {}});
-    added_ << page->objectName();
-
-    // A table inside it is served by whatever serves the event table.
-    if (const auto* table = page->findChild<TablePage*>()) {
-        connect(table, &TablePage::cellMenuOpening, pages_.front(), &TablePage::cellMenuOpening);
-        connect(table, &TablePage::message, pages_.front(), &TablePage::message);
-        connect(table, &TablePage::copyRequested, pages_.front(), &TablePage::copyRequested);
+    const auto* table = qobject_cast<TablePage*>(page);
+    if (table = table ? table : page->findChild<TablePage*>(); table) {
+        connect(table, &TablePage::cellMenuOpening, this, &TableTabs::cellMenuOpening);
+        connect(table, &TablePage::message, this, &TableTabs::message);
+        connect(table, &TablePage::copyRequested, this, &TableTabs::copyRequested);
     }
+    return page;
+}
+
+void TableTabs::addPage(QWidget* page, const QString& title)
+{
+    tabs_.push_back({page->objectName(), title, {}, adopt(page)});
+    added_ << page->objectName();
     updateTabs();
+}
+
+QWidget* TableTabs::pageOf(Tab& tab)
+{
+    if (!tab.page && tab.name == "plots")
+        tab.page = adopt(new PlotsPage(session_));
+    else if (!tab.page)
+        tab.page = adopt(new TablePage(session_, tab.name.toStdString()));
+    return tab.page;
 }
 
 TablePage& TableTabs::currentPage() const
@@ -62,7 +69,7 @@ TablePage& TableTabs::currentPage() const
     auto* page = qobject_cast<TablePage*>(currentWidget());
     if (auto* inner = currentWidget() ? currentWidget()->findChild<TablePage*>() : nullptr; inner && inner->isVisible())
         page = inner;
-    return page ? *page : *pages_.front();
+    return page ? *page : *events_;
 }
 
 TablePage& TableTabs::showCurrentPage()
@@ -81,15 +88,14 @@ std::size_t TableTabs::rowsOf(const QString& name) const
     return table.isBlank() ? 0 : table.rowCount;
 }
 
-std::vector<TableTabs::Tab> TableTabs::wantedTabs() const
+std::vector<TableTabs::Tab> TableTabs::wantedTabs()
 {
     constexpr qsizetype mostTabs = 6;
     std::vector<Tab> wanted{tabs_.front()};
     const auto add = [&](const QString& name, const QString& shortTitle = {}) {
-        const auto isNamed = [&](const Tab& tab) { return tab.page->objectName() == name; };
-        const auto found = std::ranges::find_if(tabs_, isNamed);
-        if (found != tabs_.end() && std::ranges::none_of(wanted, isNamed))
-            wanted.push_back({found->page, shortTitle.isEmpty() ? found->title : shortTitle, found->tip});
+        const auto found = std::ranges::find(tabs_, name, &Tab::name);
+        if (found != tabs_.end() && std::ranges::count(wanted, name, &Tab::name) == 0)
+            wanted.push_back({name, shortTitle.isEmpty() ? found->title : shortTitle, found->tip, pageOf(*found)});
     };
     const auto addIfFilled = [&](const QString& name, const QString& shortTitle) {
         if (rowsOf(name) > 0)
@@ -97,15 +103,15 @@ std::vector<TableTabs::Tab> TableTabs::wantedTabs() const
     };
     QString commands = "block-requests";
     for (const Tab& tab : tabs_) {
-        const QString name = tab.page->objectName();
-        if (name.endsWith("-commands") && rowsOf(name) > (commands.endsWith("-commands") ? rowsOf(commands) : 0))
+        const QString& name = tab.name;
+if (name.endsWith("-commands") && rowsOf(name) > (commands.endsWith("-commands") ? rowsOf(commands) : 0))
             commands = name;
     }
     addIfFilled("stalls", tr("Stalls"));
     addIfFilled(commands, commands.endsWith("-commands") ? tr("Commands") : tr("Requests"));
     addIfFilled("io-by-file", tr("Files"));
     add("events");
-    if (std::ssize(wanted) + added_.size() < mostTabs)
+    if (session_.presentation() && session_.presentation()->isComplete && std::ssize(wanted) + added_.size() < mostTabs)
         add("plots");
     for (const QString& name : added_)
         add(name);
@@ -130,7 +136,7 @@ void TableTabs::updateTabs()
         }
         if (tabText(place) != tab.title)
             setTabText(place, tab.title);
-        if (tab.page->objectName() == qString(session_.peekState().currentTable))
+        if (tab.name == qString(session_.peekState().currentTable))
             front = place;
         ++place;
     }
@@ -139,15 +145,15 @@ void TableTabs::updateTabs()
 
 void TableTabs::fillMenu(QMenu& menu)
 {
-    auto* empty = new QMenu(tr("Without Rows"), &menu);
+    auto* empty = new QMenu(tr("Empty in This Recording"), &menu);
     empty->setToolTipsVisible(true);
     for (const Tab& tab : tabs_) {
-        const QString name = tab.page->objectName();
-        const auto show = [this, name] {
+        const auto show = [this, name = tab.name] {
             session_.changeState([&](ViewState& state) { state.currentTable = name.toStdString(); });
             currentWidget()->setFocus();
         };
-        const bool isEmpty = qobject_cast<TablePage*>(tab.page) && rowsOf(name) == 0;
+        const bool isTable = tab.page == events_ || Document::findSpec(tab.name.toStdString());
+const bool isEmpty = isTable && rowsOf(tab.name) == 0;
         (isEmpty ? *empty : menu).addAction(tab.title, this, show)->setToolTip(tab.tip);
     }
     menu.addSeparator();

@@ -1,6 +1,5 @@
 #include "ui/widgets/banner.h"
 
-#include "ui/theme/theme.h"
 #include "ui/widgets/controls.h"
 
 #include <QAccessible>
@@ -44,9 +43,9 @@ Banner::Banner(const QString& name, QWidget* parent) : QFrame(parent), text_(mak
     hide();
 }
 
-void Banner::say(const QString& text, std::uint16_t color, const std::vector<Choice>& choices)
+void Banner::say(const QString& text, Tone tone, const std::vector<Choice>& choices)
 {
-    color_ = color;
+    tone_ = tone;
     while (const std::unique_ptr<QLayoutItem> old{choices_->takeAt(0)}) {
         old->widget()->hide();
         old->widget()->deleteLater();
@@ -64,7 +63,7 @@ void Banner::say(const QString& text, std::uint16_t color, const std::vector<Cho
 void Banner::paintEvent(QPaintEvent* /*event*/)
 {
     QPainter painter(this);
-    QColor color = categoryColor(color_);
+    QColor color = toneColor(tone_);
     painter.fillRect(0, 0, 4, height(), color);
     color.setAlpha(50);
     painter.fillRect(rect(), color);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/theme/theme.h"
+
 #include <QFrame>
 #include <QTimer>
 #include <functional>
@@ -20,11 +22,10 @@ public:
         std::function<void()> act;
     };
 
-    static constexpr std::uint16_t warningColor = 1;  // Amber, for categoryColor.
 
     explicit Banner(const QString& name, QWidget* parent = nullptr);
 
-    void say(const QString& text, std::uint16_t color, const std::vector<Choice>& choices = {});
+    void say(const QString& text, Tone tone, const std::vector<Choice>& choices = {});
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -32,7 +33,7 @@ protected:
 private:
     QLabel* text_;
     QBoxLayout* choices_;
-    std::uint16_t color_ = 0;
+    Tone tone_ = Tone::Warning;
 };
 
 // A line that floats over the foot of its parent for a few seconds, so that nothing moves for it.

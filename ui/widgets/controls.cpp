@@ -52,6 +52,13 @@ QLabel* makeQuietLabel(const QString& text)
     return label;
 }
 
+void makeBold(QLabel& label)
+{
+QFont bold = label.font();
+bold.setBold(true);
+label.setFont(bold);
+}
+
 QToolButton* makeFlatButton(const QString& name, const QString& text)
 {
     return madeFlat(new QToolButton, name, text);

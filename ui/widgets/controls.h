@@ -17,6 +17,7 @@ namespace tracelane::ui {
 // Labels that never read their text as markup. A quiet one is greyed.
 [[nodiscard]] QLabel* makeLabel(const QString& text = {});
 [[nodiscard]] QLabel* makeQuietLabel(const QString& text = {});
+void makeBold(QLabel& label);
 
 [[nodiscard]] QToolButton* makeFlatButton(const QString& name, const QString& text);
 

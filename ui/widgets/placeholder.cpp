@@ -26,7 +26,8 @@ void Placeholder::showReason(const QString& text)
 
 void Placeholder::showContent()
 {
-    setCurrentIndex(0);
+    reason_->clear();
+setCurrentIndex(0);
 }
 
 }  // namespace tracelane::ui

@@ -131,7 +131,7 @@ void FileActions::noteOpened()
         return;
     offers_.say(tr("This recording has lost its tracepoint formats, so its events have no fields. Another recording "
                    "from the same boot has them, and so does a copy of /sys/kernel/tracing."),
-                Banner::warningColor,
+                Tone::Warning,
                 {{"pickRecording", tr("Choose a recording…"), [this] { chooseFormats(QFileDialog::ExistingFile); }},
                  {"pickFolder", tr("Choose a folder…"), [this] { chooseFormats(QFileDialog::Directory); }}});
 }
@@ -148,10 +148,10 @@ void FileActions::checkFile()
                                ? tr("The fields of its events can no longer be read.")
                                : tr("The window still shows what it held before.");
     if (!now.exists) {
-        offers_.say(tr("%1 has been deleted or moved. %2").arg(name, effect), Banner::warningColor);
+        offers_.say(tr("%1 has been deleted or moved. %2").arg(name, effect), Tone::Warning);
         return;
     }
-    offers_.say(tr("%1 has changed on disk. %2").arg(name, effect), Banner::warningColor,
+    offers_.say(tr("%1 has changed on disk. %2").arg(name, effect), Tone::Warning,
                 {{"reloadChanged", tr("Reload"), [this] { reload(); }}});
 }
 

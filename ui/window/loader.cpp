@@ -2,6 +2,8 @@
 
 #include "core/document/source.h"
 #include "core/readers/archive_members.h"
+#include "ui/window/early_read.h"
+#include "ui/window/stages.h"
 
 #include <QScopedValueRollback>
 
@@ -13,12 +15,16 @@ constexpr std::uint64_t firstPreviewBytes = std::uint64_t{4} << 20;
 // From this size on, analysis takes long enough for all the events to be worth showing before it.
 constexpr std::size_t eventsForSecondPreview = 20'000'000;
 
+// A smaller recording is analysed before stages would be noticed as anything but a flicker.
+constexpr std::size_t eventsForStages = 200'000;
+
 }  // namespace
 
 struct Loader::Load {
     OpenRequest request;
     Source source;
     FileStamp stamp;
+    std::shared_ptr<EarlyRead> early;
 };
 
 Loader::Loader(Session& session, QObject* parent) : QObject(parent), session_(session)
@@ -52,15 +58,17 @@ void Loader::open(OpenRequest request)
     Source source{request.path, request.formats, request.kallsyms, analysisOptionsOf(wanted)};
 
     job_.start(
-        [request = std::move(request), source = std::move(source)](const Job& job) {
+        [request = std::move(request), source = std::move(source), early = std::move(early_)](const Job& job) {
             auto load = std::make_shared<Load>(Load{request, source, FileStamp::of(request.path)});
             load->source.readSupplements(job);
+            load->early = early && early->isOf(source) ? early : nullptr;
             const Job quiet{.stop = job.stop, .isOnScreen = true};
-            DocumentPtr start = request.keepView ? nullptr : openPreview(load->source, firstPreviewBytes, quiet);
+            const bool isRead = load->early && load->early->isDone();
+            DocumentPtr start = request.keepView || isRead ? nullptr : openPreview(load->source, firstPreviewBytes, quiet);
             return std::pair(LoadPtr(load), start ? presentPreview(std::move(start), job) : nullptr);
         },
         [this](const std::pair<LoadPtr, PresentationPtr>& begun) {
-            read(begun.first);
+            read(begun.first, begun.second != nullptr);
             if (begun.second)
                 publish(begun.first->request, begun.second);
         });
@@ -72,38 +80,58 @@ void Loader::show(DocumentPtr document, OpenRequest request)
         putBack();
     isOpening_ = true;
     toChooseFrom_.reset();
-    analyse(std::make_shared<Load>(Load{.request = std::move(request)}), std::move(document));
+    job_.start([document = std::move(document)](const Job& job) { return present(document, job); },
+               [this, load = Load{.request = std::move(request)}](PresentationPtr presentation) { finish(load, std::move(presentation)); });
 }
 
-void Loader::read(const LoadPtr& load)
+// It goes straight on to the analyses, so that no core waits for the UI thread.
+void Loader::read(const LoadPtr& load, bool hasPreview)
 {
     toChooseFrom_ = std::make_shared<decltype(toChooseFrom_)::element_type>();
     job_.start(
-        [load, choice = toChooseFrom_](const Job& job) {
+        [load, hasPreview, choice = toChooseFrom_](const Job& job) {
             DocumentPtr document;
             try {
-                document = openDocument(load->source, job);
+                document = load->early ? std::make_shared<const Document>(load->early->take(job), load->source.analysis)
+                                       : openDocument(load->source, job);
             } catch (const MemberNeeded& needed) {
                 *choice = {load->request, needed.members()};
                 throw;
             }
-            const bool previews = !load->request.keepView && document->trace().size() >= eventsForSecondPreview;
-            return previews ? presentPreview(std::move(document), job) : present(std::move(document), job);
+            const std::size_t events = document->trace().size();
+            if (load->request.keepView || (!hasPreview && events < eventsForStages))
+                return std::pair(Stage::Everything, present(document, job));
+            return events >= eventsForSecondPreview ? std::pair(Stage::Events, presentPreview(document, job))
+                                                    : std::pair(Stage::Lanes, presentLanes(document, job));
         },
-        [this, load](PresentationPtr presentation) {
-            if (presentation->isComplete) {
-                finish(*load, std::move(presentation));
-                return;
-            }
-            analyse(load, presentation->document);
-            publish(load->request, std::move(presentation));
-        });
+        [this, load](const std::pair<Stage, PresentationPtr>& made) { advance(load, made.first, made.second); });
 }
 
-void Loader::analyse(const LoadPtr& load, DocumentPtr document)
+// Shows a stage, and starts on the next.
+void Loader::advance(const LoadPtr& load, Stage stage, const PresentationPtr& shown)
 {
-    job_.start([document = std::move(document)](const Job& job) { return present(document, job); },
-               [this, load](PresentationPtr presentation) { finish(*load, std::move(presentation)); });
+    using enum LatestJob::Priority;
+    const auto thenShow = [this, load](Stage next) {
+        return [this, load, next](const PresentationPtr& made) { advance(load, next, made); };
+    };
+    switch (stage) {
+    case Stage::Events:
+        job_.start([shown](const Job& job) { return presentLanes(shown->document, job); }, thenShow(Stage::Lanes));
+        publish(load->request, shown);
+        break;
+    case Stage::Lanes:
+        job_.start([shown, names = tablesInFront(displaced_ ? session_.peekState() : load->request.state.value_or(ViewState()))](const Job& job) { return withTables(*shown, names, job); },
+                   thenShow(Stage::FrontPage), OnScreen);
+        publish(load->request, shown);
+        break;
+    case Stage::FrontPage:
+        job_.start([shown](const Job& job) { return withEverything(*shown, job); }, thenShow(Stage::Everything), Background);
+        session_.extendPresentation(shown);
+        break;
+    case Stage::Everything:
+        finish(*load, shown);
+        break;
+    }
 }
 
 void Loader::publish(const OpenRequest& request, PresentationPtr presentation)
@@ -122,7 +150,10 @@ void Loader::finish(const Load& load, PresentationPtr presentation)
 {
     current_ = {.path = load.request.path, .formats = load.request.formats, .kallsyms = load.request.kallsyms};
     stamp_ = load.stamp;
-    publish(load.request, std::move(presentation));
+    if (displaced_ && session_.presentation()->document == presentation->document)
+        session_.extendPresentation(std::move(presentation));
+    else
+        publish(load.request, std::move(presentation));
     releaseInBackground(std::move(displaced_->presentation));
     displaced_.reset();
     isOpening_ = false;

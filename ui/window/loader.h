@@ -7,7 +7,9 @@
 
 namespace tracelane::ui {
 
-// Reads and analyses recordings in the background and hands them to the session: previews first, if the file is large.
+class EarlyRead;
+
+// Reads and analyses recordings in the background and hands them to the session: in stages, if the file is large.
 // A load that fails or is cancelled puts back what was open.
 class Loader : public QObject {
     Q_OBJECT
@@ -15,7 +17,8 @@ class Loader : public QObject {
 public:
     explicit Loader(Session& session, QObject* parent = nullptr);
 
-    void open(OpenRequest request);
+    void adopt(std::shared_ptr<EarlyRead> early) { early_ = std::move(early); }  // For the next open(), if it is of that file.
+void open(OpenRequest request);
     void show(DocumentPtr document, OpenRequest request);
     void cancel();
     void close();
@@ -39,8 +42,10 @@ private:
     struct Load;
     using LoadPtr = std::shared_ptr<const Load>;
 
-    void read(const LoadPtr& load);
-    void analyse(const LoadPtr& load, DocumentPtr document);
+    enum class Stage { Events, Lanes, FrontPage, Everything };
+
+void read(const LoadPtr& load, bool hasPreview);
+void advance(const LoadPtr& load, Stage stage, const PresentationPtr& shown);
     void publish(const OpenRequest& request, PresentationPtr presentation);
     void finish(const Load& load, PresentationPtr presentation);
     void putBack();
@@ -55,9 +60,10 @@ private:
 
     Session& session_;
     LatestJob job_;
+std::shared_ptr<EarlyRead> early_;
     OpenRequest current_;
     FileStamp stamp_;
-    std::optional<Displaced> displaced_;  // Set while a preview stands in its place.
+    std::optional<Displaced> displaced_;  // Set while a preview or a stage stands in its place.
     std::shared_ptr<std::pair<OpenRequest, std::vector<std::string>>> toChooseFrom_;  // Filled by a read that fails.
     bool isOpening_ = false;
     bool isPublishing_ = false;

@@ -12,7 +12,6 @@
 #include "ui/session/settings.h"
 #include "ui/summary/summary_page.h"
 #include "ui/tables/item_menu.h"
-#include "ui/tables/table_page.h"
 #include "ui/tables/table_tabs.h"
 #include "ui/theme/icons.h"
 #include "ui/timeline/timeline_panel.h"
@@ -201,8 +200,7 @@ void MainWindow::Parts::connectMenus()
         fillItemMenu(menu, item, column);
     };
     connect(&area->inspector(), &Inspector::fieldMenuOpening, &window, fillForField);
-    for (const TablePage* page : area->tables().pages())
-        connect(page, &TablePage::cellMenuOpening, &window, fillForField);
+    connect(&area->tables(), &TableTabs::cellMenuOpening, &window, fillForField);
     connect(&area->timeline(), &TimelinePanel::contextMenuOpening, &window,
             [this](QMenu* menu, Item item) { fillItemMenu(menu, item, {}); });
 }
@@ -213,12 +211,11 @@ void MainWindow::Parts::connectMessages()
         if (tone == Tone::Information)
             toast->say(text);
         else
-            messages->say(text, tone == Tone::Failure ? palette::alarm : Banner::warningColor);
+            messages->say(text, tone == Tone::Failure ? ui::Tone::Bad : ui::Tone::Warning);
     });
     const auto inform = [this](const QString& text) { window.showMessage(text); };
     connect(&area->statistics(), &StatisticsPanel::message, &window, inform);
-    for (const TablePage* page : area->tables().pages())
-        connect(page, &TablePage::message, &window, inform);
+    connect(&area->tables(), &TableTabs::message, &window, inform);
     connect(&session, &Session::failed, &window,
             [this](const QString& text) { window.showMessage(text, Tone::Failure); });
     connect(&loader, &Loader::failed, &window, [this](const QString& text) {
@@ -230,7 +227,8 @@ void MainWindow::Parts::connectMessages()
             area->showFirstPanel();
         emit window.opened();
     });
-    connect(&session, &Session::presentationChanged, &window, [this] { showWhatIsOpen(); });
+    for (const auto signal : {&Session::presentationChanged, &Session::presentationExtended})
+connect(&session, signal, &window, [this] { showWhatIsOpen(); });
 }
 
 void MainWindow::Parts::showWhatIsOpen()
@@ -281,6 +279,11 @@ Session& MainWindow::session()
 TimelinePanel& MainWindow::timeline()
 {
     return parts_->area->timeline();
+}
+
+void MainWindow::adopt(std::shared_ptr<EarlyRead> early)
+{
+parts_->loader.adopt(std::move(early));
 }
 
 void MainWindow::open(OpenRequest request)

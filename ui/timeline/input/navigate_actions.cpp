@@ -59,7 +59,7 @@ NavigateActions::NavigateActions(TimelineContext& context, QWidget& panel)
     bookmarkMenu_->setObjectName("bookmarks");
     bookmarkMenu_->menuAction()->setObjectName("bookmarkMenu");
     connect(bookmarkMenu_, &QMenu::aboutToShow, this, &NavigateActions::fillBookmarkMenu);
-    for (const auto signal : {&Session::stateChanged, &Session::viewChanged})
+    for (const auto signal : {&Session::stateChanged, &Session::viewChanged, &Session::presentationExtended})
         connect(&session_, signal, this, &NavigateActions::follow);
     follow();
 }

@@ -44,6 +44,7 @@ Evidence::Evidence(Session& session) : session_(session)
 {
     connect(&job_, &LatestJob::failed, &session, &Session::failed);
     connect(&session, &Session::currentChanged, this, &Evidence::followCurrent);
+connect(&session, &Session::presentationExtended, this, &Evidence::followCurrent);
     connect(&session, &Session::presentationChanged, this, [this] {
         lanes_.reset();
         tables_.clear();
@@ -61,12 +62,11 @@ void Evidence::followCurrent()
     job_.cancel();
     const PresentationPtr& presentation = session_.presentation();
     const Item item = session_.current();
-    if (!item || item.table->eventsOf || !presentation || !presentation->isComplete)
+    if (!item || !presentation || !presentation->isComplete)
         return;
     // A summary made for a selection may be gone before a worker looks at it.
-    const auto own = presentation->tables.find(item.table->name);
-    const bool isOwn = own != presentation->tables.end() && own->second.get() == item.table;
-    const TablePtr table = isOwn ? own->second : std::make_shared<const Table>(*item.table);
+    const TablePtr own = sharedTable(*presentation, item.table);
+const TablePtr table = own ? own : std::make_shared<const Table>(*item.table);
     job_.start(
         [presentation, table, item](const Job& job) {
             const Document& document = *presentation->document;

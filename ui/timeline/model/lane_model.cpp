@@ -121,6 +121,10 @@ LaneModel::LaneModel(Session& session, QObject* parent)
     connect(&threadLanes_, &ThreadLanes::made, this, &LaneModel::addThreadLanes);
     connect(&session.madeLanes(), &MadeLanes::changed, this, &LaneModel::rebuild);
     connect(&session, &Session::presentationChanged, this, &LaneModel::rebuild);
+    connect(&session, &Session::presentationExtended, this, [this] {
+        if (session_.presentation()->lanes != presentation_->lanes)
+            rebuild();
+    });
     connect(&session, &Session::stateChanged, this, &LaneModel::followState);
     rebuild();
 }
@@ -167,7 +171,7 @@ void LaneModel::rebuild()
                 addLane(nodeOf(lane), parent, lane->lane().group);
             }
         }
-        for (const Task& process : presentation_->processes) {
+        for (const Task& process : *session_.processes()) {
             LaneNode* parent = nullptr;
             addLane({.id = process.id, .title = process.title, .task = &process}, parent, threadGroup);
             for (const Task& thread : process.children) {

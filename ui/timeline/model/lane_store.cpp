@@ -147,11 +147,10 @@ void LaneStore::request(const std::vector<const LaneNode*>& shown)
     for (const Recipe& recipe : recipes)
         underWay_.insert(recipe.key);
     layerJob_.start(
-        [presentation = session_.presentation(), recipes](const Job& job) {
-            const Job urgent{.stop = job.stop, .isOnScreen = true};
+        [presentation = session_.presentation(), tasks = session_.processes(), recipes](const Job& job) {
             std::vector<Entry> made(recipes.size());
-            parallelFor(recipes.size(), urgent, [&](std::size_t at) {
-                made[at] = {recipes[at].lane, recipes[at].make(*presentation->document, urgent)};
+            parallelFor(recipes.size(), job, [&](std::size_t at) {
+                made[at] = {recipes[at].lane, recipes[at].make(*presentation->document, job)};
             });
             presentation->document->trace().checkUnchanged();
             return made;
@@ -161,8 +160,8 @@ void LaneStore::request(const std::vector<const LaneNode*>& shown)
             underWay_.clear();
             for (std::size_t at = 0; at < made.size(); ++at)
                 entries_[recipes[at].key] = made[at];
-            emit changed();
-        });
+ emit changed();
+ }, LatestJob::Priority::OnScreen);
 }
 
 }  // namespace tracelane::ui

@@ -20,7 +20,7 @@ void ThreadLanes::request(std::vector<const Task*> threads)
     underWay_ = threads;
     using Made = std::vector<std::vector<IndexedLanePtr>>;
     job_.start(
-        [presentation = session_.presentation(), threads](const Job& job) {
+        [presentation = session_.presentation(), owner = session_.processes(), threads](const Job& job) {
             Made found(threads.size());
             parallelFor(threads.size(), job, [&](std::size_t at) {
                 for (Lane& lane : presentation->document->threadLanes(threads[at]->threads, job))

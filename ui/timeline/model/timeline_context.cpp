@@ -13,7 +13,7 @@ TimelineContext::TimelineContext(Session& session, const LaneModel& model, const
     : session_(session), model_(model), style_(styledLike)
 {
     for (const auto signal : {&Session::viewChanged, &Session::selectionChanged, &Session::stateChanged,
-                              &Session::currentChanged, &Session::linksChanged})
+                              &Session::currentChanged, &Session::linksChanged, &Session::presentationExtended})
         connect(&session, signal, this, &TimelineContext::changed);
     connect(&session, &Session::viewChanged, this, &TimelineContext::hideCard);
 }

@@ -1,0 +1,86 @@
+#include "ui/window/stages.h"
+
+#include "core/document/lane_order.h"
+#include "core/view/indexed_lane.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace tracelane::ui {
+namespace {
+
+bool isListed(std::string_view tableName)
+{
+    const TableSpec* spec = Document::findSpec(tableName);
+    return spec && spec->listed;
+}
+
+void addTables(Presentation& presentation, const std::vector<std::string>& names, const Job& job)
+{
+    std::vector<TablePtr> tables(names.size());
+    parallelFor(names.size(), job, [&](std::size_t at) {
+        job.report("Analysing", static_cast<double>(at) / static_cast<double>(names.size()));
+        tables[at] = presentation.document->table(names[at], job);
+    });
+    for (const TablePtr& table : tables)
+        presentation.tables.emplace(table->name, table);
+    presentation.problems = presentation.document->problems();
+    presentation.document->trace().checkUnchanged();
+}
+
+}  // namespace
+
+PresentationPtr presentLanes(const DocumentPtr& document, const Job& job)
+{
+    std::vector<Lane> lanes;
+    PresentationPtr ofEvents;
+    std::vector<Task> processes;
+    const std::array<std::function<void()>, 3> steps{[&] { lanes = document->lanes(job); },
+                                                     [&] { ofEvents = presentPreview(document, job); },
+                                                     [&] { processes = listProcesses(document->trace(), job); }};
+    job.report("Analysing", 0);
+    parallelFor(steps.size(), job, [&](std::size_t at) { steps.at(at)(); });
+
+    auto presentation = std::make_shared<Presentation>(*ofEvents);
+    presentation->processes = std::move(processes);
+    std::ranges::transform(std::exchange(presentation->lanes, {}), std::inserter(lanes, lanes.begin()), &IndexedLane::lane);
+    arrangeLanes(lanes);
+    std::vector<std::string> drawnFrom;
+    for (Lane& lane : lanes) {
+        if (lane.table && isListed(lane.table->name))
+            drawnFrom.push_back(lane.table->name);
+        presentation->lanes.push_back(std::make_shared<const IndexedLane>(std::move(lane)));
+    }
+    addTables(*presentation, drawnFrom, job);
+    return presentation;
+}
+
+std::vector<std::string> tablesInFront(const ViewState& state)
+{
+    if (state.currentTable.empty() || state.currentTable == "cards")
+        return {"io-by-file", "phases", "io-by-process"};
+    return isListed(state.currentTable) ? std::vector{state.currentTable} : std::vector<std::string>();
+}
+
+PresentationPtr withTables(const Presentation& shown, const std::vector<std::string>& names, const Job& job)
+{
+    auto presentation = std::make_shared<Presentation>(shown);
+    addTables(*presentation, names, job);
+    return presentation;
+}
+
+PresentationPtr withEverything(const Presentation& shown, const Job& job)
+{
+    std::vector<std::string> names;
+    for (const TableSpec& spec : Document::tableSpecs()) {
+        if (spec.listed)
+            names.push_back(spec.name);
+    }
+    auto presentation = std::make_shared<Presentation>(shown);
+    addTables(*presentation, names, job);
+    presentation->marks = shown.document->marks(job);
+    presentation->isComplete = true;
+    return presentation;
+}
+
+}  // namespace tracelane::ui

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/document/presentation.h"
+#include "core/document/view_state.h"
+
+namespace tracelane::ui {
+
+// A large recording reaches the window in stages, so that what is on screen waits for nothing else.
+
+// The lanes, and the tables that they are drawn from.
+[[nodiscard]] PresentationPtr presentLanes(const DocumentPtr& document, const Job& job);
+
+// The tables that fill the page in front. The Summary's findings are left for the last stage.
+[[nodiscard]] std::vector<std::string> tablesInFront(const ViewState& state);
+[[nodiscard]] PresentationPtr withTables(const Presentation& shown, const std::vector<std::string>& names, const Job& job);
+
+// Every table, the findings and the marks.
+[[nodiscard]] PresentationPtr withEverything(const Presentation& shown, const Job& job);
+
+}  // namespace tracelane::ui
