@@ -11,12 +11,12 @@
 #include "ui/session/latest_job.h"
 #include "ui/session/settle.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/png_file.h"
+#include "ui/window/early_read.h"
 #include "ui/window/main_window.h"
 #include "ui/window/welcome_page.h"
-#include "ui/window/early_read.h"
 
 #include <QApplication>
-#include <QBuffer>
 #include <QIcon>
 #include <QInputDialog>
 #include <QLoggingCategory>
@@ -73,12 +73,8 @@ void openFromArguments(MainWindow& window, const Arguments& arguments)
 
 void savePicture(MainWindow& window, const Arguments& arguments)
 {
-    QBuffer png;
     QWidget* comparison = window.findChild<ui::CompareWindow*>();
-    (comparison ? comparison : &window)->grab().save(&png, "PNG");
-    FileOutput output(arguments.screenshot, inputFilesOf(arguments));
-    output.write({png.data().constData(), static_cast<std::size_t>(png.data().size())});
-    output.commit();
+    ui::writePng((comparison ? comparison : &window)->grab().toImage(), arguments.screenshot, inputFilesOf(arguments));
 }
 
 // Runs without a user, so what the window would show as a failure goes to standard error.
@@ -122,8 +118,8 @@ int run(Arguments arguments, std::shared_ptr<ui::EarlyRead> early)
         arguments.file = ui::toPath(ui::samplePath());
     const bool isUnattended = !arguments.screenshot.empty();
     MainWindow window;
-window.adopt(std::move(early));
-if (arguments.size || isUnattended) {
+    window.adopt(std::move(early));
+    if (arguments.size || isUnattended) {
         window.setWindowState(Qt::WindowNoState);
         window.resize(arguments.size.value_or(QSize(1600, 1000)));
     }

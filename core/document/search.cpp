@@ -127,11 +127,11 @@ RowSet eventsWithWords(const Trace& trace, const SearchWords& words, const Job& 
     });
 }
 
-RowSet operationsWithWords(const Table& table, const SearchWords& words, const Job& job)
+RowSet rowsWithWords(const Table& table, const SearchWords& words, const Job& job)
 {
     std::vector<const Column*> columns;
     for (const Column& column : table.columns) {
-        if (column.unit == Unit::Text)
+        if (column.unit == Unit::Text && column.name != "advice")
             columns.push_back(&column);
     }
     const WordMask inNoun = words.inText(table.rowNoun);
@@ -143,6 +143,26 @@ RowSet operationsWithWords(const Table& table, const SearchWords& words, const J
         }
         return found == words.all();
     });
+}
+
+constexpr std::array<std::string_view, 2> answerTables{"findings", "stalls"};
+
+std::vector<Item> answersWithWords(const Presentation& presentation, const SearchWords& words, const Job& job)
+{
+    std::vector<Item> answers;
+    for (const std::string_view name : answerTables) {
+        const auto found = presentation.tables.find(name);
+        if (found == presentation.tables.end())
+            continue;
+        const Table& table = *found->second;
+        const std::ptrdiff_t before = std::ssize(answers);
+        rowsWithWords(table, words, job).forEach([&](Row row) { answers.push_back({&table, row}); });
+        if (table.sortedByStart) {
+            std::ranges::stable_sort(answers.begin() + before, answers.end(), std::greater(),
+                                     [&](Item item) { return table.span(item.row).duration(); });
+        }
+    }
+    return answers;
 }
 
 }  // namespace
@@ -158,7 +178,7 @@ bool looksLikeFilter(std::string_view text)
            }) != tokens.end();
 }
 
-RowSet searchEvents(const Presentation& presentation, std::string_view text, const Job& job)
+SearchHits searchFor(const Presentation& presentation, std::string_view text, const Job& job)
 {
     const SearchWords words(text);
     if (words.all() == 0)
@@ -167,17 +187,19 @@ RowSet searchEvents(const Presentation& presentation, std::string_view text, con
     const RowSet direct = eventsWithWords(trace, words, job);
     RowCollector indirect(trace.size());
     for (const TablePtr& table : std::views::values(presentation.tables)) {
-        if (table->eventsOf || !table->events || !(table->operation || table->findColumn("path")))
+        if (table->eventsOf || !table->events || !(table->operation || table->findColumn("path")) ||
+            std::ranges::count(answerTables, table->name) > 0)
             continue;
-        operationsWithWords(*table, words, job).forEach([&](Row row) {
+        rowsWithWords(*table, words, job).forEach([&](Row row) {
             job.checkStop();
             const std::vector<EventIndex> events = table->events(row);
             if (!events.empty() && std::ranges::none_of(events, [&](Row event) { return direct.contains(event); }))
                 indirect.add(events.front());
         });
     }
+    SearchHits hits{answersWithWords(presentation, words, job), direct | indirect.take()};
     trace.checkUnchanged();
-    return direct | indirect.take();
+    return hits;
 }
 
 }  // namespace tracelane

@@ -7,9 +7,14 @@ namespace tracelane {
 // Whether text is meant as a filter: it compares, or joins with && or ||. Anything else is words to look for.
 [[nodiscard]] bool looksLikeFilter(std::string_view text);
 
-// The events that have every word, whatever its case. A word may be part of the name of the event, of its thread or
+struct SearchHits {
+    std::vector<Item> answers;  // They come first: the findings, worst first, and then the stalls, longest first.
+    RowSet events;
+};
+
+// What has every word, whatever its case. A word may be part of the name of the event, of its thread or
 // process, or of a field's text or symbolic name; a number also equals a tid or a field. "Words in quotes" are one.
 // An operation such as an fsync, which has a file that its events may not name, is found by its first event.
-[[nodiscard]] RowSet searchEvents(const Presentation& presentation, std::string_view text, const Job& job = {});
+[[nodiscard]] SearchHits searchFor(const Presentation& presentation, std::string_view text, const Job& job = {});
 
 }  // namespace tracelane

@@ -160,7 +160,7 @@ void runWindow(const Bench& bench)
     expectFaster("ready, from perf.data", window.at("ready_seconds"), shark, 5);
     expectFaster("ready, from trace.dat", dat.window().at("ready_seconds"), shark, 5);
     expectFaster("everything, from perf.data", window.at("everything_seconds"), shark, 2.5);
-expectWithin("first events on screen", window.at("first_events_seconds"), {"ready", window.at("ready_seconds")},
+    expectWithin("first events on screen", window.at("first_events_seconds"), {"ready", window.at("ready_seconds")},
                  0.1);
     expectAtMost("memory, an event", window.at("window_bytes") / input.events, 48, bytesPerEventText,
                  cost ? "KernelShark " + bytesPerEventText(cost->bytes / dat.events) : "");

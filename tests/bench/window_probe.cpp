@@ -3,20 +3,20 @@
 #include "tests/bench/process.h"
 #include "ui/session/latest_job.h"
 #include "ui/session/settle.h"
-#include "ui/window/main_window.h"
-#include "ui/window/early_read.h"
 #include "ui/timeline/views/lane_view.h"
+#include "ui/window/early_read.h"
+#include "ui/window/main_window.h"
 
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QAction>
 #include <QApplication>
 #include <QFileDialog>
+#include <QLabel>
 #include <QTimer>
 #include <QWheelEvent>
 #include <unistd.h>
 #include <utility>
-#include <QLabel>
 
 namespace tracelane::bench {
 namespace {
@@ -69,8 +69,8 @@ public:
           lanes_(*childNamed<QAbstractItemView>(window_, "lanes").viewport())
     {
         window_.adopt(std::move(early));
-window_.installEventFilter(this);
-lanes_.installEventFilter(this);
+        window_.installEventFilter(this);
+        lanes_.installEventFilter(this);
         window_.resize(1920, 1080);
         window_.show();
     }
@@ -81,12 +81,12 @@ lanes_.installEventFilter(this);
         StallWatch watch;
         ui::settle();
         printFigure("everything_seconds", nowSeconds() - launched_);
-if (!firstEventsShown_ || !lanesDrawn_ || !ready_ || !window_.session().presentation()->isComplete)
+        if (!firstEventsShown_ || !lanesDrawn_ || !ready_ || !window_.session().presentation()->isComplete)
             throw std::runtime_error("the recording did not open");
         printFigure("first_events_seconds", *firstEventsShown_ - launched_);
         printFigure("lanes_seconds", *lanesDrawn_ - launched_);
-printFigure("ready_seconds", *ready_ - launched_);
-noteStall("load", watch.take());
+        printFigure("ready_seconds", *ready_ - launched_);
+        noteStall("load", watch.take());
         printFigure("window_bytes", privateBytes(getpid()));
     }
 
@@ -178,17 +178,19 @@ private:
         const auto isSummarised = [](const ui::LaneNode* node) { return !node->lane || node->lane->isSummarised(); };
         return shown && !shown->processes.empty() &&
                std::ranges::all_of(childNamed<ui::LaneView>(window_).rows().shown(), [&](const ui::LaneRow& row) {
-                   return isSummarised(row.node) && (!row.isCollapsed || std::ranges::all_of(row.node->activityLanes(), isSummarised));
+                   return isSummarised(row.node) &&
+                          (!row.isCollapsed || std::ranges::all_of(row.node->activityLanes(), isSummarised));
                });
     }
 
     // The Summary is the page in front. Its findings, and what the recording lacks, count as "everything".
     bool areCardsFilled()
     {
-        return std::ranges::all_of(std::array{"phasesCard", "io-by-processCard", "io-by-fileCard"}, [this](const char* name) {
-            const auto* card = window_.findChild<QWidget*>(name);
-            return card && card->isVisible() && !childNamed<QLabel>(*card, "reason").text().startsWith("Analysing");
-        });
+        return std::ranges::all_of(
+            std::array{"phasesCard", "io-by-processCard", "io-by-fileCard"}, [this](const char* name) {
+                const auto* card = window_.findChild<QWidget*>(name);
+                return card && card->isVisible() && !childNamed<QLabel>(*card, "reason").text().startsWith("Analysing");
+            });
     }
     void noteStall(const std::string& name, double seconds)
     {
@@ -200,8 +202,8 @@ private:
     double launched_;
     int paints_ = 0;
     std::optional<double> firstEventsShown_;
-std::optional<double> lanesDrawn_;
-std::optional<double> ready_;
+    std::optional<double> lanesDrawn_;
+    std::optional<double> ready_;
     double longestStall_ = 0;
     ui::MainWindow window_;
     QWidget& lanes_;
@@ -212,7 +214,7 @@ std::optional<double> ready_;
 void probeWindow(const std::filesystem::path& recording, double launched)
 {
     auto early = ui::EarlyRead::start(recording);
-int argumentCount = 1;
+    int argumentCount = 1;
     std::string name = "tracelane";
     char* arguments = name.data();
     const QApplication application(argumentCount, &arguments);

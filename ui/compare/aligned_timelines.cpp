@@ -20,7 +20,7 @@ namespace {
 
 using Landmarks = std::vector<std::pair<QString, TimeNs>>;
 
-TimeRange drawnRange(const ComparedRun& side)
+TimeRange drawnRange(const ComparedSide& side)
 {
     return side.time == TimeRange::all() ? side.presentation->mainRange : side.run().extent();
 }
@@ -31,7 +31,7 @@ TimeRange shifted(TimeRange range, TimeNs by)
 }
 
 // The run's start, the first mark of each kind, then the first event of each type.
-Landmarks landmarksOf(const ComparedRun& side, const Job& job)
+Landmarks landmarksOf(const ComparedSide& side, const Job& job)
 {
     const TimeRange range = drawnRange(side);
     Landmarks found{{QObject::tr("the start"), range.start}};
@@ -73,7 +73,7 @@ AlignedTimelines::AlignedTimelines(const LaneLayout& lanes, QWidget* parent)
     barLayout->setContentsMargins(6, 3, 6, 3);
     barLayout->addWidget(makeLabel(tr("Align at")));
     barLayout->addWidget(choice_);
-    barLayout->addWidget(makeQuietLabel(tr("or right-click an event in each timeline")), 1);
+    barLayout->addWidget(makeQuietLabel(tr("or right-click an event in each timeline and choose Align Here")), 1);
 
     auto* splitter = new QSplitter(Qt::Vertical);
     splitter->setChildrenCollapsible(false);
@@ -109,7 +109,7 @@ QWidget* AlignedTimelines::makeSide(std::size_t side)
         action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     connect(panel, &TimelinePanel::contextMenuOpening, this, [this, side](QMenu* menu, Item item) {
         if (item && item.table->span) {
-            menu->addAction(makeAction(menu, "alignHere", tr("A&lign here"), {},
+            menu->addAction(makeAction(menu, "alignHere", tr("A&lign Here"), {},
                                        [this, side, time = item.table->span(item.row).start] { alignAt(side, time); }));
         }
     });
@@ -124,18 +124,18 @@ QWidget* AlignedTimelines::makeSide(std::size_t side)
     return widget;
 }
 
-void AlignedTimelines::setRuns(const ComparedRuns& runs)
+void AlignedTimelines::setSides(const ComparedSides& sides)
 {
-    runs_ = runs;
+    sides_ = sides;
     choice_->clear();
     // Each timeline has half the height, which the CPUs' lanes would fill.
-    if (std::ranges::any_of(runs[0].presentation->lanes,
+    if (std::ranges::any_of(sides[0].presentation->lanes,
                             [](const IndexedLanePtr& lane) { return lane->lane().group != cpuGroup; }))
         session(0).changeState(
             [](ViewState& state) { state.lanes.collapsedGroups.try_emplace(std::string(cpuGroup), true); });
-    anchors_ = {drawnRange(runs[0]).start, drawnRange(runs[1]).start};
+    anchors_ = {drawnRange(sides[0]).start, drawnRange(sides[1]).start};
     align();
-    job_->start([runs](const Job& job) { return std::array{landmarksOf(runs[0], job), landmarksOf(runs[1], job)}; },
+    job_->start([sides](const Job& job) { return std::array{landmarksOf(sides[0], job), landmarksOf(sides[1], job)}; },
                 [this](const std::array<Landmarks, 2>& found) {
                     choices_.clear();
                     for (const auto& [title, time] : found[0]) {
@@ -156,21 +156,21 @@ void AlignedTimelines::align()
     const auto unite = [this](TimeRange before, TimeRange after) {
         return shifted(before, -anchors_[0]).united(shifted(after, -anchors_[1]));
     };
-    const TimeRange whole = unite(runs_[0].presentation->mainRange, runs_[1].presentation->mainRange);
-    const TimeRange compared = unite(drawnRange(runs_[0]), drawnRange(runs_[1]));
+    const TimeRange whole = unite(sides_[0].presentation->mainRange, sides_[1].presentation->mainRange);
+    const TimeRange compared = unite(drawnRange(sides_[0]), drawnRange(sides_[1]));
     for (std::size_t side = 0; side < 2; ++side) {
-        auto widened = std::make_shared<Presentation>(*runs_[side].presentation);
+        auto widened = std::make_shared<Presentation>(*sides_[side].presentation);
         widened->mainRange = shifted(whole, anchors_[side]);
         session(side).setPresentation(std::move(widened), true);
         session(side).zoomTo(shifted(compared, anchors_[side]));
         session(side).changeState([&](ViewState& state) {
             state.bookmarks.clear();
-            if (anchors_[side] != drawnRange(runs_[side]).start)
+            if (anchors_[side] != drawnRange(sides_[side]).start)
                 state.bookmarks.push_back({{anchors_[side], anchors_[side]}, tr("aligned").toStdString()});
-            if (runs_[side].time != TimeRange::all())
-                state.bookmarks.push_back({runs_[side].time, tr("compared").toStdString()});
+            if (sides_[side].time != TimeRange::all())
+                state.bookmarks.push_back({sides_[side].time, tr("compared").toStdString()});
         });
-        captions_[side]->setText(sideCaption(side, QString::fromStdString(runs_[side].run().label())));
+        captions_[side]->setText(sideCaption(side, QString::fromStdString(sides_[side].run().label())));
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/compare/compared_run.h"
+#include "ui/compare/compared_side.h"
 #include "ui/session/session.h"
 
 #include <QWidget>
@@ -20,7 +20,7 @@ public:
     explicit AlignedTimelines(const LaneLayout& lanes, QWidget* parent = nullptr);
     ~AlignedTimelines() override;
 
-    void setRuns(const ComparedRuns& runs);
+    void setSides(const ComparedSides& sides);
     [[nodiscard]] Session& session(std::size_t side) { return *sessions_.at(side); }
 
 private:
@@ -31,7 +31,7 @@ private:
     void alignAt(std::size_t side, TimeNs time);
     void follow(std::size_t leader);
 
-    ComparedRuns runs_;
+    ComparedSides sides_;
     std::array<Session*, 2> sessions_;
     std::array<QLabel*, 2> captions_;
     QComboBox* choice_;

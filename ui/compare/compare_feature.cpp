@@ -19,10 +19,11 @@ void compareRanges(Shell& window)
 {
     auto* dialog = new RangesDialog(window.session(), &window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    QObject::connect(
-        dialog, &QDialog::accepted, &window, [&window, dialog, recording = window.session().presentation()] {
-            showComparison(window).setRuns({ComparedRun{recording, *dialog->range(0)}, {recording, *dialog->range(1)}});
-        });
+    QObject::connect(dialog, &QDialog::accepted, &window,
+                     [&window, dialog, recording = window.session().presentation()] {
+                         showComparison(window).setSides(
+                             {ComparedSide{recording, *dialog->range(0)}, {recording, *dialog->range(1)}});
+                     });
     dialog->open();
 }
 
@@ -34,9 +35,9 @@ void addCompareActions(Shell& window)
         askToOpen(&window, QObject::tr("Compare with"), {},
                   [&window](const std::filesystem::path& path) { compareWith(window, path); });
     };
-    for (QAction* action : {makeAction(&window, "compareRecording", QObject::tr("&Compare with another recording…"),
+    for (QAction* action : {makeAction(&window, "compareRecording", QObject::tr("&Compare with Another Recording…"),
                                        QKeySequence("Ctrl+Shift+O"), choose),
-                            makeAction(&window, "compareRanges", QObject::tr("Compare &two ranges…"), {},
+                            makeAction(&window, "compareRanges", QObject::tr("Compare &Two Ranges…"), {},
                                        [&window] { compareRanges(window); })})
         window.addMenuAction(Shell::Menu::Analyse, action);
 }

@@ -95,7 +95,7 @@ CompareWindow::~CompareWindow()
 {
     // The panels go first, so that the last reference is the one that a worker drops.
     delete body_;
-    for (ComparedRun& side : runs_)
+    for (ComparedSide& side : sides_)
         releaseInBackground(std::move(side.presentation));
 }
 
@@ -103,11 +103,11 @@ QWidget* CompareWindow::makeHeader()
 {
     auto* swap = new QPushButton(tr("S&wap"));
     swap->setObjectName("swap");
-    connect(swap, &QPushButton::clicked, this, [this] { setRuns({runs_[1], runs_[0]}); });
+    connect(swap, &QPushButton::clicked, this, [this] { setSides({sides_[1], sides_[0]}); });
     auto* report = new QPushButton(tr("Export &report…"));
     report->setObjectName("exportComparison");
     connect(report, &QPushButton::clicked, this, [this] {
-        exportReport(this, {{runs_[0].run(), runs_[1].run()}, notes_},
+        exportReport(this, {{sides_[0].run(), sides_[1].run()}, notes_},
                      [this](const QString& text, Shell::Tone /*tone*/) {
                          status_->setText(text);
                          status_->show();
@@ -128,33 +128,35 @@ QWidget* CompareWindow::makeHeader()
     return header;
 }
 
-void CompareWindow::setRuns(ComparedRuns runs)
+void CompareWindow::setSides(ComparedSides sides)
 {
-    runs_ = std::move(runs);
-    for (std::size_t side = 0; side < runs_.size(); ++side) {
-        const Presentation& presentation = *runs_[side].presentation;
+    sides_ = std::move(sides);
+    for (std::size_t side = 0; side < sides_.size(); ++side) {
+        const Presentation& presentation = *sides_[side].presentation;
         const QStringList warnings = warningsOf(presentation);
-        QStringList facts{qString(runs_[side].run().label()), plainText(presentation.document->trace().info().kernel)};
+        QStringList facts{qString(sides_[side].run().label()), plainText(presentation.document->trace().info().kernel)};
         if (!warnings.isEmpty())
             facts << tr("⚠ %1").arg(warnings.join(' '));
         facts.removeAll(QString());
         captions_[side]->setText(sideCaption(side, facts.join(QStringLiteral("  ·  "))));
         captions_[side]->setToolTip(plainToolTip(warnings.join('\n')));
     }
-    setWindowTitle(tr("%1 compared with %2").arg(qString(runs_[0].run().label()), qString(runs_[1].run().label())));
-    tables_->setRuns(runs_);
-    plots_->setRuns(runs_);
-    timelines_->setRuns(runs_);
+    setWindowTitle(tr("%1 compared with %2").arg(qString(sides_[0].run().label()), qString(sides_[1].run().label())));
+    tables_->setSides(sides_);
+    plots_->setSides(sides_);
+    timelines_->setSides(sides_);
     body_->showContent();
 }
 
-void CompareWindow::load(ComparedRun before, const std::filesystem::path& after)
+void CompareWindow::load(ComparedSide before, const std::filesystem::path& after)
 {
     body_->showReason(tr("Reading…"));
     const AnalysisOptions options = before.presentation->document->options();
-    job_->start([after, options](
-                    const Job& job) { return present(openDocument({.path = after, .analysis = options}, job), job); },
-                [this, before = std::move(before)](PresentationPtr loaded) { setRuns({before, {std::move(loaded)}}); });
+    job_->start(
+        [after, options](const Job& job) {
+            return present(openDocument({.path = after, .analysis = options}, job), job);
+        },
+        [this, before = std::move(before)](PresentationPtr loaded) { setSides({before, {std::move(loaded)}}); });
 }
 
 }  // namespace tracelane::ui

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/document/view_state.h"
-#include "ui/compare/compared_run.h"
+#include "ui/compare/compared_side.h"
 
 #include <QWidget>
 #include <filesystem>
@@ -25,10 +25,10 @@ public:
     CompareWindow(const ViewState& state, QWidget* parent);
     ~CompareWindow() override;
 
-    void setRuns(ComparedRuns runs);
+    void setSides(ComparedSides sides);
 
     // Reads `after` in the background, with the rules of `before`. Closing the window cancels it.
-    void load(ComparedRun before, const std::filesystem::path& after);
+    void load(ComparedSide before, const std::filesystem::path& after);
 
 signals:
     void loadFailed(const QString& message);
@@ -36,7 +36,7 @@ signals:
 private:
     QWidget* makeHeader();
 
-    ComparedRuns runs_;
+    ComparedSides sides_;
     std::string notes_;
     std::array<QLabel*, 2> captions_;
     QLabel* status_;

@@ -17,7 +17,7 @@
 namespace tracelane::ui {
 
 struct ComparedPlots::Plotted {
-    ComparedRuns runs;  // Keeps the tables valid.
+    ComparedSides sides;  // Keeps the tables valid.
     std::array<Rows, 2> operations;
     std::array<std::vector<PlotSeries>, 2> tailAndHistogram;
 };
@@ -48,12 +48,12 @@ struct PlotChoice {
 };
 
 // In the order of the tables. Each table's "all" comes before its categories.
-std::vector<PlotChoice> plotChoices(const ComparedRuns& runs, const Job& job)
+std::vector<PlotChoice> plotChoices(const ComparedSides& sides, const Job& job)
 {
     std::vector<PlotChoice> choices;
     for (const TableSpec& spec : Document::tableSpecs()) {
         std::set<std::string> labels;
-        for (const ComparedRun& side : runs) {
+        for (const ComparedSide& side : sides) {
             const auto table = side.presentation->tables.find(spec.name);
             if (table == side.presentation->tables.end() || !table->second->operation)
                 continue;
@@ -118,12 +118,12 @@ ComparedPlots::ComparedPlots(QWidget* parent)
         connect(job, &LatestJob::failed, body_, &Placeholder::showReason);
 }
 
-void ComparedPlots::setRuns(const ComparedRuns& runs)
+void ComparedPlots::setSides(const ComparedSides& sides)
 {
-    runs_ = runs;
+    sides_ = sides;
     captionJob_->cancel();
     body_->showReason(tr("Comparing…"));
-    job_->start([runs](const Job& job) { return plotChoices(runs, job); },
+    job_->start([sides](const Job& job) { return plotChoices(sides, job); },
                 [this](const std::vector<PlotChoice>& choices) {
                     const QString chosen = choice_->currentText();
                     choice_->clear();
@@ -134,7 +134,8 @@ void ComparedPlots::setRuns(const ComparedRuns& runs)
                     }
                     choice_->setCurrentIndex(std::max(0, choice_->findText(chosen)));
                     if (choices.empty())
-                        body_->showReason(tr("Neither run has operations with a latency, such as commands or spans."));
+                        body_->showReason(
+                            tr("There is no latency to plot: neither side has commands, requests or fsyncs."));
                     else
                         plot();
                 });
@@ -143,11 +144,11 @@ void ComparedPlots::setRuns(const ComparedRuns& runs)
 void ComparedPlots::plot()
 {
     captionJob_->cancel();
-    const auto work = [runs = runs_, chosen = choice_->currentData().toStringList()](const Job& job) {
-        auto plotted = std::make_shared<Plotted>(Plotted{runs});
+    const auto work = [sides = sides_, chosen = choice_->currentData().toStringList()](const Job& job) {
+        auto plotted = std::make_shared<Plotted>(Plotted{sides});
         for (std::uint16_t side = 0; side < 2; ++side) {
             const Rows rows =
-                asOneSeries(runs[side].run().rows(chosen[0].toStdString(), job), chosen[1].toStdString(), side);
+                asOneSeries(sides[side].run().rows(chosen[0].toStdString(), job), chosen[1].toStdString(), side);
             for (std::size_t at = 0; at < comparedPlotKinds.size(); ++at)
                 std::ranges::move(plotOperations(*rows.table, rows.rows, comparedPlotKinds[at], job),
                                   std::back_inserter(plotted->tailAndHistogram[at]));

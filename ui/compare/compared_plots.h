@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/compare/compared_run.h"
+#include "ui/compare/compared_side.h"
 
 #include <QWidget>
 
@@ -20,7 +20,7 @@ class ComparedPlots : public QWidget {
 public:
     explicit ComparedPlots(QWidget* parent = nullptr);
 
-    void setRuns(const ComparedRuns& runs);
+    void setSides(const ComparedSides& sides);
 
 private:
     struct Plotted;
@@ -28,7 +28,7 @@ private:
     void plot();
     void describe(std::optional<std::pair<double, double>> latencies);
 
-    ComparedRuns runs_;
+    ComparedSides sides_;
     std::shared_ptr<const Plotted> plotted_;
     QComboBox* choice_;
     std::array<QLabel*, 2> captions_;

@@ -45,7 +45,7 @@ private:
 QString noteOn(const Comparison::Cell& cell)
 {
     if (cell.hasFewSamples || cell.verdict == Verdict::Unsure)
-        return QObject::tr("too few");
+        return QObject::tr("too few to tell");
     return cell.verdict && toneOf(cell.verdict) ? qString(verdictName(*cell.verdict)) : QString();
 }
 
@@ -87,21 +87,21 @@ Node comparedTableNode(const TableSpec& spec, const Comparison& comparison, cons
     if (count == 1 && node.children[0].cells[0].isEmpty())
         node.children = std::vector(std::move(node.children[0].children));
     if (count > mostRows) {
-        node.children.push_back({.cells = {QObject::tr("%1 more, which tracelane-cli compare %2 prints")
+        node.children.push_back({.cells = {QObject::tr("%1 more. To see them all, run: tracelane-cli compare %2")
                                                .arg(countText(count - mostRows), qString(spec.name))}});
     }
     return node;
 }
 
-std::pair<std::vector<Node>, Conclusion> comparedNodes(const ComparedRuns& runs, const Job& job)
+std::pair<std::vector<Node>, Conclusion> comparedNodes(const ComparedSides& sides, const Job& job)
 {
     std::vector<Node> nodes;
-    const auto comparisons = compareRuns(runs[0].run(), runs[1].run(), job);
+    const auto comparisons = compareRuns(sides[0].run(), sides[1].run(), job);
     nodes.reserve(comparisons.size());
     for (const auto& [spec, comparison] : comparisons)
         nodes.push_back(comparedTableNode(*spec, comparison, job));
     Conclusion conclusion = conclude(comparisons);
-    for (const ComparedRun& side : runs)
+    for (const ComparedSide& side : sides)
         side.presentation->document->trace().checkUnchanged();
     return {std::move(nodes), std::move(conclusion)};
 }
@@ -139,16 +139,17 @@ ComparedTables::ComparedTables(QWidget* parent)
             [this](const QString& message) { tree_->setNodes({{.cells = {message}}}); });
 }
 
-void ComparedTables::setRuns(const ComparedRuns& runs)
+void ComparedTables::setSides(const ComparedSides& sides)
 {
     const int chosen = std::max(list_->currentRow(), 0);
     list_->clear();
     tree_->setNodes({{.cells = {tr("Comparing…")}}});
-    job_->start([runs](const Job& job) { return comparedNodes(runs, job); },
+    job_->start([sides](const Job& job) { return comparedNodes(sides, job); },
                 [this, chosen](std::pair<std::vector<Node>, Conclusion> made) {
                     tables_ = std::move(made.first);
                     emit concluded(made.second);
-                    tree_->setNodes({{.cells = {tr("Neither run has a summary to compare.")}}});
+                    tree_->setNodes(
+                        {{.cells = {tr("Neither side has storage, file system or stall figures to compare.")}}});
                     for (const Node& table : tables_)
                         (new QListWidgetItem(table.cells.first(), list_))->setToolTip(plainToolTip(table.help));
                     list_->setCurrentRow(chosen);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/document/conclusion.h"
-#include "ui/compare/compared_run.h"
+#include "ui/compare/compared_side.h"
 #include "ui/widgets/node_model.h"
 
 #include <QWidget>
@@ -20,7 +20,7 @@ class ComparedTables : public QWidget {
 public:
     explicit ComparedTables(QWidget* parent = nullptr);
 
-    void setRuns(const ComparedRuns& runs);
+    void setSides(const ComparedSides& sides);
 
 signals:
     void concluded(const tracelane::Conclusion& conclusion);

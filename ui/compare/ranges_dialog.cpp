@@ -1,6 +1,7 @@
 #include "ui/compare/ranges_dialog.h"
 
-#include "ui/compare/compared_run.h"
+#include "ui/compare/compared_side.h"
+#include "ui/models/value_text.h"
 #include "ui/session/plain_text.h"
 #include "ui/widgets/controls.h"
 
@@ -62,8 +63,8 @@ RangesDialog::RangesDialog(const Session& session, QWidget* parent)
     addSide(*grid, 0, offers);
     addSide(*grid, 1, offers);
     grid->addWidget(
-        makeQuietLabel(tr("Times are as on the ruler. Ranges selected with Ctrl+drag come first in the lists.")), 3, 0,
-        1, 4);
+        makeQuietLabel(tr("Type times as the ruler shows them, or first select two ranges with Ctrl+drag.")), 3, 0, 1,
+        4);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     QPushButton* compare = buttons->addButton(tr("Compare"), QDialogButtonBox::AcceptRole);
@@ -85,7 +86,7 @@ void RangesDialog::addSide(QGridLayout& grid, std::size_t side, const std::vecto
     choice->setAccessibleName(sideTitle(side));
     choice->setPlaceholderText(tr("As typed"));
     for (const auto& [title, offered] : offers)
-        choice->addItem(title.left(1).toUpper() + title.mid(1));
+        choice->addItem(capitalised(title));
     grid.addWidget(makeLabel(sideTitle(side)), row, 0);
     grid.addWidget(choice, row, 1);
     for (auto* edits : {&from_, &to_}) {

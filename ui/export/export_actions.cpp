@@ -9,9 +9,9 @@
 #include "ui/tables/table_page.h"
 #include "ui/tables/table_tabs.h"
 #include "ui/widgets/controls.h"
+#include "ui/widgets/file_dialogs.h"
 
 #include <QClipboard>
-#include <QFileDialog>
 #include <QGuiApplication>
 
 namespace tracelane::ui {
@@ -51,17 +51,12 @@ void ExportActions::askForFile(const ExportDialog& choices)
 {
     const std::filesystem::path recording = window_.currentPath();
     const QString stem = recording == "-" ? QString("trace") : fromPath(recording.stem());
-    auto* dialog = new QFileDialog(&window_, tr("Export to"), Settings().exportFolder());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(choices.fileEnding().section('.', -1));
-    dialog->selectFile(stem + '-' + choices.fileEnding());
-    connect(dialog, &QFileDialog::fileSelected, this,
-            [this, plan = choices.plan(), options = choices.options(), recording](const QString& path) {
-                Settings().setExportFolder(QFileInfo(path).path());
-                write(plan, options, toPath(path), recording);
-            });
-    dialog->open();
+    askToSave(&window_, tr("Export to"), {},
+              toPath(Settings().exportFolder()) / toPath(stem + '-' + choices.fileEnding()),
+              [this, plan = choices.plan(), options = choices.options(), recording](const std::filesystem::path& path) {
+                  Settings().setExportFolder(fromPath(path.parent_path()));
+                  write(plan, options, path, recording);
+              });
 }
 
 void ExportActions::write(const ExportPlan& plan, const ExportOptions& options, const std::filesystem::path& target,

@@ -22,13 +22,16 @@ struct ScopeChoice {
     ExportScope scope;
 };
 
-// The first that applies is what the tables show, and the default.
-constexpr std::array<ScopeChoice, 5> scopeChoices{{
-    {"selectedMatches", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "Matches &in the selection"), {true, true}},
+// The first that applies is the default.
+constexpr std::array<ScopeChoice, 6> scopeChoices{{
+    {"selectedMatches",
+     QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "What matches the filter &in the selection"),
+     {true, true}},
     {"selection", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "The &selection"), {true, false}},
-    {"matches", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "The filter's &matches"), {false, true}},
+    {"burst", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "This &burst"), {.inMark = true}},
+    {"matches", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "What &matches the filter"), {false, true}},
     {"everything", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "E&verything"), {false, false}},
-    {"inView", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "All that starts i&n view"), {.inView = true}},
+    {"inView", QT_TRANSLATE_NOOP("tracelane::ui::ExportDialog", "What starts i&n the visible time"), {.inView = true}},
 }};
 
 }  // namespace
@@ -82,8 +85,9 @@ void ExportDialog::layOut()
         auto* button = new QRadioButton(this);
         button->setObjectName(choice.name);
         button->setEnabled((!choice.scope.selected || !session_.selection().empty()) &&
-                           (!choice.scope.filtered || hasFilter));
-        button->setVisible(button->isEnabled() || !choice.scope.selected || !choice.scope.filtered);
+                           (!choice.scope.filtered || hasFilter) && (!choice.scope.inMark || currentMark(session_)));
+        const bool isSpecial = choice.scope.inMark || (choice.scope.selected && choice.scope.filtered);
+        button->setVisible(button->isEnabled() || !isSpecial);
         scopes_->addButton(button, static_cast<int>(scopes_->buttons().size()));
         if (button->isEnabled() && !scopes_->checkedButton())
             button->setChecked(true);
@@ -97,7 +101,7 @@ void ExportDialog::layOut()
     auto* form = new QFormLayout(this);
     form->setVerticalSpacing(10);
     form->addRow(tr("&What:"), source_);
-    form->addRow(tr("Part:"), scopes);
+    form->addRow(tr("Which part:"), scopes);
     form->addRow(tr("&Format:"), format_);
     form->addRow(QString(), excel_);
     form->addRow(QString(), asShown_);

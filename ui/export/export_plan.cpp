@@ -54,12 +54,24 @@ struct LaneChoice {
 
 Selection selectionOf(const Session& session, ExportScope scope)
 {
+    if (const Mark* mark = scope.inMark ? currentMark(session) : nullptr)
+        return {.areas = {{.range = mark->range}}};
     if (scope.inView)
         return {.areas = {{.range = session.view()}}};
     return scope.selected ? session.selection() : Selection();
 }
 
 }  // namespace
+
+const Mark* currentMark(const Session& session)
+{
+    for (const MarkSet& set : session.presentation()->marks) {
+        const auto found = std::ranges::find(set.marks, session.current(), &Mark::item);
+        if (set.isPrimary && session.current() && found != set.marks.end() && found->range.overlaps(session.view()))
+            return &*found;
+    }
+    return nullptr;
+}
 
 void writeRows(const RowList& list, ExportOptions options, Output& output, const Job& job)
 {

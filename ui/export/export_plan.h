@@ -10,6 +10,7 @@ struct ExportScope {
     bool selected = false;
     bool filtered = false;
     bool inView = false;  // The view stands for the selection.
+    bool inMark = false;  // The current burst does.
 };
 
 // One export, taken from the session on the UI thread so that a job can count it or write it.
@@ -24,6 +25,9 @@ struct ExportPlan {
 [[nodiscard]] ExportPlan planRows(const Session& session, const std::string& tableName, ExportScope scope,
                                   const std::optional<TableLayout>& layout);
 [[nodiscard]] ExportPlan planLanes(const Session& session, ExportScope scope);
+
+// The burst that is the current item, if it is in view; else null.
+[[nodiscard]] const Mark* currentMark(const Session& session);
 
 void writeRows(const RowList& list, ExportOptions options, Output& output, const Job& job);
 

@@ -48,7 +48,7 @@ FilterBox::FilterBox(Session& session, QWidget* parent)
             offerCompletions();
     });
     for (const auto signal : {&Session::stateChanged, &Session::presentationChanged, &Session::presentationExtended})
-connect(&session, signal, this, &FilterBox::adoptState);
+        connect(&session, signal, this, &FilterBox::adoptState);
 }
 
 void FilterBox::adoptState()

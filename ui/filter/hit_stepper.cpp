@@ -1,6 +1,6 @@
 #include "ui/filter/hit_stepper.h"
 
-#include "core/document/search.h"
+#include "core/document/related_rows.h"
 #include "ui/models/value_text.h"
 #include "ui/session/debouncer.h"
 #include "ui/session/latest_job.h"
@@ -10,6 +10,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QToolButton>
+#include <algorithm>
 
 namespace tracelane::ui {
 
@@ -30,6 +31,8 @@ HitStepper::HitStepper(Session& session, QWidget* parent)
         layout->addWidget(button);
     }
     connect(job_, &LatestJob::failed, &session, &Session::failed);
+    connect(&session, &Session::presentationChanged, this, [this] { hits_ = {}; });
+    connect(&session, &Session::presentationExtended, this, &HitStepper::search);
     connect(&session, &Session::matchesChanged, this, &HitStepper::search);
     connect(&session, &Session::currentChanged, this, &HitStepper::showCount);
     hide();
@@ -40,6 +43,7 @@ void HitStepper::setWords(const QString& words)
     if (std::exchange(words_, words) == words)
         return;
     isSearching_ = true;
+    hasStepped_ = false;
     pendingStep_.reset();
     job_->cancel();
     pause_->request();
@@ -51,36 +55,68 @@ void HitStepper::search()
     const PresentationPtr& shown = session_.presentation();
     if (!shown || words_.isEmpty()) {
         const bool isFiltered = shown && !session_.filter().empty();
-        publish(isFiltered ? session_.matches(*shown->document->events()).value_or(RowSet()) : RowSet());
+        const RowSet matching = isFiltered ? session_.matches(*shown->document->events()).value_or(RowSet()) : RowSet();
+        publish({.events = matching}, matching);
         return;
     }
     isSearching_ = true;
     job_->start(
         [shown, words = words_.toStdString(), ticked = session_.shownEvents()](const Job& job) {
-            const RowSet hits = searchEvents(*shown, words, job);
-            return ticked ? hits & *ticked : hits;
+            SearchHits hits = searchFor(*shown, words, job);
+            if (ticked)
+                hits.events = hits.events & *ticked;
+            RowCollector starts(shown->document->trace().size());
+            for (const Item answer : hits.answers)
+                starts.add(firstEvent(answer).value_or(noEvent));
+            return std::pair(hits, hits.events | starts.take());
         },
-        [this](RowSet hits) { publish(std::move(hits)); });
+        [this](std::pair<SearchHits, RowSet> found) { publish(std::move(found.first), std::move(found.second)); });
 }
 
-void HitStepper::publish(RowSet hits)
+void HitStepper::publish(SearchHits hits, RowSet marked)
 {
     isSearching_ = false;
-    session_.setHits(std::move(hits));
+    hits_ = std::move(hits);
+    session_.setHits(std::move(marked));
     showCount();
     if (const std::optional<bool> forward = std::exchange(pendingStep_, std::nullopt))
         step(*forward);
 }
 
+std::optional<std::size_t> HitStepper::placeOf(Item item) const
+{
+    if (item && item.table->eventsOf && hits_.events.contains(item.row))
+        return hits_.answers.size() + hits_.events.rank(item.row);
+    const auto answer = std::ranges::find(hits_.answers, item);
+    return answer == hits_.answers.end() ? std::nullopt : std::optional<std::size_t>(answer - hits_.answers.begin());
+}
+
 void HitStepper::showCount()
 {
-    const RowSet& hits = session_.hits();
-    const Item item = session_.current();
-    const QString total = countText(hits.size(), "hit");
-    const bool isOnHit = item && item.table->eventsOf && hits.contains(item.row);
-    count_->setText(isOnHit ? tr("%1 of %2").arg(countText(hits.rank(item.row) + 1), total) : total);
-    setVisible(!words_.isEmpty() || !hits.empty());
-    setEnabled(!hits.empty());
+    const QString total = countText(hitCount(), "hit");
+    const std::optional<std::size_t> place = placeOf(session_.current());
+    count_->setText(place ? tr("%1 of %2").arg(countText(*place + 1), total) : total);
+    count_->setToolTip(hits_.answers.empty()
+                           ? QString()
+                           : tr("Findings and stalls come first, the worst first. Events follow in order of time."));
+    setVisible(!words_.isEmpty() || hitCount() > 0);
+    setEnabled(hitCount() > 0);
+}
+
+// A new search starts at its best answer. From anywhere else but a hit, it goes on to the nearest event in time.
+std::size_t HitStepper::nextPlace(bool forward) const
+{
+    const std::size_t back = forward ? 0 : hitCount() - 1;
+    const std::optional<std::size_t> place = placeOf(session_.current());
+    if (!hasStepped_ && !hits_.answers.empty() && forward)
+        return 0;
+    if (place)
+        return *place + (forward ? 1 : back);
+    const std::optional<EventIndex> from = firstEvent(session_.current());
+    const Trace& trace = session_.presentation()->document->trace();
+    const TimeNs edge = forward ? session_.view().start : session_.view().end;
+    return hits_.answers.size() + hits_.events.rank(from ? *from + (forward ? 1 : 0) : trace.firstAtOrAfter(edge)) +
+           back;
 }
 
 void HitStepper::step(bool forward)
@@ -89,15 +125,14 @@ void HitStepper::step(bool forward)
         pendingStep_ = forward;
         return;
     }
-    const RowSet hits = session_.hits();
-    if (hits.empty())
+    if (hitCount() == 0)
         return;
-    const Document& document = *session_.presentation()->document;
-    const std::optional<EventIndex> from = firstEvent(session_.current());
-    const TimeRange view = session_.view();
-    const std::size_t before =
-        hits.rank(from ? *from + (forward ? 1 : 0) : document.trace().firstAtOrAfter(forward ? view.start : view.end));
-    session_.reveal({document.events().get(), hits.at((forward ? before : before + hits.size() - 1) % hits.size())});
+    const std::size_t place = nextPlace(forward) % hitCount();
+    const std::size_t answers = hits_.answers.size();
+    hasStepped_ = true;
+    session_.reveal(place < answers
+                        ? hits_.answers[place]
+                        : Item{session_.presentation()->document->events().get(), hits_.events.at(place - answers)});
 }
 
 }  // namespace tracelane::ui

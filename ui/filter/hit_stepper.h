@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/document/search.h"
 #include "ui/session/session.h"
 
 #include <QWidget>
@@ -11,7 +12,7 @@ namespace tracelane::ui {
 class Debouncer;
 class LatestJob;
 
-// Finds the session's hits, counts them and steps through them: the events that have some words, or else those that
+// Finds the session's hits, counts them and steps through them: what has some words, or else the events that
 // match the filter.
 class HitStepper : public QWidget {
     Q_OBJECT
@@ -24,7 +25,10 @@ public:
 
 private:
     void search();
-    void publish(RowSet hits);
+    void publish(SearchHits hits, RowSet marked);
+    [[nodiscard]] std::size_t hitCount() const { return hits_.answers.size() + hits_.events.size(); }
+    [[nodiscard]] std::optional<std::size_t> placeOf(Item item) const;
+    [[nodiscard]] std::size_t nextPlace(bool forward) const;  // It may be past the end.
     void showCount();
 
     Session& session_;
@@ -32,6 +36,8 @@ private:
     LatestJob* job_;
     Debouncer* pause_;
     QString words_;
+    SearchHits hits_;
+    bool hasStepped_ = false;  // Since the words changed.
     bool isSearching_ = false;
     std::optional<bool> pendingStep_;  // Asked for while the search ran.
 };

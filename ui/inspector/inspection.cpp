@@ -29,7 +29,7 @@ QString fieldText(const Field& field, Bytes payload)
 {
     const Value value = fieldValue(field, payload);
     if (value.isNull())
-        return QCoreApplication::translate("Inspector", "(absent)");
+        return QCoreApplication::translate("Inspector", "(not recorded)");
     QString exact = exactText(value).left(longestValue);
     if (!value.isInteger())
         return exact;
@@ -154,14 +154,15 @@ private:
         const auto add = [&](Item item, bool inferred) {
             if (item == inspection_.item || std::ranges::count(nodes, item, &Node::link) > 0)
                 return;
-            const QString title = inferred ? tr("%1 (inferred)").arg(itemTitle(item)) : itemTitle(item);
+            const QString title = inferred ? tr("%1 (probably)").arg(itemTitle(item)) : itemTitle(item);
             QStringList parts{title, item.table->eventsOf ? QString() : itemSubject(item), placeText(session_, item)};
             parts.removeAll(QString());
             nodes.push_back({.cells = {parts.join(QStringLiteral(" · "))}, .link = item, .item = item});
         };
         for (const Link& link : session_.links()) {
             if (nodes.size() >= mostRelativesListed) {
-                nodes.push_back({.cells = {tr("and more: %1 in all").arg(countText(session_.links().size(), "link"))}});
+                nodes.push_back(
+                    {.cells = {tr("and more, of %1 in all").arg(countText(session_.links().size(), "link"))}});
                 break;
             }
             add(link.from, link.inferred);
@@ -203,8 +204,7 @@ Inspection inspect(const Presentation& presentation, Item item, const Job& job)
         result.explanation = document.explain(item, job);
     }
     // A finding that nothing explains still has its own words.
-    if (const auto advice = item.table->eventsOf ? std::nullopt : item.table->findColumn("advice");
-        advice && !result.explanation)
+    if (const Column* advice = item.table->declaredColumn("advice"); advice && !result.explanation)
         result.explanation = {.sentence = proseOf(item).toStdString(),
                               .advice = printable(advice->get(item.row).text())};
     if (item.table->eventsOf) {
@@ -246,7 +246,7 @@ QString proseOf(Item item)
 {
     if (const Trace* trace = item.table->eventsOf)
         return eventText(*trace, item.row);
-    const std::optional<Column> message = item.table->findColumn("message");
+    const Column* message = item.table->declaredColumn("message");
     return message ? plainText(message->get(item.row).text()) : itemSubject(item);
 }
 

@@ -10,6 +10,7 @@
 #include "ui/widgets/node_tree.h"
 #include "ui/widgets/placeholder.h"
 #include "ui/widgets/refresher.h"
+#include "ui/widgets/wrapping_delegate.h"
 
 #include <QBoxLayout>
 #include <QGuiApplication>
@@ -32,7 +33,7 @@ Inspector::Inspector(Session& session, QWidget* parent)
     setObjectName("inspector");
     tree_->setObjectName("fields");
     tree_->setIndentation(8);
-tree_->wrapLines();
+    wrapLines(*tree_);
     tree_->setHeaderHidden(true);
     // The tree is as tall as its lines, and scrolls along with the heading.
     tree_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
@@ -61,7 +62,8 @@ tree_->wrapLines();
         job_->cancel();
         refresher_->request();
     });
-    for (const auto signal : {&Session::presentationExtended, &Session::currentChanged, &Session::linksChanged, &Session::timeDisplayChanged})
+    for (const auto signal : {&Session::presentationExtended, &Session::currentChanged, &Session::linksChanged,
+                              &Session::timeDisplayChanged})
         connect(&session, signal, refresher_, &Refresher::request);
     connect(job_, &LatestJob::failed, body_, &Placeholder::showReason);
     connect(tree_, &NodeTree::currentNodeChanged, this, &Inspector::showBytesOf);
@@ -70,12 +72,12 @@ tree_->wrapLines();
             scrolling_->ensureVisible(0, tree_->y() + tree_->visualRect(tree_->currentIndex()).center().y(), 0, 20);
     });
     connect(tree_, &NodeTree::linkFollowed, this, [this](Item item) {
-if (isUpToDate())
-session_.reveal(item);
-});
+        if (isUpToDate())
+            session_.reveal(item);
+    });
     connect(tree_, &NodeTree::menuOpening, this, [this](QMenu* menu, const Node& node) {
         if (node.item && isUpToDate())
-emit fieldMenuOpening(menu, node.item, qString(node.column));
+            emit fieldMenuOpening(menu, node.item, qString(node.column));
     });
     forget();
 }
@@ -120,13 +122,14 @@ QWidget* Inspector::makeHeading()
         zoomToRow(session_, item);
     });
     onClick(selectDuring_, [this](Item item) { selectRange(session_, item.table->span(item.row)); });
-    onClick(selectAround_, [this](Item item) { selectRange(session_, markAround(*session_.presentation(), item)->range); });
+    onClick(selectAround_,
+            [this](Item item) { selectRange(session_, markAround(*session_.presentation(), item)->range); });
     return heading;
 }
 
 bool Inspector::isUpToDate() const
 {
-return session_.presentation() && document_.lock() == session_.presentation()->document;
+    return session_.presentation() && document_.lock() == session_.presentation()->document;
 }
 
 Item Inspector::subject() const
@@ -138,8 +141,8 @@ void Inspector::forget()
 {
     job_->cancel();
     inspection_ = {};
-document_.reset();
-tree_->setNodes({});
+    document_.reset();
+    tree_->setNodes({});
     body_->showReason(tr("Click an event or a span on the timeline, or a row of a table, to read its fields."));
     if (subject())
         refresher_->request();
@@ -155,7 +158,7 @@ void Inspector::refresh()
                  item = subject()](const Job& job) { return inspect(*presentation, item, job); },
                 [this](Inspection inspection) {
                     document_ = session_.presentation()->document;
-const Item before = std::exchange(inspection_, std::move(inspection)).item;
+                    const Item before = std::exchange(inspection_, std::move(inspection)).item;
                     if (before != inspection_.item)
                         moveOn(before);
                     present();
@@ -213,8 +216,8 @@ void Inspector::present()
 
 void Inspector::showBytesOf(const Node* node)
 {
-if (!isUpToDate())
-return;
+    if (!isUpToDate())
+        return;
     const bool isOfEvent = node && node->item && node->item.table->eventsOf;
     const Item shown = isOfEvent ? node->item : inspection_.item;
     const std::optional<EventIndex> event = shown && shown.table->eventsOf ? std::optional(shown.row) : std::nullopt;

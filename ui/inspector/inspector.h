@@ -32,7 +32,7 @@ signals:
 private:
     QWidget* makeHeading();
     [[nodiscard]] Item subject() const;
-[[nodiscard]] bool isUpToDate() const;  // Else what it shows is gone, and about to be replaced.
+    [[nodiscard]] bool isUpToDate() const;  // Else what it shows is gone, and about to be replaced.
     void forget();
     void refresh();
     void moveOn(Item before);
@@ -55,7 +55,7 @@ private:
     LatestJob* job_;
     Refresher* refresher_;
     Inspection inspection_;
-std::weak_ptr<const Document> document_;
+    std::weak_ptr<const Document> document_;
 };
 
 }  // namespace tracelane::ui

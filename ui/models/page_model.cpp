@@ -38,7 +38,7 @@ void PageModel::setList(RowList list, std::vector<Column> columns)
 {
     beginResetModel();
     if (list.table && list.table->eventsOf && list.table != list_.table)
-        typeColors_ = typeColors(*list.table->eventsOf);
+        typeColors_ = colorsOfTypes(*list.table->eventsOf);
     columns_ = std::move(columns);
     releaseInBackground(std::make_shared<RowList>(std::exchange(list_, std::move(list))));
     first_ = std::min(first_, list_.size());

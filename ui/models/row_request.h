@@ -37,5 +37,4 @@ private:
 // The tables of operations that have rows: commands, requests, fsyncs.
 [[nodiscard]] std::vector<std::string> operationTables(const Presentation& presentation);
 
-
 }  // namespace tracelane::ui

@@ -4,7 +4,8 @@
 
 namespace tracelane::ui {
 
-SelectionScope::SelectionScope(Session& session, QObject* parent) : QObject(parent), session_(session), followed_(session.selection())
+SelectionScope::SelectionScope(Session& session, QObject* parent)
+    : QObject(parent), session_(session), followed_(session.selection())
 {
     connect(&session, &Session::selectionChanged, this, &SelectionScope::adopt);
     connect(&session, &Session::presentationChanged, this, &SelectionScope::adopt);

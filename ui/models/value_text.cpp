@@ -63,9 +63,9 @@ QString exactText(const Value& value)
 QString itemTitle(Item item)
 {
     const Table& table = *item.table;
-    if (table.eventsOf)
-        return plainText(table.eventsOf->type(item.row).name);
-    if (const auto title = table.findColumn("title"); title && !title->get(item.row).isNull())
+    if (!table.rowTypes.empty())
+        return plainText(table.rowTypes[table.typeOfRow[item.row]].name);
+    if (const Column* title = table.declaredColumn("title"); title && !title->get(item.row).isNull())
         return plainText(title->get(item.row).text());
     QString noun = plainText(table.rowNoun);
     if (table.operation) {
@@ -80,8 +80,8 @@ QString itemSubject(Item item)
 {
     const auto firstKnown = [item](std::initializer_list<const char*> names) {
         for (const char* name : names) {
-            const auto column = std::ranges::find(item.table->columns, name, &Column::name);
-            if (column != item.table->columns.end() && !column->get(item.row).isNull())
+            const Column* column = item.table->declaredColumn(name);
+            if (column && !column->get(item.row).isNull())
                 return (column->name == "ino" ? "inode " : "") + qString(display(column->get(item.row), column->unit));
         }
         return QString();
@@ -93,8 +93,6 @@ QString itemSubject(Item item)
 
 std::optional<EventIndex> firstEvent(Item item)
 {
-    if (item && item.table->eventsOf)
-        return item.row;
     const std::vector<EventIndex> events =
         item && item.table->events ? item.table->events(item.row) : std::vector<EventIndex>();
     return events.empty() ? std::nullopt : std::optional(events.front());

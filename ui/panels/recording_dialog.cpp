@@ -74,7 +74,7 @@ std::vector<Node> catalogueNodes(const Trace& trace)
 
 RecordingDialog::RecordingDialog(Session& session, QWidget* parent)
     : QDialog(parent), session_(session), facts_(new QTextBrowser), search_(new QLineEdit),
-      catalogue_(new NodeTree(tr("Tracepoints"), {tr("Tracepoint and fields"), tr("Encoding or type"), QString()})),
+      catalogue_(new NodeTree(tr("Tracepoints"), {tr("Tracepoint and fields"), tr("perf event or C type"), QString()})),
       job_(new LatestJob(this))
 {
     setWindowTitle(tr("About this recording"));
@@ -100,8 +100,8 @@ RecordingDialog::RecordingDialog(Session& session, QWidget* parent)
 
     connect(search_, &QLineEdit::textChanged, catalogue_, &NodeTree::setSearch);
     auto* refresher = new Refresher(*this, [this] { refresh(); });
-for (const auto signal : {&Session::presentationChanged, &Session::presentationExtended})
-connect(&session, signal, refresher, &Refresher::request);
+    for (const auto signal : {&Session::presentationChanged, &Session::presentationExtended})
+        connect(&session, signal, refresher, &Refresher::request);
 }
 
 void RecordingDialog::refresh()

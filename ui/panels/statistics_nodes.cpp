@@ -16,7 +16,8 @@ Node figure(const QString& name, const Value& value, Unit unit, const QString& h
 
 std::vector<Node> operationFigures(const OperationStatistics& statistics)
 {
-    const QString perActive = QObject::tr("Divided by the active time, so that idle time does not dilute it");
+    const QString perActive =
+        QObject::tr("Counted over the active time only, so pauses between bursts do not lower it");
     std::vector<Node> nodes;
     if (statistics.perSecond)
         nodes.push_back(figure(QObject::tr("IOPS"), statistics.perSecond, Unit::PerSecond, perActive));
@@ -25,11 +26,13 @@ std::vector<Node> operationFigures(const OperationStatistics& statistics)
     if (statistics.bytes > 0)
         nodes.push_back(figure(QObject::tr("Transferred"), statistics.bytes, Unit::Size));
     if (statistics.activeNs > 0)
-        nodes.push_back(figure(QObject::tr("Active time"), statistics.activeNs, Unit::Duration));
+        nodes.push_back(figure(QObject::tr("Active time"), statistics.activeNs, Unit::Duration,
+                               QObject::tr("The time measured, without the idle gaps between bursts")));
     const Distribution& latency = statistics.latency;
     if (latency.count < statistics.count)
-        nodes.push_back(figure(QObject::tr("Unpaired"), statistics.count - latency.count, Unit::Count,
-                               QObject::tr("These have no latency")));
+        nodes.push_back(
+            figure(QObject::tr("Unpaired"), statistics.count - latency.count, Unit::Count,
+                   QObject::tr("Their start or their end is not in the recording, so their latency is unknown")));
     if (latency.count == 0)
         return nodes;
     const std::initializer_list<std::pair<const char*, Value>> measures = {

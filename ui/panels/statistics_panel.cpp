@@ -49,7 +49,7 @@ StatisticsPanel::StatisticsPanel(Session& session, QWidget* parent)
         connect(&session, signal, reportJob_, &LatestJob::cancel);
     }
     for (const auto signal : {&Session::presentationExtended, &Session::timeDisplayChanged})
-connect(&session, signal, refresher, &Refresher::request);
+        connect(&session, signal, refresher, &Refresher::request);
     // Numbers that are being replaced are greyed, if that takes long enough to be seen.
     auto* slow = new QTimer(this);
     slow->setSingleShot(true);
@@ -96,14 +96,20 @@ QStringList StatisticsPanel::scopeLines(std::optional<TimeRange> eventRange, boo
         lines << tr("%1 to %2").arg(session_.timeText(range->start), session_.timeText(range->end));
     }
     if (!session_.filter().empty())
-        lines << tr("Only where %1").arg(plainText(session_.filter().text()));
+        lines << tr("Filter: %1").arg(plainText(session_.filter().text()));
     if (isFiltered && !session_.state().hiddenTypes.empty())
-        lines << tr("Without %1").arg(countText(session_.state().hiddenTypes.size(), "unticked event type"));
+        lines << tr("Without %1").arg(countText(session_.state().hiddenTypes.size(), "hidden event type"));
     return lines;
 }
 
 void StatisticsPanel::refresh()
 {
+    // Measuring everything would hold up the analyses, and be done again after them.
+    if (session_.presentation() && !session_.presentation()->isComplete && session_.selection().empty()) {
+        scope_->clear();
+        body_->showReason(tr("The statistics appear once the recording is analysed."));
+        return;
+    }
     start(*job_, [this](const QStringList& scope, std::vector<Node> nodes) {
         scope_->setText(scope.join('\n'));
         if (nodes.empty())

@@ -44,7 +44,7 @@ void TypesPanel::rebuild()
     if (!session_.presentation())
         return;
     const Trace& trace = session_.presentation()->document->trace();
-    const std::vector<std::uint16_t> colors = typeColors(trace);
+    const std::vector<std::uint16_t> colors = colorsOfTypes(trace);
     std::map<std::string, std::vector<const EventType*>> systems;
     for (const EventType& type : trace.types()) {
         if (type.count > 0)

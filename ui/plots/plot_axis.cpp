@@ -1,20 +1,12 @@
 #include "ui/plots/plot_axis.h"
 
 #include "core/view/display.h"
+#include "core/view/time_scale.h"
 
 #include <QString>
 #include <cmath>
 
 namespace tracelane::ui {
-namespace {
-
-double roundStep(double least)
-{
-    const double decade = std::pow(10, std::floor(std::log10(std::max(least, 1.0))));
-    return decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);
-}
-
-}  // namespace
 
 double PlotAxis::position(double value) const
 {
@@ -54,7 +46,9 @@ std::vector<std::pair<double, std::string>> PlotAxis::ticks(int most) const
 {
     const auto [low, high] = range();
     const double least = (high - low) / std::max(most, 1);
-    const double step = scale_ == Scale::Linear ? roundStep(least) : std::max(1.0, std::ceil(least));
+    const double step = scale_ == Scale::Linear
+                            ? static_cast<double>(roundStep(std::llround(std::ceil(std::min(least, 1e18)))))
+                            : std::max(1.0, std::ceil(least));
     // Sizes are counted from 4 KiB, the commonest, so that it has a label.
     const double anchor = scale_ == Scale::Log2 ? 12 : std::ceil(low);
     const double first = anchor + std::ceil((low - anchor) / step) * step;

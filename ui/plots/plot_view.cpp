@@ -34,7 +34,7 @@ PlotLook lookOf(PlotKind kind)
     case PlotKind::LatencyHistogram:
         return {"latencyHistogram", PlotView::tr("Count by latency"), latency, count};
     case PlotKind::LatencyTail:
-        return {"latencyTail", PlotView::tr("Tail: share at least this slow"), latency, {Scale::Log, Unit::Percent}};
+        return {"latencyTail", PlotView::tr("Tail: % this slow or slower"), latency, {Scale::Log, Unit::Percent}};
     case PlotKind::Sizes:
         return {"sizes", PlotView::tr("Count by size"), {Scale::Log2, Unit::Size}, count};
     case PlotKind::LatencyBySize:

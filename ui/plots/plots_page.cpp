@@ -109,8 +109,10 @@ void PlotsPage::listSources()
          session_.presentation() ? operationTables(*session_.presentation()) : std::vector<std::string>())
         source_->addItem(plainText(session_.presentation()->tables.at(name)->title), qString(name));
     // A query's result, which comes last, is what a user who has just made one wants to see.
-    const bool endsInResult = source_->count() > 0 && !Document::findSpec(source_->itemData(source_->count() - 1).toString().toStdString());
-    source_->setCurrentIndex(!chosen.isValid() && endsInResult ? source_->count() - 1 : std::max(0, source_->findData(chosen)));
+    const bool endsInResult =
+        source_->count() > 0 && !Document::findSpec(source_->itemData(source_->count() - 1).toString().toStdString());
+    source_->setCurrentIndex(!chosen.isValid() && endsInResult ? source_->count() - 1
+                                                               : std::max(0, source_->findData(chosen)));
     source_->setVisible(source_->count() > 0);
 }
 
@@ -158,7 +160,7 @@ void PlotsPage::present(Plotted plotted, bool isNarrowed)
     caption_->setText(tr("%1. Drag across a plot to select.")
                           .arg(isNarrowed ? tr("%1 of %2").arg(countText(list_.size()), all) : all));
     if (categories_.empty())
-        body_->showReason(tr("Nothing with a latency or a size is in the selection and matches the filter."));
+        body_->showReason(tr("The selection and the filter leave nothing to plot. Clear one of them."));
     else
         body_->showContent();
 }

@@ -18,7 +18,7 @@ std::string busiestRateGroup(const Presentation& presentation)
     const IndexedLane* busiest = nullptr;
     for (const IndexedLanePtr& lane : presentation.lanes) {
         // A bus comes before its disks, which have about as many requests, and keeps the lead.
-if (lane->lane().kind == LaneKind::Rate && (!busiest || lane->items().size() > busiest->items().size() * 2))
+        if (lane->lane().kind == LaneKind::Rate && (!busiest || lane->items().size() > busiest->items().size() * 2))
             busiest = lane.get();
     }
     return busiest ? busiest->lane().group : std::string();
@@ -70,8 +70,8 @@ void LiveView::notePresentation()
     if (isShown() && (!session_.presentation() || window_.currentPath() != file_ ||
                       session_.presentation()->document->trace().info().fileName != pathText(file_))) {
         stage_ = Stage::Replaced;
-session_.setLive(false);
-job_.cancel();
+        session_.setLive(false);
+        job_.cancel();
         emit changed();
     }
 }

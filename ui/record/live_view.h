@@ -15,9 +15,9 @@ class LiveView : public QObject {
 
 public:
     LiveView(Shell& window, std::shared_ptr<record::Recording> recording, std::filesystem::path file);
-~LiveView() override;
+    ~LiveView() override;
 
-[[nodiscard]] bool isShown() const { return stage_ == Stage::Shown; }
+    [[nodiscard]] bool isShown() const { return stage_ == Stage::Shown; }
     [[nodiscard]] bool isFollowing() const { return isFollowing_; }
     void setFollowing(bool follows);
 

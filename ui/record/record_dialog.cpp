@@ -26,7 +26,7 @@ RecordDialog::RecordDialog(QWidget* parent)
     phone_->setPlaceholderText(tr("None"));
     preset_->setObjectName("recordPreset");
     preset_->addItems(
-        {tr("Storage: files, requests and device commands"), tr("Stalls: those, and why each thread waited")});
+        {tr("Storage: files, requests and device commands"), tr("Stalls: the same, and why each thread waited")});
     file_->setObjectName("recordFile");
     obstacle_->setObjectName("recordObstacle");
     obstacle_->setWordWrap(true);
@@ -129,7 +129,7 @@ void RecordDialog::checkChoice()
         return;
     }
     if (file_->text().isEmpty())
-        showObstacle(tr("Name a file to record into."));
+        showObstacle(tr("Type the name of the file to record into."));
     else if (chosen.output != confirmed_ && QFileInfo::exists(file_->text()))
         showObstacle(tr("That file exists. Give another name, or pick it with Choose… to replace it."));
     else

@@ -14,7 +14,7 @@ namespace tracelane::ui {
 RecordFeature::RecordFeature(Shell& window)
     : QObject(&window), window_(window),
       record_(makeAction(this, "record", {}, QKeySequence("Ctrl+R"), &RecordFeature::recordOrStop)),
-      follow_(makeAction(this, "followRecording", tr("Follow the end"), {},
+      follow_(makeAction(this, "followRecording", tr("Follow new events"), {},
                          [this](bool follows) { view_->setFollowing(follows); })),
       strip_(new QToolBar(tr("Recording"))), state_(makeLabel())
 {
@@ -123,7 +123,7 @@ void RecordFeature::openRecorded(const std::filesystem::path& file, const record
 void RecordFeature::showState()
 {
     const bool isRunning = recorder_.joinable();
-    if (const QString text = isRunning ? tr("Stop recordin&g") : tr("Recor&d a phone…"); record_->text() != text) {
+    if (const QString text = isRunning ? tr("Stop Recordin&g") : tr("Recor&d a Phone…"); record_->text() != text) {
         record_->setText(text);
         record_->setIconText(isRunning ? tr("Stop") : tr("Record"));
         record_->setIcon(icon(isRunning ? "stop" : "record"));
@@ -144,9 +144,10 @@ void RecordFeature::showState()
                        .arg(plainText(counted(totals.events, "event")));
     if (totals.hasLoss())
         text += totals.hasUncountedLoss ? tr(", some lost") : tr(", %1 lost").arg(plainText(displayCount(totals.lost)));
-    state_->setText(follow_->isEnabled()
-                        ? tr("%1. Until you stop, the tables cover only the stretch around the view.").arg(text)
-                        : text);
+    state_->setText(
+        follow_->isEnabled()
+            ? tr("%1. Until you stop, the tables and statistics cover only the time around the view.").arg(text)
+            : text);
 }
 
 }  // namespace tracelane::ui

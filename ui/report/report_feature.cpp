@@ -10,7 +10,7 @@ namespace tracelane::ui {
 void addReportAction(Shell& window)
 {
     window.addMenuAction(
-        Shell::Menu::File, makeAction(&window, "exportReport", QObject::tr("Export re&port…"), {}, [&window] {
+        Shell::Menu::File, makeAction(&window, "exportReport", QObject::tr("Export Re&port…"), {}, [&window] {
             const Session& session = window.session();
             exportReport(
                 &window,

@@ -92,9 +92,9 @@ RuleDialog::RuleDialog(PresentationPtr recording, Rule draft, QWidget* parent)
     picture_->setFrameShape(QFrame::StyledPanel);
     picture_->setMinimumHeight(180);
     keep_->setObjectName("keep");
-    keep_->setToolTip(
-        plainToolTip(tr("Saves the rule in %1. Otherwise it lasts until Tracelane closes, or in a workspace.")
-                         .arg(fromPath(userRulesFolder()))));
+    keep_->setToolTip(plainToolTip(
+        tr("Saves the rule in %1. Otherwise it is gone when Tracelane closes, unless you save a workspace.")
+            .arg(fromPath(userRulesFolder()))));
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     apply_ = buttons->addButton(tr("Use rule"), QDialogButtonBox::AcceptRole);
@@ -140,18 +140,19 @@ void RuleDialog::addRows()
     if (rule_.kind == RuleKind::Span) {
         addEvents("begin", tr("&Begins with"), &Rule::begin);
         addEvents("end", tr("&Ends with"), &Rule::end);
-        addNames("key", tr("Both &share"), tr("Fields that a begin and its end have in common"), &Rule::key);
+        addNames("key", tr("&Same in both"), tr("Fields that are equal in the first event and the last, such as tag"),
+                 &Rule::key);
     } else {
         addEvents("when", tr("&Events"), &Rule::when);
     }
     if (rule_.kind == RuleKind::Counter) {
         fieldChoices_.push_back(addChoice("value", tr("&Value"), tr("A field that holds a number"), &Rule::value));
         addScaling();
-        addNames("split", tr("S&plit by"), tr("Optional: a series for each value"), &Rule::split);
+        addNames("split", tr("S&plit by"), tr("Optional: draws a line for each value of this field"), &Rule::split);
     } else {
-        fieldChoices_.push_back(
-            addChoice("label", tr("&Label"), tr("Optional: a field that names and colours each"), &Rule::label));
-        addNames("split", tr("S&plit by"), tr("Optional: a lane for each value"), &Rule::split);
+        fieldChoices_.push_back(addChoice(
+            "label", tr("&Label"), tr("Optional: a field whose value gives the name and the colour"), &Rule::label));
+        addNames("split", tr("S&plit by"), tr("Optional: makes a lane for each value of this field"), &Rule::split);
     }
 }
 

@@ -16,9 +16,9 @@ namespace tracelane::ui {
 
 RulesFeature::RulesFeature(Shell& window) : QObject(&window), window_(window), job_(new LatestJob(this))
 {
-    QMenu* menu = new QMenu(tr("&Rules"), &window);
+    QMenu* menu = makeFilledMenu(&window, [this](QMenu& opening) { fillMenu(opening); });
+    menu->setTitle(tr("&Rules"));
     menu->setObjectName("rules");
-    connect(menu, &QMenu::aboutToShow, this, [this, menu] { fillMenu(*menu); });
     window.addMenuAction(Shell::Menu::Analyse, menu->menuAction(), false);
     window.addFileHandler([this](const std::filesystem::path& path) {
         const bool isOurs = isRuleFile(path);
@@ -42,8 +42,6 @@ void RulesFeature::load(const std::filesystem::path& path)
 
 void RulesFeature::fillMenu(QMenu& menu)
 {
-    menu.clear();
-    qDeleteAll(menu.findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     const bool hasRecording = window_.session().presentation() != nullptr;
     const auto addNew = [&](const char* name, const QString& text, RuleKind kind) {
         QAction* action = makeAction(&menu, name, text, {}, [this, kind] {
@@ -52,10 +50,10 @@ void RulesFeature::fillMenu(QMenu& menu)
         action->setEnabled(hasRecording);
         menu.addAction(action);
     };
-    addNew("newSpanRule", tr("&Pair events…"), RuleKind::Span);
-    addNew("newCounterRule", tr("Plot a &field…"), RuleKind::Counter);
-    addNew("newInstantRule", tr("&Mark events…"), RuleKind::Instant);
-    menu.addAction(makeAction(&menu, "loadRules", tr("&Load rule file…"), {}, [this] {
+    addNew("newSpanRule", tr("&Pair Events…"), RuleKind::Span);
+    addNew("newCounterRule", tr("Plot a &Field…"), RuleKind::Counter);
+    addNew("newInstantRule", tr("&Mark Events…"), RuleKind::Instant);
+    menu.addAction(makeAction(&menu, "loadRules", tr("&Load Rule File…"), {}, [this] {
         askToOpen(&window_, tr("Load rule file"), tr("Rule files (*.toml)"),
                   [this](const std::filesystem::path& path) { load(path); });
     }));
@@ -65,7 +63,7 @@ void RulesFeature::fillMenu(QMenu& menu)
             QMenu* entry = menu.addMenu(menuText(rule.name));
             entry->addAction(makeAction(entry, "editRule", tr("&Edit…"), {}, [this, rule] { edit(rule, true); }));
             entry->actions().back()->setEnabled(hasRecording);
-            entry->addAction(makeAction(entry, "removeRule", tr("&Stop using"), {}, [this, rule] {
+            entry->addAction(makeAction(entry, "removeRule", tr("&Stop Using"), {}, [this, rule] {
                 window_.session().changeState([&](ViewState& state) { removeRule(state.rules, rule); });
             }));
         }
@@ -80,7 +78,7 @@ void RulesFeature::addSuggestions(QMenu* menu, Item item, const QString& column)
     const std::optional<Column> field = item.table->findColumn(column.toStdString());
     if (field && field->unit != Unit::Time && field->get(item.row).isNumber()) {
         const Rule draft = suggestCounter(*item.table, item.row, field->name);
-        menu->addAction(makeAction(menu, "plotField", tr("&Plot this field…"), {}, [this, draft] { edit(draft); }));
+        menu->addAction(makeAction(menu, "plotField", tr("&Plot This Field…"), {}, [this, draft] { edit(draft); }));
     }
     const Selection& selection = window_.session().selection();
     const bool areTwo =
@@ -88,7 +86,7 @@ void RulesFeature::addSuggestions(QMenu* menu, Item item, const QString& column)
     const EventIndex event = areTwo ? selection.rows.at(0) : item.row;
     const EventIndex other = areTwo ? selection.rows.at(1) : noEvent;
     menu->addAction(
-        makeAction(menu, "pairEvents", tr("Pa&ir these events…"), {}, [this, event, other] { pair(event, other); }));
+        makeAction(menu, "pairEvents", tr("Pa&ir These Events…"), {}, [this, event, other] { pair(event, other); }));
 }
 
 void RulesFeature::pair(EventIndex event, EventIndex other)

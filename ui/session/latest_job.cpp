@@ -6,10 +6,10 @@
 #include <QCoreApplication>
 #include <QPointer>
 #include <QThreadPool>
+#include <QTimer>
 #include <atomic>
 #include <chrono>
 #include <set>
-#include <QTimer>
 #include <vector>
 
 namespace tracelane::ui {
@@ -65,8 +65,8 @@ void postToUiThread(std::function<void()> call)
 struct LatestJob::PendingWork {
     LatestJob* owner = nullptr;  // Used on the UI thread only. Null once the work is unwanted.
     std::stop_source stop;
-bool isOnScreen = false;
-std::atomic<std::chrono::steady_clock::time_point> lastReport;
+    bool isOnScreen = false;
+    std::atomic<std::chrono::steady_clock::time_point> lastReport;
     std::function<std::function<void()>(const Job&)> compute;
     std::function<void()> deliver;
     QString failure;
@@ -81,7 +81,8 @@ void LatestJob::PendingWork::execute(const std::shared_ptr<PendingWork>& work)
     platform::lowerThreadPriority();  // Or the UI thread would be one among many that want a core.
     const auto start = std::chrono::steady_clock::now();
     try {
-        const Job job{work->stop.get_token(), [work](std::string_view stage, double part) { report(work, stage, part); }, work->isOnScreen};
+        const Job job{work->stop.get_token(),
+                      [work](std::string_view stage, double part) { report(work, stage, part); }, work->isOnScreen};
         job.checkStop();
         work->deliver = work->compute(job);
     } catch (const Cancelled&) {
@@ -193,7 +194,7 @@ void LatestJob::shutDown()
     for (std::stop_source* stop : std::exchange(Workers::instance().undelivered, {}))
         stop->request_stop();
     Workers::instance().waiting.clear();
-Workers::instance().pool.waitForDone();
+    Workers::instance().pool.waitForDone();
 }
 
 void releaseInBackground(std::shared_ptr<const void> object)

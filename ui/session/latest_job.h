@@ -25,11 +25,12 @@ public:
     // work(const Job&) runs on a worker; done(result) runs on the UI thread.
     template <typename Work, typename Done>
     void start(Work work, Done done, Priority priority = Priority::Normal)
-{
- run(priority, [work = std::move(work), done = std::move(done)](const Job& job) mutable -> std::function<void()> {
-            auto result = std::make_shared<decltype(work(job))>(work(job));
-            return [done, result]() mutable { done(std::move(*result)); };
-        });
+    {
+        run(priority,
+            [work = std::move(work), done = std::move(done)](const Job& job) mutable -> std::function<void()> {
+                auto result = std::make_shared<decltype(work(job))>(work(job));
+                return [done, result]() mutable { done(std::move(*result)); };
+            });
     }
 
     void cancel();

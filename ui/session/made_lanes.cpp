@@ -38,7 +38,7 @@ MadeLanes::MadeLanes(Session& session) : QObject(&session), session_(session)
     connect(&storedJob_, &LatestJob::failed, &session, &Session::failed);
     connect(&passingJob_, &LatestJob::failed, &session, &Session::failed);
     connect(&session, &Session::stateChanged, this, &MadeLanes::followState);
-connect(&session, &Session::presentationExtended, this, &MadeLanes::followState);
+    connect(&session, &Session::presentationExtended, this, &MadeLanes::followState);
     connect(&session, &Session::presentationChanged, this, [this] {
         storedJob_.cancel();
         passingJob_.cancel();

@@ -51,9 +51,9 @@ TimeRange surroundings(const Trace& trace, TimeRange span)
 
 struct Session::Data {
     PresentationPtr presentation;
-std::shared_ptr<const std::vector<Task>> processes;
-bool isLive = false;
-ViewState state;
+    std::shared_ptr<const std::vector<Task>> processes;
+    bool isLive = false;
+    ViewState state;
     Filter filter;
     Matches matches;
     RowSet hits;
@@ -334,15 +334,15 @@ void Session::setState(const ViewState& state)
     if (next != data_->state) {
         const bool changesMatches = next.filter != data_->state.filter || next.hiddenTypes != data_->state.hiddenTypes;
         const bool changesClock = next.timeDisplay != data_->state.timeDisplay;
-if (next.filter != data_->state.filter)
- data_->filter = Filter::parse(next.filter);
+        if (next.filter != data_->state.filter)
+            data_->filter = Filter::parse(next.filter);
         data_->state = std::move(next);
         if (changesMatches)
             refreshMatches();
- emit stateChanged();
-if (changesClock)
-emit timeDisplayChanged();
-}
+        emit stateChanged();
+        if (changesClock)
+            emit timeDisplayChanged();
+    }
     if (movesView)
         setView(*wanted);
 }

@@ -100,7 +100,7 @@ signals:
     void revealed();
     void linksChanged();
     void stateChanged();  // Anything in it but the view.
- void timeDisplayChanged();
+    void timeDisplayChanged();
     void matchesChanged();
     void hitsChanged();
     void failed(const QString& message);

@@ -7,7 +7,6 @@
 #include "ui/widgets/controls.h"
 
 #include <QFile>
-#include <QInputDialog>
 #include <QMenu>
 #include <algorithm>
 
@@ -75,20 +74,16 @@ void QueryMenus::fillSaved(QMenu& menu)
 
 void QueryMenus::askForName()
 {
-    auto* dialog = new QInputDialog(editor_.window());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Save the query"));
-    dialog->setLabelText(tr("Its name in the workspace:"));
-    dialog->setTextValue(qString(nameOf(editor_.query())));
-    connect(dialog, &QInputDialog::textValueSelected, this, [this](const QString& name) {
-        const SavedQuery query{(name.trimmed().isEmpty() ? editor_.toPlainText() : name).simplified().toStdString(),
-                               editor_.query()};
-        session_.changeState([&](ViewState& state) {
-            const auto same = std::ranges::find(state.queries, query.name, &SavedQuery::name);
-            (same == state.queries.end() ? state.queries.emplace_back() : *same) = query;
-        });
-    });
-    dialog->open();
+    askForLine(editor_, tr("Save the query"), tr("Name it. It is saved with the workspace."),
+               qString(nameOf(editor_.query())), [this](const QString& name) {
+                   const SavedQuery query{
+                       (name.trimmed().isEmpty() ? editor_.toPlainText() : name).simplified().toStdString(),
+                       editor_.query()};
+                   session_.changeState([&](ViewState& state) {
+                       const auto same = std::ranges::find(state.queries, query.name, &SavedQuery::name);
+                       (same == state.queries.end() ? state.queries.emplace_back() : *same) = query;
+                   });
+               });
 }
 
 }  // namespace tracelane::ui

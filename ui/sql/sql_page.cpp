@@ -71,7 +71,7 @@ SqlPage::SqlPage(Shell& window)
     };
     startOver();
     connect(&session_, &Session::presentationChanged, this, startOver);
-connect(&session_, &Session::presentationExtended, schemaRefresher, &Refresher::request);
+    connect(&session_, &Session::presentationExtended, schemaRefresher, &Refresher::request);
     connect(editor_, &SqlEditor::runRequested, this, &SqlPage::run);
     connect(queryJob_, &LatestJob::runningChanged, this, &SqlPage::showButtons);
     for (const LatestJob* job : {queryJob_, schemaJob_, laneJob_})
@@ -183,15 +183,16 @@ void SqlPage::present(const std::string& text, const Outcome& outcome)
     for (const std::string& note : outcome.notes)
         notes << plainText(note);
     if (outcome.table->rowCount == 0)
-        resultArea_->showReason(tr("The query has no rows.") + ' ' + notes.join(' '));
+        resultArea_->showReason(tr("The query returned no rows.") + ' ' + notes.join(' '));
     else
         resultArea_->showContent();
     if (!outcome.isWhole) {
-        say(tr("The result is too large to hold, so these are only its first %1. tracelane-cli sql writes them all.")
+        say(tr("The result is too large to hold, so these are only its first %1. To get all, use tracelane-cli sql.")
                 .arg(countText(outcome.table->rowCount, "row")),
             true);
     } else if (outcome.table->rowCount > 0) {
-        say(notes.size() > 1 ? tr("Some columns are not fully recorded. Point here to see which.") : notes.value(0));
+        say(notes.size() > 1 ? tr("The recording lacks events that some columns need. Hover here to see which.")
+                             : notes.value(0));
         message_->setToolTip(plainToolTip(notes.join("\n\n")));
     }
     showButtons();
@@ -221,9 +222,10 @@ void SqlPage::showButtons()
     const TablePtr table = result();
     run_->setText(queryJob_->isRunning() ? tr("Cancel") : tr("Run"));
     lane_->setEnabled(table && table->span);
-    lane_->setToolTip(tr("For a result whose every row has a time: ts or start_ns, and perhaps end_ns or dur"));
+    lane_->setToolTip(
+        tr("Draws the result on the timeline. It needs a column ts or start_ns; add end_ns or dur to get bars"));
     plot_->setEnabled(table && table->operation);
-    plot_->setToolTip(tr("For a result with a duration or a size: a column whose name ends in _ns or _bytes"));
+    plot_->setToolTip(tr("Plots the result. It needs a duration or a size: a column whose name ends in _ns or _bytes"));
 }
 
 void SqlPage::addLane()

@@ -91,7 +91,8 @@ private:
 }  // namespace
 
 CardView::CardView(QWidget* parent)
-    : QFrame(parent), title_(makeLabel()), all_(makeFlatButton("all", {})), list_(makeList()), body_(new Placeholder(list_))
+    : QFrame(parent), title_(makeLabel()), all_(makeFlatButton("all", {})), list_(makeList()),
+      body_(new Placeholder(list_))
 {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     QBoxLayout* layout = stackVertically(this, {makeHeading(), body_});

@@ -19,7 +19,7 @@ class CardView : public QFrame {
 public:
     explicit CardView(QWidget* parent = nullptr);
 
-void setCard(Card card);
+    void setCard(Card card);
 
 signals:
     void entryChosen(const tracelane::CardEntry& entry);
@@ -33,10 +33,10 @@ private:
     QListWidget* makeList();
 
     Card card_;
-QLabel* title_;
-QToolButton* all_;
-QListWidget* list_;
-Placeholder* body_;
+    QLabel* title_;
+    QToolButton* all_;
+    QListWidget* list_;
+    Placeholder* body_;
 };
 
 }  // namespace tracelane::ui

@@ -23,12 +23,12 @@ private:
     void refresh();
     void showCards(std::vector<Card> cards);
     CardView* makeCardView(const std::string& name);
-void go(const CardEntry& entry);
+    void go(const CardEntry& entry);
     void showTable(const std::string& name);
 
     Session& session_;
     LatestJob* job_;
-std::weak_ptr<const Document> document_;  // Whose rows the cards refer to.
+    std::weak_ptr<const Document> document_;  // Whose rows the cards refer to.
 };
 
 }  // namespace tracelane::ui

@@ -13,7 +13,7 @@ bool isAmount(Unit unit)
 // What a group sums: amounts, and any number that was added to the event table as a column.
 bool isGroupMeasure(const Table& table, const Column& column)
 {
-    const bool isAdded = std::ranges::find(table.columns, column.name, &Column::name) == table.columns.end();
+    const bool isAdded = !table.declaredColumn(column.name);
     const bool isNamed = column.symbols && !column.symbols->empty();
     return column.percentile == 0 && (isAmount(column.unit) || (isAdded && column.unit == Unit::Number && !isNamed));
 }
@@ -67,8 +67,9 @@ void showColumn(const Table& table, TableLayout& layout, const std::string& name
 {
     std::vector<std::string> names = shownColumnNames(table, layout);
     std::erase(names, name);
-    // An event's text is too wide for anything after it to be seen.
-    const bool beforeText = table.eventsOf && !names.empty() && names.back() == table.columns.back().name;
+    // Text that ends a table, such as an event's, is too wide for anything after it to be seen.
+    const bool beforeText =
+        !names.empty() && names.back() == table.columns.back().name && table.columns.back().unit == Unit::Text;
     if (shown)
         names.insert(names.end() - (beforeText ? 1 : 0), name);
     if (!names.empty())

@@ -36,7 +36,8 @@ FindBar::FindBar(RowView& view, QWidget* parent)
     text_->setObjectName("find");
     text_->setAccessibleName(tr("Find in this table"));
     text_->setPlaceholderText(tr("Find in this table"));
-    text_->setToolTip(tr("Text in any column, or a filter expression. Enter finds the next row."));
+    text_->setToolTip(tr("Type text to find in any column, or a filter such as latency_ns > 2ms. Enter goes to the "
+                         "next row that has it."));
     text_->setClearButtonEnabled(true);
     text_->setFixedWidth(170);
     setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);

@@ -89,7 +89,7 @@ void addPlaceActions(QMenu& menu, Session& session, Item item)
     menu.addAction(QMenu::tr("&Zoom to This %1").arg(noun), &menu, [&session, item] { zoomToRow(session, item); })
         ->setObjectName("zoomToRow");
     if (range.duration() > 0) {
-        menu.addAction(QMenu::tr("&Select All That Ran During This %1").arg(noun), &menu,
+        menu.addAction(QMenu::tr("&Select the Time of This %1").arg(noun), &menu,
                        [&session, range] { selectRange(session, range); })
             ->setObjectName("selectDuring");
     }

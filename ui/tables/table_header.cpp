@@ -86,16 +86,14 @@ void TableHeader::fillWithColumns(QMenu& menu, const std::function<bool(const st
     };
     for (const Column& column : whole->columns)
         add(menu, column.title, column.name);
-    if (!whole->eventsOf)
-        return;
     menu.addSeparator();
     int types = 0;
-    for (const EventType& type : whole->eventsOf->types()) {
-        if (type.count == 0 || type.format.fields.empty() || ++types > mostTypes)
+    for (const RowType& type : whole->rowTypes) {
+        if (type.rowCount == 0 || type.columns.empty() || ++types > mostTypes)
             continue;
         QMenu* fields = menu.addMenu(menuText(type.name));
-        for (const Field& field : type.format.fields) {
-            if (!field.isCommon())
+        for (const Column& field : type.columns) {
+            if (!field.name.starts_with("common_"))
                 add(*fields, field.name, fieldColumnName(field.name));
         }
     }

@@ -162,7 +162,8 @@ void TablePage::refresh()
     layout_ = header_->layout();
     const RowRequest request(session_, name_, scope_->followed());
     job_->start([request, layout = layout_](const Job& job) { return arrangeRows(request, layout, job); },
-                [this, request](Arranged arranged) { present(std::move(arranged), request); }, LatestJob::Priority::OnScreen);
+                [this, request](Arranged arranged) { present(std::move(arranged), request); },
+                LatestJob::Priority::OnScreen);
 }
 
 void TablePage::present(Arranged arranged, const RowRequest& request)
@@ -215,7 +216,10 @@ void TablePage::describe(const Arranged& arranged, const RowRequest& request)
 
     QString text = countText(whole.rowCount, whole.rowNoun);
     if (request.isSummary())
-        text = limit.isEmpty() ? tr("Summary of %1").arg(session_.isLive() ? tr("the time around the view") : tr("the whole recording")) : tr("Summary of what is %1").arg(limit);
+        text = limit.isEmpty()
+                   ? tr("Summary of %1")
+                         .arg(session_.isLive() ? tr("the time around the view") : tr("the whole recording"))
+                   : tr("Summary of what is %1").arg(limit);
     else if (!limit.isEmpty())
         text = tr("%1 of %2 %3").arg(countText(arranged.sourceRows), text, limit);
     if (arranged.groupKey)
@@ -228,7 +232,7 @@ void TablePage::describe(const Arranged& arranged, const RowRequest& request)
     if (arranged.list.size() > 0)
         body_->showContent();
     else if (whole.rowCount > 0)
-        body_->showReason(tr("This table has nothing %1.").arg(limit));
+        body_->showReason(tr("There are no rows %1.").arg(limit));
     else
         body_->showReason(spec_ ? plainText(spec_->whyEmpty) : tr("The recording has no events."));
 }

@@ -48,7 +48,7 @@ private:
     void showHints();
     void applyState();
     void forget();
-void keepUntilRefreshed();
+    void keepUntilRefreshed();
 
     [[nodiscard]] bool hasPlaces() const;
     void showCurrent();

@@ -12,7 +12,8 @@
 
 namespace tracelane::ui {
 
-TableTabs::TableTabs(Session& session, QWidget* summary, QWidget* parent) : QTabWidget(parent), session_(session), events_(new TablePage(session, "events"))
+TableTabs::TableTabs(Session& session, QWidget* summary, QWidget* parent)
+    : QTabWidget(parent), session_(session), events_(new TablePage(session, "events"))
 {
     setDocumentMode(true);
     tabBar()->setAccessibleName(tr("Tables"));
@@ -27,7 +28,7 @@ TableTabs::TableTabs(Session& session, QWidget* summary, QWidget* parent) : QTab
     updateTabs();
 
     for (const auto signal : {&Session::presentationChanged, &Session::presentationExtended, &Session::stateChanged})
-connect(&session, signal, this, &TableTabs::updateTabs);
+        connect(&session, signal, this, &TableTabs::updateTabs);
     connect(this, &QTabWidget::currentChanged, this, [this] {
         if (!isUpdating_ && currentWidget())
             session_.changeState(
@@ -104,7 +105,7 @@ std::vector<TableTabs::Tab> TableTabs::wantedTabs()
     QString commands = "block-requests";
     for (const Tab& tab : tabs_) {
         const QString& name = tab.name;
-if (name.endsWith("-commands") && rowsOf(name) > (commands.endsWith("-commands") ? rowsOf(commands) : 0))
+        if (name.endsWith("-commands") && rowsOf(name) > (commands.endsWith("-commands") ? rowsOf(commands) : 0))
             commands = name;
     }
     addIfFilled("stalls", tr("Stalls"));
@@ -153,7 +154,7 @@ void TableTabs::fillMenu(QMenu& menu)
             currentWidget()->setFocus();
         };
         const bool isTable = tab.page == events_ || Document::findSpec(tab.name.toStdString());
-const bool isEmpty = isTable && rowsOf(tab.name) == 0;
+        const bool isEmpty = isTable && rowsOf(tab.name) == 0;
         (isEmpty ? *empty : menu).addAction(tab.title, this, show)->setToolTip(tab.tip);
     }
     menu.addSeparator();

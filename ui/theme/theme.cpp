@@ -1,7 +1,5 @@
 #include "ui/theme/theme.h"
 
-#include "core/view/event_lanes.h"
-
 #include <QAbstractAxis>
 #include <QApplication>
 #include <QChart>
@@ -115,11 +113,6 @@ QColor toneColor(Tone tone)
     constexpr std::array<QRgb, 3> onLight{0x0b7a5c, 0xa86400, 0xcf1f32};
     constexpr std::array<QRgb, 3> onDark{0x3ccfa4, 0xf0b440, 0xff6373};
     return (currentTheme() == Theme::Dark ? onDark : onLight)[static_cast<std::size_t>(tone)];
-}
-
-std::vector<std::uint16_t> typeColors(const Trace& trace)
-{
-    return colorsOfTypes(trace);
 }
 
 void styleChart(QChart& chart)

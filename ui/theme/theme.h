@@ -24,9 +24,6 @@ void applyTheme(Theme theme);
 enum class Tone { Good, Warning, Bad };
 [[nodiscard]] QColor toneColor(Tone tone);
 
-// For each TypeId, its index for categoryColor: the most frequent types get the most distinct colours.
-[[nodiscard]] std::vector<std::uint16_t> typeColors(const Trace& trace);
-
 // Gives a chart, its axes and its legend the theme's background, lines and text.
 void styleChart(QChart& chart);
 

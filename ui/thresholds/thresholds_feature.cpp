@@ -32,7 +32,8 @@ void askForThresholds(Shell& window)
     };
     const AnalysisOptions now = analysisOptionsOf(window.session().peekState());
     QDoubleSpinBox* stall = add("stallMin", QObject::tr("A &stall is a wait of at least:"), now.stallMin);
-    QDoubleSpinBox* gap = add("burstGap", QObject::tr("A &burst ends after an idle time of:"), now.burstGap);
+    QDoubleSpinBox* gap =
+        add("burstGap", QObject::tr("A &burst of I/O ends when the device is idle for:"), now.burstGap);
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     form->addRow(buttons);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);

@@ -1,6 +1,5 @@
 #include "ui/timeline/timeline_panel.h"
 
-#include "core/io/output.h"
 #include "ui/timeline/input/lane_gestures.h"
 #include "ui/timeline/input/lane_keys.h"
 #include "ui/timeline/input/navigate_actions.h"
@@ -11,9 +10,9 @@
 #include "ui/widgets/controls.h"
 
 #include "ui/timeline/views/group_bar.h"
-#include <QBuffer>
+#include "ui/widgets/file_dialogs.h"
+#include "ui/widgets/png_file.h"
 #include <QClipboard>
-#include <QFileDialog>
 #include <QGuiApplication>
 #include <QMenu>
 
@@ -31,10 +30,8 @@ struct TimelinePanel::Parts {
     {
         QList<QAction*> all;
         for (const QList<QAction*>& group : groups) {
-            if (!all.empty()) {
-                all << new QAction(&context);
-                all.back()->setSeparator(true);
-            }
+            if (!all.empty())
+                all << makeSeparator(&context);
             all += group;
         }
         return all;
@@ -150,23 +147,14 @@ QImage TimelinePanel::picture()
 
 void TimelinePanel::savePicture()
 {
-    auto* dialog = new QFileDialog(this, tr("Save Timeline as Picture"), {}, tr("PNG pictures (*.png)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("png");
-    dialog->selectFile("timeline.png");
-    connect(dialog, &QFileDialog::fileSelected, this, [this, image = picture()](const QString& path) {
-        const auto write = [image, path](const Job& /*job*/) {
-            QBuffer png;
-            image.save(&png, "PNG");
-            FileOutput output(toPath(path));
-            output.write({png.data().constData(), static_cast<std::size_t>(png.data().size())});
-            output.commit();
-            return true;
-        };
-        parts_->saving.start(write, [](bool /*isSaved*/) {});
-    });
-    dialog->open();
+    askToSave(this, tr("Save the timeline as a picture"), tr("PNG pictures (*.png)"), "timeline.png",
+              [this, image = picture()](const std::filesystem::path& path) {
+                  const auto write = [image, path](const Job& /*job*/) {
+                      writePng(image, path);
+                      return true;
+                  };
+                  parts_->saving.start(write, [](bool /*isSaved*/) {});
+              });
 }
 
 void TimelinePanel::openLaneMenu(QPoint position, Item item)

@@ -22,7 +22,6 @@ public:
         std::function<void()> act;
     };
 
-
     explicit Banner(const QString& name, QWidget* parent = nullptr);
 
     void say(const QString& text, Tone tone, const std::vector<Choice>& choices = {});

@@ -6,6 +6,7 @@
 #include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QDir>
+#include <QInputDialog>
 #include <QLabel>
 #include <QMenu>
 #include <QRegularExpression>
@@ -54,9 +55,9 @@ QLabel* makeQuietLabel(const QString& text)
 
 void makeBold(QLabel& label)
 {
-QFont bold = label.font();
-bold.setBold(true);
-label.setFont(bold);
+    QFont bold = label.font();
+    bold.setBold(true);
+    label.setFont(bold);
 }
 
 QToolButton* makeFlatButton(const QString& name, const QString& text)
@@ -155,6 +156,19 @@ void bringUp(QWidget& window)
     window.show();
     window.raise();
     window.activateWindow();
+}
+
+QInputDialog* askForLine(QWidget& parent, const QString& title, const QString& label, const QString& text,
+                         const std::function<void(const QString&)>& accept)
+{
+    auto* dialog = new QInputDialog(&parent);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(title);
+    dialog->setLabelText(label);
+    dialog->setTextValue(text);
+    QObject::connect(dialog, &QInputDialog::textValueSelected, &parent, accept);
+    dialog->open();
+    return dialog;
 }
 
 QAction* makeSeparator(QObject* owner)

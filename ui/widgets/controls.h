@@ -7,6 +7,7 @@
 class QAbstractItemView;
 class QBoxLayout;
 class QFontMetrics;
+class QInputDialog;
 class QLabel;
 class QMenu;
 class QToolButton;
@@ -47,6 +48,10 @@ void padRows(QAbstractItemView& view);
 
 // Shows a window that may already be open behind others.
 void bringUp(QWidget& window);
+
+// Asks for a line of text, in a dialog that returns at once and deletes itself.
+QInputDialog* askForLine(QWidget& parent, const QString& title, const QString& label, const QString& text,
+                         const std::function<void(const QString&)>& accept);
 
 [[nodiscard]] QAction* makeSeparator(QObject* owner);
 

@@ -67,6 +67,8 @@ void NodeTree::fitColumns()
         setColumnHidden(column, !hasCell(nodes(), column));
         setColumnWidth(column, std::max(wanted(column), header()->sectionSizeHint(column)));
     }
+    doItemsLayout();
+    updateGeometry();
 }
 
 void NodeTree::resizeEvent(QResizeEvent* event)

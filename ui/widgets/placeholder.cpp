@@ -27,7 +27,7 @@ void Placeholder::showReason(const QString& text)
 void Placeholder::showContent()
 {
     reason_->clear();
-setCurrentIndex(0);
+    setCurrentIndex(0);
 }
 
 }  // namespace tracelane::ui

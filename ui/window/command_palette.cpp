@@ -77,7 +77,7 @@ CommandPalette::CommandPalette(std::vector<PaletteEntry> entries, QWidget* paren
 {
     setObjectName("palette");
     setAttribute(Qt::WA_DeleteOnClose);
-    words_->setPlaceholderText(tr("Name a command, a table or a lane"));
+    words_->setPlaceholderText(tr("Type the name of a command, a table or a lane"));
     words_->setAccessibleName(words_->placeholderText());
     words_->setTextMargins(4, 4, 4, 4);
     list_->setAccessibleName(tr("Commands, tables and lanes"));

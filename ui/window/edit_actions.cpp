@@ -145,7 +145,7 @@ void EditActions::step(Likeness likeness, bool forward)
     Session& session = window_.session();
     const std::optional<EventIndex> from = firstEvent(session.current());
     if (!from || !session.presentation()->isComplete) {
-        window_.showMessage(tr("Click an event first."));
+        window_.showMessage(tr("Click an event first, to step from it."));
         return;
     }
     const Table* events = session.presentation()->document->events().get();
@@ -164,7 +164,8 @@ void EditActions::step(Likeness likeness, bool forward)
             if (found)
                 window_.session().reveal({events, *found});
             else
-                window_.showMessage(forward ? tr("There is no later one.") : tr("There is no earlier one."));
+                window_.showMessage(forward ? tr("There is no later event like this one.")
+                                            : tr("There is no earlier event like this one."));
         });
 }
 

@@ -129,7 +129,8 @@ void FileActions::noteOpened()
     const Problems& problems = window_.session().presentation()->problems;
     if (std::ranges::count(problems, problem_kind::noFormats, &Problem::kind) == 0)
         return;
-    offers_.say(tr("This recording has lost its tracepoint formats, so its events have no fields. Another recording "
+    offers_.say(tr("The fields of this recording's events cannot be read, because the file lacks their formats. "
+                   "Another recording "
                    "from the same boot has them, and so does a copy of /sys/kernel/tracing."),
                 Tone::Warning,
                 {{"pickRecording", tr("Choose a recording…"), [this] { chooseFormats(QFileDialog::ExistingFile); }},

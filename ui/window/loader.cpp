@@ -64,7 +64,8 @@ void Loader::open(OpenRequest request)
             load->early = early && early->isOf(source) ? early : nullptr;
             const Job quiet{.stop = job.stop, .isOnScreen = true};
             const bool isRead = load->early && load->early->isDone();
-            DocumentPtr start = request.keepView || isRead ? nullptr : openPreview(load->source, firstPreviewBytes, quiet);
+            DocumentPtr start =
+                request.keepView || isRead ? nullptr : openPreview(load->source, firstPreviewBytes, quiet);
             return std::pair(LoadPtr(load), start ? presentPreview(std::move(start), job) : nullptr);
         },
         [this](const std::pair<LoadPtr, PresentationPtr>& begun) {
@@ -81,7 +82,9 @@ void Loader::show(DocumentPtr document, OpenRequest request)
     isOpening_ = true;
     toChooseFrom_.reset();
     job_.start([document = std::move(document)](const Job& job) { return present(document, job); },
-               [this, load = Load{.request = std::move(request)}](PresentationPtr presentation) { finish(load, std::move(presentation)); });
+               [this, load = Load{.request = std::move(request)}](PresentationPtr presentation) {
+                   finish(load, std::move(presentation));
+               });
 }
 
 // It goes straight on to the analyses, so that no core waits for the UI thread.
@@ -120,12 +123,15 @@ void Loader::advance(const LoadPtr& load, Stage stage, const PresentationPtr& sh
         publish(load->request, shown);
         break;
     case Stage::Lanes:
-        job_.start([shown, names = tablesInFront(displaced_ ? session_.peekState() : load->request.state.value_or(ViewState()))](const Job& job) { return withTables(*shown, names, job); },
+        job_.start([shown, names = tablesInFront(displaced_ ? session_.peekState()
+                                                            : load->request.state.value_or(ViewState()))](
+                       const Job& job) { return withTables(*shown, names, job); },
                    thenShow(Stage::FrontPage), OnScreen);
         publish(load->request, shown);
         break;
     case Stage::FrontPage:
-        job_.start([shown](const Job& job) { return withEverything(*shown, job); }, thenShow(Stage::Everything), Background);
+        job_.start([shown](const Job& job) { return withEverything(*shown, job); }, thenShow(Stage::Everything),
+                   Background);
         session_.extendPresentation(shown);
         break;
     case Stage::Everything:

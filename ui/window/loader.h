@@ -17,8 +17,11 @@ class Loader : public QObject {
 public:
     explicit Loader(Session& session, QObject* parent = nullptr);
 
-    void adopt(std::shared_ptr<EarlyRead> early) { early_ = std::move(early); }  // For the next open(), if it is of that file.
-void open(OpenRequest request);
+    void adopt(std::shared_ptr<EarlyRead> early)
+    {
+        early_ = std::move(early);
+    }  // For the next open(), if it is of that file.
+    void open(OpenRequest request);
     void show(DocumentPtr document, OpenRequest request);
     void cancel();
     void close();
@@ -44,8 +47,8 @@ private:
 
     enum class Stage { Events, Lanes, FrontPage, Everything };
 
-void read(const LoadPtr& load, bool hasPreview);
-void advance(const LoadPtr& load, Stage stage, const PresentationPtr& shown);
+    void read(const LoadPtr& load, bool hasPreview);
+    void advance(const LoadPtr& load, Stage stage, const PresentationPtr& shown);
     void publish(const OpenRequest& request, PresentationPtr presentation);
     void finish(const Load& load, PresentationPtr presentation);
     void putBack();
@@ -60,7 +63,7 @@ void advance(const LoadPtr& load, Stage stage, const PresentationPtr& shown);
 
     Session& session_;
     LatestJob job_;
-std::shared_ptr<EarlyRead> early_;
+    std::shared_ptr<EarlyRead> early_;
     OpenRequest current_;
     FileStamp stamp_;
     std::optional<Displaced> displaced_;  // Set while a preview or a stage stands in its place.

@@ -228,7 +228,7 @@ void MainWindow::Parts::connectMessages()
         emit window.opened();
     });
     for (const auto signal : {&Session::presentationChanged, &Session::presentationExtended})
-connect(&session, signal, &window, [this] { showWhatIsOpen(); });
+        connect(&session, signal, &window, [this] { showWhatIsOpen(); });
 }
 
 void MainWindow::Parts::showWhatIsOpen()
@@ -283,7 +283,7 @@ TimelinePanel& MainWindow::timeline()
 
 void MainWindow::adopt(std::shared_ptr<EarlyRead> early)
 {
-parts_->loader.adopt(std::move(early));
+    parts_->loader.adopt(std::move(early));
 }
 
 void MainWindow::open(OpenRequest request)

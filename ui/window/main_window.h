@@ -16,7 +16,7 @@ public:
     ~MainWindow() override;
 
     [[nodiscard]] TimelinePanel& timeline();
-void adopt(std::shared_ptr<EarlyRead> early);  // The next recording to be opened, which is already being read.
+    void adopt(std::shared_ptr<EarlyRead> early);  // The next recording to be opened, which is already being read.
 
     [[nodiscard]] Session& session() override;
     void open(OpenRequest request) override;

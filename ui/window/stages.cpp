@@ -43,7 +43,8 @@ PresentationPtr presentLanes(const DocumentPtr& document, const Job& job)
 
     auto presentation = std::make_shared<Presentation>(*ofEvents);
     presentation->processes = std::move(processes);
-    std::ranges::transform(std::exchange(presentation->lanes, {}), std::inserter(lanes, lanes.begin()), &IndexedLane::lane);
+    std::ranges::transform(std::exchange(presentation->lanes, {}), std::inserter(lanes, lanes.begin()),
+                           &IndexedLane::lane);
     arrangeLanes(lanes);
     std::vector<std::string> drawnFrom;
     for (Lane& lane : lanes) {

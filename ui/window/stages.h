@@ -12,7 +12,8 @@ namespace tracelane::ui {
 
 // The tables that fill the page in front. The Summary's findings are left for the last stage.
 [[nodiscard]] std::vector<std::string> tablesInFront(const ViewState& state);
-[[nodiscard]] PresentationPtr withTables(const Presentation& shown, const std::vector<std::string>& names, const Job& job);
+[[nodiscard]] PresentationPtr withTables(const Presentation& shown, const std::vector<std::string>& names,
+                                         const Job& job);
 
 // Every table, the findings and the marks.
 [[nodiscard]] PresentationPtr withEverything(const Presentation& shown, const Job& job);

@@ -30,7 +30,7 @@ StatusBar::StatusBar(Session& session, QWidget* parent)
 
     connect(problems_, &QToolButton::clicked, this, &StatusBar::problemsRequested);
     for (const auto signal : {&Session::presentationChanged, &Session::presentationExtended})
-connect(&session, signal, this, &StatusBar::showProblems);
+        connect(&session, signal, this, &StatusBar::showProblems);
     connect(&session, &Session::selectionChanged, this, &StatusBar::refresh);
     connect(&session, &Session::matchesChanged, this, &StatusBar::refresh);
     showProblems();
@@ -86,7 +86,9 @@ void StatusBar::showSummary(std::optional<std::size_t> selected)
     if (const PresentationPtr& shown = session_.presentation()) {
         const Trace& trace = shown->document->trace();
         const QString events = countText(trace.size(), "event");
-        parts << (trace.info().isPreview ? tr("The first %1").arg(events) : session_.isLive() ? tr("%1 around the view").arg(events) : events);
+        parts << (trace.info().isPreview ? tr("The first %1").arg(events)
+                  : session_.isLive()    ? tr("%1 around the view").arg(events)
+                                         : events);
         parts << qString(displayDuration(static_cast<double>(trace.range().duration())));
         if (const std::optional<RowSet> matches = session_.matches(*shown->document->events()))
             parts << (session_.filter().empty() ? tr("%1 shown") : tr("%1 matching")).arg(countText(matches->size()));

@@ -40,7 +40,7 @@ WelcomePage::WelcomePage(QWidget* parent) : QWidget(parent), recent_(new QVBoxLa
     layout->addStretch(2);
     layout->addWidget(title, 0, Qt::AlignHCenter);
     layout->addWidget(makeQuietLabel(tr("perf.data from simpleperf or perf, trace.dat, ftrace text, blktrace, a "
-                                        "Perfetto trace, or an archive of one")),
+                                        "Perfetto trace, or a zip or tar that holds one")),
                       0, Qt::AlignHCenter);
     layout->addSpacing(8);
     layout->addLayout(buttons);

@@ -72,6 +72,7 @@ void WorkArea::arrangeByDefault()
     }
     tabifyDockWidget(&dockOf(*inspector_), &dockOf(*statistics_));
     tabifyDockWidget(&dockOf(*statistics_), docks_.front());
+    dockOf(*inspector_).raise();
     setDefaultSizes();
 }
 

@@ -29,10 +29,10 @@ WorkspaceFeature::WorkspaceFeature(Shell& window) : QObject(&window), window_(wi
 {
     using Menu = Shell::Menu;
     window.addMenuAction(
-        Menu::File, makeAction(this, "saveWorkspace", tr("&Save workspace"), QKeySequence::Save, [this] { save(); }));
-    window.addMenuAction(Menu::File, makeAction(this, "saveWorkspaceAs", tr("Save workspace &as…"),
+        Menu::File, makeAction(this, "saveWorkspace", tr("&Save Workspace"), QKeySequence::Save, [this] { save(); }));
+    window.addMenuAction(Menu::File, makeAction(this, "saveWorkspaceAs", tr("Save Workspace &As…"),
                                                 Qt::CTRL | Qt::SHIFT | Qt::Key_S, [this] { saveAs(); }));
-    window.addMenuAction(Menu::File, makeAction(this, "applyLayout", tr("Apply a workspace's la&yout…"), {}, [this] {
+    window.addMenuAction(Menu::File, makeAction(this, "applyLayout", tr("Apply a Workspace's La&yout…"), {}, [this] {
                              askToOpen(&window_, tr("Apply a workspace's layout"), workspaceFileFilter(),
                                        [this](const std::filesystem::path& file) { applyLayout(file); });
                          }));
@@ -127,9 +127,10 @@ void WorkspaceFeature::write(const std::filesystem::path& file, const std::funct
         session.setState(state);
         current_ = file;
         saved_ = {.fingerprint = traceFingerprint(trace), .state = std::move(state)};
-        window_.showMessage((hasGained ? tr("Saved %1, with the notes and bookmarks that were saved there meanwhile.")
-                                       : tr("Saved %1."))
-                                .arg(shortName(file)));
+        window_.showMessage(
+            (hasGained ? tr("Saved %1. Another window had saved notes or bookmarks there, and those are kept too.")
+                       : tr("Saved %1."))
+                .arg(shortName(file)));
         if (then)
             then();
     });

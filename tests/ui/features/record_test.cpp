@@ -50,6 +50,16 @@ TEST_F(Recording, FollowsTheEndUntilPannedAndOpensTheWholeAtStop)
     ASSERT_TRUE(soon([&] { return showsOnlyTheReadAt(3700 * second); }));
     EXPECT_TRUE(session().view().contains(3700 * second));
     EXPECT_EQ(table("block-requests").rowCount, 1U);
+    EXPECT_THAT(session().peekState().lanes.collapsedGroups,
+                testing::ElementsAre(testing::Pair(testing::EndsWith("rates and addresses"), false)));
+    find("statisticsPanel").raise();
+    EXPECT_TRUE(soon([&] { return find<QLabel>("scope").text().startsWith("Around the view"); }));
+    QObject watch;
+    QObject::connect(&session(), &ui::Session::presentationChanged, &watch,
+                     [this] { EXPECT_TRUE(find("findingsCard").isVisible()); });
+    readAt(3701 * second);
+    ASSERT_TRUE(soon([&] { return table("block-requests").rowCount == 2; }));
+    session().disconnect(&watch);
     auto& follow = find<QAction>("followRecording");
     EXPECT_TRUE(follow.isChecked());
 
@@ -64,7 +74,7 @@ TEST_F(Recording, FollowsTheEndUntilPannedAndOpensTheWholeAtStop)
     ASSERT_TRUE(soon([&] { return showsOnlyTheReadAt(3800 * second); }));
 
     find<QAction>("record").trigger();
-    ASSERT_TRUE(soon([&] { return session().presentation()->document->trace().size() == 6; }));
+    ASSERT_TRUE(soon([&] { return session().presentation()->document->trace().size() == 8; }));
     EXPECT_EQ(window.currentPath(), file);
     EXPECT_TRUE(session().view().contains(100 * second));
     EXPECT_FALSE(find("recordStrip").isVisible());

@@ -68,6 +68,17 @@ TEST_F(Exporting, TheBurstThatIsInView)
     EXPECT_THAT(cells[20], testing::Contains("READ_10"));
 }
 
+TEST_F(Exporting, TheBurstThatWasSteppedToIsTheDefault)
+{
+    press(Qt::Key_BracketRight);
+    press(Qt::Key_BracketRight);
+    begin();
+    EXPECT_EQ(button("burst"), "This burst: 40 events");
+    const auto cells = parseCsv(finishExport());
+    ASSERT_EQ(cells.size(), 41U);
+    EXPECT_EQ(cells[1][0], "2000000000");
+}
+
 TEST_F(Exporting, PickedRowsInEveryFormat)
 {
     rows().setFocus();

@@ -48,7 +48,7 @@ TEST_F(Filtering, WordsFindThreadsEventsAndValues)
 {
     for (const auto& [words, count] : {std::pair("READER", "21 hits"),
                                        {"writer f2fs", "1 hit"},
-                                       {"write_10", "40 hits"},
+                                       {"write_10", "41 hits"},
                                        {"1d84000 19456", "4 hits"},
                                        {"\"=1+1 <b>\"", "1 hit"},
                                        {"reader writer", "0 hits"}}) {
@@ -77,6 +77,20 @@ TEST_F(Filtering, HitsAreMarkedAndSteppedThrough)
     activate();
     applyFilter("tag == 12");
     EXPECT_EQ(label("hitCount"), "4 hits");
+}
+
+TEST_F(Filtering, AFindingIsTheFirstHitAndItsEventsFollow)
+{
+    clickCell(rows(), cell(0, "event"));
+    press(QKeySequence::Find);
+    type("write_10 ");
+    press(Qt::Key_Return);
+    EXPECT_EQ(session().current().table->name, "findings");
+    EXPECT_EQ(label("hitCount"), "1 of 41 hits");
+    press(Qt::Key_F3);
+    EXPECT_EQ(session().current(), (Item{&table("events"), 40}));
+    press(QKeySequence("Shift+F3"));
+    EXPECT_EQ(session().current().table->name, "findings");
 }
 
 TEST_F(Filtering, TheBoxCompletesNamesAndValuesAndKeepsAHistory)

@@ -176,6 +176,32 @@ TEST_F(Finish, TheBurstGapIsSetInTheWindow)
     EXPECT_EQ(table("ufs-bursts").rowCount, 1U);
 }
 
+TEST_F(Finish, TheStallThresholdIsSetInTheWindow)
+{
+    drop(sourcePath("resources/samples/stalls.data"));
+    std::size_t longOnes = 0;
+    for (Row row = 0; row < table("stalls").rowCount; ++row)
+        longOnes += table("stalls").span(row).duration() >= 50 * milli ? 1 : 0;
+    ASSERT_GT(longOnes, 0U);
+    ASSERT_LT(longOnes, table("stalls").rowCount);
+    trigger("setThresholds");
+    QTest::keyClicks(&find("stallMin"), "50");
+    QTest::keyClick(&find("stallMin"), Qt::Key_Return);
+    settle();
+    showTable("Stalls");
+    EXPECT_EQ(rows().list().size(), longOnes);
+}
+
+TEST_F(Finish, ALongValueInTheInspectorWraps)
+{
+    rows().setFocus();
+    press(Qt::Key_End);
+    const auto& fields = find<ui::NodeTree>("fields");
+    ASSERT_LT(fields.columnWidth(1),
+              fields.fontMetrics().horizontalAdvance(field("words").siblingAtColumn(1).data().toString()));
+    EXPECT_GE(fields.visualRect(field("words")).height(), 2 * fields.fontMetrics().height());
+}
+
 TEST_F(Finish, TheThemeAndTheLayoutAreRemembered)
 {
     press(QKeySequence("Ctrl+Shift+D"));

@@ -1,5 +1,6 @@
 #include "tests/support/archive_file.h"
 #include "tests/ui/window/bench_fixture.h"
+#include "ui/window/early_read.h"
 
 #include <QApplication>
 #include <QInputDialog>
@@ -110,6 +111,40 @@ TEST_F(Opening, ALargeFileShowsItsStartFirstAndKeepsTheView)
     settle();
     EXPECT_EQ(eventCount(), 600U);
     EXPECT_EQ(session().view(), (TimeRange{10 * milli, 20 * milli}));
+}
+
+TEST_F(Opening, LanesComeBeforeTheRestAndWhatIsPickedMeanwhileStays)
+{
+    dropLargeFile();
+    while (session().presentation()->processes.empty())
+        QCoreApplication::sendPostedEvents();
+    EXPECT_EQ(eventCount(), 600U);
+    ASSERT_FALSE(session().presentation()->isComplete);
+    const Item picked{&table("events"), 7};
+    session().setCurrent(picked);
+    const IndexedLanePtr lane = session().presentation()->lanes.at(0);
+    settle();
+    EXPECT_TRUE(session().presentation()->tables.contains("findings"));
+    EXPECT_TRUE(find<QAction>("exportRows").isEnabled());
+    EXPECT_EQ(session().current(), picked);
+    EXPECT_THAT(session().presentation()->lanes, testing::Contains(lane));
+}
+
+TEST_F(Opening, AFileThatWasReadEarlyIsUsedOnlyIfItIsStillTheSame)
+{
+    const auto readEarly = [&] {
+        const auto early = ui::EarlyRead::start(file);
+        window.adopt(early);
+        return early->take({});
+    };
+    const TracePtr trace = readEarly();
+    drop(file);
+    EXPECT_EQ(session().presentation()->document->tracePtr(), trace);
+
+    readEarly();
+    std::filesystem::rename(folder.write("other.data", readFile(sample())), file);
+    drop(file);
+    EXPECT_EQ(eventCount(), 6567U);
 }
 
 TEST_F(Opening, CancelPutsBackWhatWasOpen)

@@ -1,5 +1,6 @@
 #include "ui/timeline/input/navigate_actions.h"
 
+#include "ui/models/value_text.h"
 #include "ui/session/plain_text.h"
 #include "ui/theme/icons.h"
 #include "ui/timeline/model/navigation.h"
@@ -11,26 +12,10 @@
 #include <QPushButton>
 
 namespace tracelane::ui {
-namespace {
-
-QInputDialog* askForLine(QWidget& parent, const QString& title, const QString& label, const QString& text,
-                         const std::function<void(const QString&)>& accept)
-{
-    auto* dialog = new QInputDialog(&parent);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(title);
-    dialog->setLabelText(label);
-    dialog->setTextValue(text);
-    QObject::connect(dialog, &QInputDialog::textValueSelected, &parent, accept);
-    dialog->open();
-    return dialog;
-}
-
-}  // namespace
 
 NavigateActions::NavigateActions(TimelineContext& context, QWidget& panel)
     : QObject(&panel), context_(context), session_(context.session()), panel_(panel),
-      bookmarkMenu_(new QMenu(tr("Book&marks"), &panel))
+      bookmarkMenu_(makeFilledMenu(&panel, [this](QMenu& /*menu*/) { fillBookmarkMenu(); }))
 {
     const auto step = [this](const char* name, Qt::Key key, bool primary, bool forward) {
         return makeAction(this, name, {}, key, [=, this] {
@@ -58,7 +43,7 @@ NavigateActions::NavigateActions(TimelineContext& context, QWidget& panel)
         bookmarkMenu_->menuAction()};
     bookmarkMenu_->setObjectName("bookmarks");
     bookmarkMenu_->menuAction()->setObjectName("bookmarkMenu");
-    connect(bookmarkMenu_, &QMenu::aboutToShow, this, &NavigateActions::fillBookmarkMenu);
+    bookmarkMenu_->setTitle(tr("Book&marks"));
     for (const auto signal : {&Session::stateChanged, &Session::viewChanged, &Session::presentationExtended})
         connect(&session_, signal, this, &NavigateActions::follow);
     follow();
@@ -165,8 +150,6 @@ void NavigateActions::addBookmarkActions(QMenu& menu, std::size_t bookmark)
 
 void NavigateActions::fillBookmarkMenu()
 {
-    bookmarkMenu_->clear();
-    qDeleteAll(bookmarkMenu_->findChildren<QMenu*>(Qt::FindDirectChildrenOnly));
     const std::vector<Bookmark>& all = session_.peekState().bookmarks;
     for (const Bookmark& bookmark : all)
         bookmarkMenu_->addAction(menuText(bookmark.name), this,
@@ -185,7 +168,7 @@ void NavigateActions::follow()
         const MarkSet* set = marks(primary);
         const QList<QAction*>& steps = primary ? primarySteps : otherSteps;
         const QString noun = set ? menuText(set->noun) : primary ? tr("burst") : tr("finding");
-        const QString title = noun.left(1).toUpper() + noun.mid(1);
+        const QString title = capitalised(noun);
         steps[0]->setText(tr("Previous %1").arg(title));
         steps[1]->setText(tr("Next %1").arg(title));
         steps[0]->setIconText(tr("Previous %1").arg(noun));

@@ -64,8 +64,8 @@ void ViewActions::addTimeDisplays()
         timeMenu->addAction(group->addAction(action));
     };
     add("timeFromStart", tr("From the &Start"), TimeDisplay::FromStart);
-    add("timeOnTraceClock", tr("On the &Trace's Clock"), TimeDisplay::TraceClock);
-    add("timeOnWallClock", tr("On the &Wall Clock"), TimeDisplay::WallClock);
+    add("timeOnTraceClock", tr("On the &Recording's Clock"), TimeDisplay::TraceClock);
+    add("timeOnWallClock", tr("As the Time of &Day"), TimeDisplay::WallClock);
 }
 
 void ViewActions::addLaneActions()

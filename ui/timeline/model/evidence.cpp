@@ -44,7 +44,7 @@ Evidence::Evidence(Session& session) : session_(session)
 {
     connect(&job_, &LatestJob::failed, &session, &Session::failed);
     connect(&session, &Session::currentChanged, this, &Evidence::followCurrent);
-connect(&session, &Session::presentationExtended, this, &Evidence::followCurrent);
+    connect(&session, &Session::presentationExtended, this, &Evidence::followCurrent);
     connect(&session, &Session::presentationChanged, this, [this] {
         lanes_.reset();
         tables_.clear();
@@ -66,7 +66,7 @@ void Evidence::followCurrent()
         return;
     // A summary made for a selection may be gone before a worker looks at it.
     const TablePtr own = sharedTable(*presentation, item.table);
-const TablePtr table = own ? own : std::make_shared<const Table>(*item.table);
+    const TablePtr table = own ? own : std::make_shared<const Table>(*item.table);
     job_.start(
         [presentation, table, item](const Job& job) {
             const Document& document = *presentation->document;

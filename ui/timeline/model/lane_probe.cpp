@@ -64,13 +64,13 @@ private:
         addRow(tr("Time"), format_.text(item.start));
         if (frame_.lane().kind == LaneKind::Scatter)
             addRow(shortened(frame_.lane().title), frame_.valueText(item.value).toHtmlEscaped());
-        else if (item.end > item.start && (!table || table->eventsOf || !table->operation))
+        else if (item.end > item.start && (!table || !table->operation))
             addRow(tr("Duration"), durationText(item.end - item.start));
         if (table)
             addColumns(*table, item.row);
         if (const std::size_t count = frame_.layers.bright->series().totals(column_).count; count > 1) {
             const std::string noun = frame_.lane().table ? frame_.lane().table->rowNoun : "item";
-            addRow(tr("This pixel"),
+            addRow(tr("Under the pointer"),
                    tr("%1 in %2").arg(htmlText(counted(count, noun)), durationText(column_.duration() + 1)));
         }
     }
@@ -98,7 +98,8 @@ private:
         if (const auto before = frame_.layers.bright->heldAt(column_.start))
             totals.add(before->value);
         if (totals.min < totals.max)
-            addRow(tr("This pixel"), tr("%1 to %2").arg(frame_.valueText(totals.min), frame_.valueText(totals.max)));
+            addRow(tr("Under the pointer"),
+                   tr("%1 to %2").arg(frame_.valueText(totals.min), frame_.valueText(totals.max)));
     }
 
     void addRate()

@@ -160,8 +160,9 @@ void LaneStore::request(const std::vector<const LaneNode*>& shown)
             underWay_.clear();
             for (std::size_t at = 0; at < made.size(); ++at)
                 entries_[recipes[at].key] = made[at];
- emit changed();
- }, LatestJob::Priority::OnScreen);
+            emit changed();
+        },
+        LatestJob::Priority::OnScreen);
 }
 
 }  // namespace tracelane::ui

@@ -49,24 +49,37 @@ int paintAxisLabels(QPainter& painter, const LaneRow& row, const LaneFrame& fram
     return left;
 }
 
-// A name for each colour that occurs, as far as there is room.
-void paintColorKey(QPainter& painter, QRect room, const LaneFrame& frame, const TimelineStyle& style)
+// A name for each colour that occurs, as far as there is room, and then how many more there are.
+void paintColorKey(QPainter& painter, QRect room, const IndexedLane& lane, const TimelineStyle& style)
 {
-    if (frame.lane().cpu)
-        return;
     const QFontMetrics metrics(style.smallFont);
+    const int swatchWidth = style.smallHeight + 8;
+    const std::vector<const Category*> categories = categoriesInUse(lane);
     QPoint next = room.topLeft();
-    for (const Category* category : categoriesInUse(*frame.layers.widest())) {
-        const int swatchWidth = style.smallHeight + 8;
-        const QString text = metrics.elidedText(plainText(category->label), Qt::ElideRight, room.width() - swatchWidth);
+    for (std::size_t at = 0; at < categories.size() && room.height() >= style.smallHeight; ++at) {
+        const int signWidth = at + 1 < categories.size() ? metrics.horizontalAdvance(QStringLiteral("+00")) : 0;
+        const QString text =
+            metrics.elidedText(plainText(categories[at]->label), Qt::ElideRight, room.width() - swatchWidth);
         QRect rect(next, QSize(metrics.horizontalAdvance(text) + swatchWidth, style.smallHeight));
-        if (rect.right() > room.right())
-            rect.moveTo(room.left(), rect.bottom() + 1);
-        if (rect.bottom() > room.bottom())
+        const bool isLastLine = rect.bottom() + rect.height() > room.bottom();
+        if (at > 0 && isLastLine && rect.right() + signWidth > room.right()) {
+            painter.drawText(rect, Qt::AlignVCenter, QStringLiteral("+%1").arg(categories.size() - at));
             return;
-        paintSwatch(painter, rect, text, style.inks[inkOf(category->color)], true, style);
+        }
+        if (rect.right() > room.right() && !isLastLine)
+            rect.moveTo(room.left(), rect.bottom() + 1);
+        paintSwatch(painter, rect, text, style.inks[inkOf(categories[at]->color)], true, style);
         next = rect.topRight();
     }
+}
+
+// An open group of one lane has the whole width for that lane's key.
+const IndexedLane* laneKeyedBy(const LaneNode& group)
+{
+    const IndexedLane* lane = group.isGroup() && group.caption.empty() && group.children.size() == 1
+                                  ? group.children[0]->lane.get()
+                                  : nullptr;
+    return lane && lane->lane().kind == LaneKind::Spans && !lane->lane().cpu ? lane : nullptr;
 }
 
 void paintHeatKey(QPainter& painter, const QRect& room, const TimelineStyle& style)
@@ -148,8 +161,8 @@ int paintKeys(QPainter& painter, const LaneRow& row, const LaneFrame& frame, con
               const TimelineStyle& style)
 {
     const QRect below(title.bottomLeft(), QPoint(title.right(), row.bottom() - 2));
-    if (frame.lane().kind == LaneKind::Spans)
-        paintColorKey(painter, below, frame, style);
+    if (frame.lane().kind == LaneKind::Spans && !frame.lane().cpu && (row.isGuest || !laneKeyedBy(*row.node->parent)))
+        paintColorKey(painter, below, *frame.layers.widest(), style);
     else if (frame.lane().kind == LaneKind::HeatMap && row.height >= 3 * style.lineHeight)
         paintHeatKey(painter, below.adjusted(0, below.height() - style.smallHeight - 2, 0, 0), style);
     return frame.hasValueAxis() ? paintAxisLabels(painter, row, frame, style) - headerMargin : title.right();
@@ -188,6 +201,12 @@ bool paintLaneHeader(QPainter& painter, const LaneRow& row, const LaneFrame* fra
         painter.drawText(title.adjusted(0, 3, 0, row.height - style.lineHeight), Qt::TextWordWrap, text);
     else
         drawElided(painter, title, text, node.isGroup() ? Qt::ElideRight : Qt::ElideMiddle);
+    if (const IndexedLane* keyed = laneKeyedBy(node); keyed && !row.isCollapsed && keyed->isSummarised()) {
+        const int left = std::max(title.left() + textWidth + headerMargin, style.headerWidth) + headerMargin;
+        paintColorKey(painter,
+                      {left, row.top + (row.height - style.smallHeight) / 2, title.right() - left, style.smallHeight},
+                      *keyed, style);
+    }
     if (!takesWholeWidth(row) || (!row.isCollapsed && node.caption.empty()))
         return textWidth > title.width();
 

@@ -222,7 +222,7 @@ void LaneOverlay::paintArrows(QPainter& painter, const QRegion& room) const
     painter.setClipping(false);
     QStringList notes;
     if (anyInferred)
-        notes << QObject::tr("Dashed arrows are inferred");
+        notes << QObject::tr("A dashed arrow is a likely link, not a recorded one");
     if (anyDrawn && arrowsLeftOut_ > 0)
         notes << QObject::tr("%1 not drawn").arg(plainText(counted(arrowsLeftOut_, "link")));
     if (!notes.empty())

@@ -213,8 +213,8 @@ private:
 
     void paintScatter()
     {
-        const int dot =
-            countInView(*frame_.layers.widest()) < static_cast<std::size_t>(frame_.scale.width()) / 2 ? 3 : 2;
+        const auto perPixel = static_cast<double>(countInView(*frame_.layers.widest())) / frame_.scale.width();
+        const int dot = perPixel < 0.1 ? 4 : perPixel < 0.5 ? 3 : 2;
         const InkGrid grid = scatterCells(layer_.series(), frame_.scale, frame_.axis, frame_.plot.height());
         for (int y = 0; y < grid.rows(); ++y) {
             forEachInkRun(grid.row(y), [&](int x, int length, Ink ink) {

@@ -40,7 +40,7 @@ Overview::Overview(TimelineContext& context, QWidget* parent) : QWidget(parent),
     renew();
     connect(&context, &TimelineContext::restyled, this, renew);
     connect(&context.session(), &Session::presentationChanged, this, renew);
-connect(&context.session(), &Session::presentationExtended, this, renew);
+    connect(&context.session(), &Session::presentationExtended, this, renew);
     connect(&context.session(), &Session::hitsChanged, this, qOverload<>(&QWidget::update));
     connect(&context, &TimelineContext::changed, this, qOverload<>(&QWidget::update));
 }
@@ -101,14 +101,18 @@ void Overview::paintCaption(QPainter& painter, const TimeScale& whole)
     const Trace& trace = presentation.document->trace();
     const std::size_t outside =
         trace.size() - (trace.firstAtOrAfter(whole.range().end + 1) - trace.firstAtOrAfter(whole.range().start));
-    const TimeNs length = (outside > 0 || context_.session().isLive() ? presentation.mainRange : trace.range()).duration();
+    const TimeNs length =
+        (outside > 0 || context_.session().isLive() ? presentation.mainRange : trace.range()).duration();
     QString text = plainText(displayDuration(static_cast<double>(length)));
     if (outside > 0)
         text = tr("%1, and %2 far outside").arg(text, plainText(counted(outside, "event")));
     const QRect room(8, 1, context_.left() - 12, height() - 4);
     painter.setPen(style.text);
     painter.setFont(style.font);
-    painter.drawText(room, Qt::AlignTop, trace.info().isPreview ? tr("Read so far") : context_.session().isLive() ? tr("Recorded so far") : tr("Whole recording"));
+    painter.drawText(room, Qt::AlignTop,
+                     trace.info().isPreview        ? tr("Read so far")
+                     : context_.session().isLive() ? tr("Recorded so far")
+                                                   : tr("Whole recording"));
     painter.setPen(style.faintText);
     painter.setFont(style.smallFont);
     painter.drawText(room, Qt::AlignBottom, text);

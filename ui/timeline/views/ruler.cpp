@@ -77,7 +77,7 @@ void Ruler::paintCaption(QPainter& painter) const
     const TimeFormat format = context_.session().timeFormat();
     const QString clock = format.display() == TimeDisplay::FromStart ? tr("Time from the start")
                           : format.display() == TimeDisplay::TraceClock
-                              ? tr("The trace's clock")
+                              ? tr("The recording's clock")
                               : tr("Time on %1").arg(format.date(context_.session().view().start));
     painter.setFont(style.smallFont);
     painter.setPen(style.faintText);

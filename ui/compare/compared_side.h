@@ -10,14 +10,14 @@
 namespace tracelane::ui {
 
 // One side of a comparison, ready to be drawn.
-struct ComparedRun {
+struct ComparedSide {
     PresentationPtr presentation;
     TimeRange time = TimeRange::all();
 
     [[nodiscard]] Run run() const { return {presentation->document, time}; }
 };
 
-using ComparedRuns = std::array<ComparedRun, 2>;  // Before, after.
+using ComparedSides = std::array<ComparedSide, 2>;  // Before, after.
 
 [[nodiscard]] inline QString sideTitle(std::size_t side)
 {

@@ -1,4 +1,4 @@
-#include "ui/compare/compared_run.h"
+#include "ui/compare/compared_side.h"
 
 namespace tracelane::ui {
 
