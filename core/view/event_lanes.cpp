@@ -4,6 +4,7 @@
 #include "core/view/ink.h"
 #include "core/view/sorted_rows.h"
 
+#include <array>
 #include <fmt/format.h>
 #include <map>
 #include <numeric>
@@ -21,17 +22,59 @@ std::vector<Category> typeCategories(const Trace& trace)
     return categories;
 }
 
-Lane laneOfEvents(const TablePtr& events, SortedRows listed)
+// eventAt(position) gives the events in order.
+template <typename EventAt>
+Lane laneOfEvents(const TablePtr& events, std::size_t count, EventAt eventAt)
 {
     const Trace* trace = events->eventsOf;
-    const std::size_t count = listed.size();
-    const auto get = [trace, list = std::make_shared<const SortedRows>(std::move(listed))](std::size_t at) {
-        const EventIndex event = (*list)[at];
+    const auto get = [trace, eventAt = std::move(eventAt)](std::size_t at) {
+        const EventIndex event = eventAt(at);
         const TimeNs time = trace->time(event);
         return LaneItem{.start = time, .end = time, .row = event, .category = trace->typeId(event)};
     };
     return {.series = {{.items = LaneItems(count, get)}}, .categories = typeCategories(*trace), .table = events};
 }
+
+// The events of each of some CPUs. They are listed when first asked for, since these lanes are often out of sight.
+class CpuEvents {
+public:
+    CpuEvents(const Trace& trace, const std::vector<CpuId>& cpus, const Job& job)
+        : trace_(trace), placeOfCpu_(std::size_t{noCpu} + 1), counts_(cpus.size()), lists_(cpus.size())
+    {
+        for (std::size_t place = 0; place < cpus.size(); ++place)
+            placeOfCpu_[cpus[place]] = static_cast<std::uint16_t>(place);
+        // Neighbours mostly share a CPU, and would each wait for the last one's sum.
+        std::vector<std::array<std::uint32_t, 4>> sums(cpus.size());
+        for (EventIndex event = 0; event < trace.size(); ++event) {
+            checkStopAt(job, event);
+            ++sums[placeOfCpu_[trace.cpu(event)]][event % 4];
+        }
+        std::ranges::transform(sums, counts_.begin(), [](const auto& of) { return of[0] + of[1] + of[2] + of[3]; });
+    }
+
+    [[nodiscard]] std::uint32_t count(std::size_t place) const { return counts_[place]; }
+
+    [[nodiscard]] const SortedRows& list(std::size_t place)
+    {
+        listing_.run(unstoppable_, [this] {
+            std::vector<SortedRows> lists(lists_.size());
+            for (std::size_t at = 0; at < lists.size(); ++at)
+                lists[at].reserve(counts_[at]);
+            for (EventIndex event = 0; event < trace_.size(); ++event)
+                lists[placeOfCpu_[trace_.cpu(event)]].add(event);
+            lists_ = std::move(lists);
+        });
+        return lists_[place];
+    }
+
+private:
+    const Trace& trace_;
+    const Job unstoppable_;
+    std::vector<std::uint16_t> placeOfCpu_;
+    std::vector<std::uint32_t> counts_;
+    std::vector<SortedRows> lists_;
+    Once listing_;
+};
 
 std::vector<CpuId> cpusWithLanes(const Trace& trace)
 {
@@ -138,28 +181,15 @@ std::vector<Lane> makeCpuLanes(const TablePtr& events, const Job& job)
 {
     const Trace& trace = *events->eventsOf;
     const std::vector<CpuId> cpus = cpusWithLanes(trace);
-    std::vector<std::uint16_t> laneOfCpu(std::size_t{noCpu} + 1);
-    for (std::size_t lane = 0; lane < cpus.size(); ++lane)
-        laneOfCpu[cpus[lane]] = static_cast<std::uint16_t>(lane);
-
-    std::vector<std::uint32_t> counts(cpus.size());
-    for (EventIndex event = 0; event < trace.size(); ++event)
-        ++counts[laneOfCpu[trace.cpu(event)]];
-    std::vector<SortedRows> lists(cpus.size());
-    for (std::size_t at = 0; at < cpus.size(); ++at)
-        lists[at].reserve(counts[at]);
-    for (EventIndex event = 0; event < trace.size(); ++event) {
-        checkStopAt(job, event);
-        lists[laneOfCpu[trace.cpu(event)]].add(event);
-    }
-
+    const auto byCpu = std::make_shared<CpuEvents>(trace, cpus, job);
     std::vector<Lane> lanes;
     for (std::size_t at = 0; at < cpus.size(); ++at) {
-        Lane& lane = lanes.emplace_back(laneOfEvents(events, std::move(lists[at])));
+        Lane& lane = lanes.emplace_back(laneOfEvents(
+            events, byCpu->count(at), [byCpu, at](std::size_t position) { return byCpu->list(at)[position]; }));
         lane.id = cpus[at] == noCpu ? "cpu/unknown" : fmt::format("cpu/{}", cpus[at]);
         lane.title = cpus[at] == noCpu ? "Unknown CPU" : fmt::format("CPU {}", cpus[at]);
         lane.group = cpuGroup;
-        lane.help = counted(counts[at], "event") + " on this CPU. A taller bar holds more of them.";
+        lane.help = counted(byCpu->count(at), "event") + " on this CPU. A taller bar holds more of them.";
         lane.cpu = cpus[at];
     }
     return lanes;
@@ -187,14 +217,14 @@ Lane makeTaskLane(const TablePtr& events, const Task& task, const Job& job)
     std::vector<std::uint8_t> wanted(trace.threads().size());
     for (const ThreadId id : task.threads)
         wanted[id] = 1;
-    SortedRows list;
-    list.reserve(task.eventCount);
+    const auto list = std::make_shared<SortedRows>();
+    list->reserve(task.eventCount);
     for (EventIndex event = task.firstEvent; event <= task.lastEvent; ++event) {
         checkStopAt(job, event);
         if (wanted[trace.threadId(event)] != 0)
-            list.add(event);
+            list->add(event);
     }
-    Lane lane = laneOfEvents(events, std::move(list));
+    Lane lane = laneOfEvents(events, list->size(), [list](std::size_t position) { return (*list)[position]; });
     lane.id = task.id;
     lane.title = task.title;
     lane.group = threadGroup;

@@ -10,8 +10,8 @@
 namespace tracelane::ui {
 namespace {
 
-// Qt Charts takes a microsecond or two a point, and a frame may hold several charts.
-constexpr qsizetype mostChartPoints = 800;
+// With more corners than this, thick lines would run into each other.
+constexpr qsizetype mostThickCorners = 266;
 
 // A line's corners, with x in pixels and y as a fraction of the axis.
 struct StepLine {
@@ -31,16 +31,15 @@ struct StepLine {
     }
 };
 
-// Keeps the least and the greatest value of every `stride` columns.
-StepLine stepLineOf(std::span<const ValueColumn> columns, const ValueAxis& axis, int stride)
+// Through the least and the greatest value of each column.
+StepLine stepLineOf(std::span<const ValueColumn> columns, const ValueAxis& axis)
 {
     StepLine line;
     const auto width = static_cast<int>(columns.size());
-    for (int first = 0; first < width; first += stride) {
-        ValueColumn all;
-        const int last = std::min(first + stride, width);
-        for (const ValueColumn& column : columns.subspan(first, last - first))
-            all = {std::min(all.min, column.min), std::max(all.max, column.max)};
+    for (int first = 0, last = 0; first < width; first = last) {
+        const ValueColumn all = columns[first];
+        for (last = first + 1; last < width && columns[last] == all && !(all.min < all.max);)
+            ++last;
         if (all.empty())
             continue;
         const auto x = static_cast<double>(first);
@@ -82,16 +81,10 @@ LaneChart::LaneChart() : chart_(new QChart), across_(new QValueAxis), upward_(ne
 // has values.
 void LaneChart::paint(QPainter& painter, const QRect& plot, const ValueAxis& axis, std::span<const Line> lines)
 {
-    std::vector<StepLine> steps(lines.size());
+    std::vector<StepLine> steps;
     qsizetype total = 0;
-    for (int stride = 1; stride == 1 || (total > mostChartPoints && stride <= 128);
-         stride *= std::max(2, static_cast<int>(total / mostChartPoints))) {
-        total = 0;
-        for (std::size_t at = 0; at < lines.size(); ++at) {
-            steps[at] = stepLineOf(lines[at].columns, axis, stride);
-            total += steps[at].corners.size();
-        }
-    }
+    for (const Line& line : lines)
+        total += steps.emplace_back(stepLineOf(line.columns, axis)).corners.size();
 
     // A pixel's room above and below keeps the clip off lines at the axis's ends.
     const QRectF area(0, 0, plot.width(), plot.height() + 1);
@@ -103,7 +96,7 @@ void LaneChart::paint(QPainter& painter, const QRect& plot, const ValueAxis& axi
         across_->setRange(0, plot.width());
         upward_->setRange(-pixel, 1 + pixel);
     }
-    const int weight = total < mostChartPoints / 3 ? 2 : 1;
+    const int weight = total < mostThickCorners ? 2 : 1;
     for (std::size_t at = lines.size(); at-- > 0;) {
         const std::vector<std::pair<int, int>>& stretches = steps[at].stretches;
         if (stretches.empty())

@@ -21,7 +21,7 @@ public:
 
     LaneChart();
 
-    // The first line is on top.
+    // The first line is on top. Qt Charts takes a microsecond or two a corner, so this is for lines with few steps.
     void paint(QPainter& painter, const QRect& plot, const ValueAxis& axis, std::span<const Line> lines);
 
 private:

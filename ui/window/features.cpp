@@ -1,3 +1,4 @@
+#include "ui/cache/cache_feature.h"
 #include "ui/compare/compare_feature.h"
 #include "ui/record/record_feature.h"
 #include "ui/report/report_feature.h"
@@ -19,6 +20,7 @@ void addFeatures(Shell& window)
     new SqlPage(window);
     addCompareActions(window);
     addReportAction(window);
+    addCacheAction(window);
 }
 
 }  // namespace tracelane::ui

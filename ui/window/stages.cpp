@@ -78,8 +78,19 @@ PresentationPtr withEverything(const Presentation& shown, const Job& job)
             names.push_back(spec.name);
     }
     auto presentation = std::make_shared<Presentation>(shown);
-    addTables(*presentation, names, job);
+    std::vector<Lane> late;
+    parallelFor(2, job, [&](std::size_t part) {
+        if (part == 0)
+            late = shown.document->lateLanes(job);
+        else
+            addTables(*presentation, names, job);
+    });
+    auto place =
+        std::ranges::find_if(presentation->lanes, [](const IndexedLanePtr& lane) { return !lane->lane().cpu; });
+    for (Lane& lane : late)
+        place = presentation->lanes.insert(place, std::make_shared<const IndexedLane>(std::move(lane))) + 1;
     presentation->marks = shown.document->marks(job);
+    presentation->problems = shown.document->problems();
     presentation->isComplete = true;
     return presentation;
 }

@@ -7,7 +7,7 @@ namespace tracelane::ui {
 
 // A large recording reaches the window in stages, so that what is on screen waits for nothing else.
 
-// The lanes, and the tables that they are drawn from.
+// The lanes but for the stalls, and the tables that they are drawn from.
 [[nodiscard]] PresentationPtr presentLanes(const DocumentPtr& document, const Job& job);
 
 // The tables that fill the page in front. The Summary's findings are left for the last stage.
@@ -15,7 +15,7 @@ namespace tracelane::ui {
 [[nodiscard]] PresentationPtr withTables(const Presentation& shown, const std::vector<std::string>& names,
                                          const Job& job);
 
-// Every table, the findings and the marks.
+// Every table and lane, the findings and the marks.
 [[nodiscard]] PresentationPtr withEverything(const Presentation& shown, const Job& job);
 
 }  // namespace tracelane::ui

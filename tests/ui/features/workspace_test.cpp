@@ -150,7 +150,7 @@ TEST_F(WorkspaceInWindow, TwoWindowsKeepEachOthersWork)
     EXPECT_THAT(saved.bookmarks, testing::UnorderedElementsAre(named("first"), named("second"), named("Marker A")));
     EXPECT_EQ(saved.notes, "mine\n\ntheirs");
     EXPECT_EQ(saved.markerA, 2);
-    EXPECT_THAT(lastMessage(), HasSubstr("saved there meanwhile"));
+    EXPECT_THAT(lastMessage(), HasSubstr("those are kept too"));
     EXPECT_TRUE(window.close());
 }
 

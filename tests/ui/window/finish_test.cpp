@@ -196,6 +196,8 @@ TEST_F(Finish, ALongValueInTheInspectorWraps)
 {
     rows().setFocus();
     press(Qt::Key_End);
+    find<QMainWindow>().resizeDocks({&find<QDockWidget>("inspectorPanel")}, {220}, Qt::Horizontal);
+    settle();
     const auto& fields = find<ui::NodeTree>("fields");
     ASSERT_LT(fields.columnWidth(1),
               fields.fontMetrics().horizontalAdvance(field("words").siblingAtColumn(1).data().toString()));

@@ -1,6 +1,8 @@
+#include "core/view/indexed_lane.h"
 #include "tests/support/archive_file.h"
 #include "tests/ui/window/bench_fixture.h"
 #include "ui/window/early_read.h"
+#include "ui/window/stages.h"
 
 #include <QApplication>
 #include <QInputDialog>
@@ -128,6 +130,24 @@ TEST_F(Opening, LanesComeBeforeTheRestAndWhatIsPickedMeanwhileStays)
     EXPECT_TRUE(find<QAction>("exportRows").isEnabled());
     EXPECT_EQ(session().current(), picked);
     EXPECT_THAT(session().presentation()->lanes, testing::Contains(lane));
+}
+
+TEST_F(Opening, TheStagesEndAsOnePassDoes)
+{
+    const auto contents = [](const Presentation& shown) {
+        std::vector<std::string> names;
+        for (const IndexedLanePtr& lane : shown.lanes)
+            names.push_back(lane->lane().id + (lane->lane().collapsedByDefault ? " closed" : ""));
+        for (const auto& [name, made] : shown.tables)
+            names.push_back(name);
+        for (const Problem& problem : shown.problems)
+            names.push_back(problem.message);
+        return std::tuple(names, shown.marks.size(), shown.processes.size());
+    };
+    const TracePtr trace = readTrace(sourcePath("resources/samples/stalls.data"));
+    const PresentationPtr lanes = ui::presentLanes(std::make_shared<const Document>(trace), {});
+    EXPECT_FALSE(lanes->tables.contains("stalls"));
+    EXPECT_EQ(contents(*ui::withEverything(*lanes, {})), contents(*present(std::make_shared<const Document>(trace))));
 }
 
 TEST_F(Opening, AFileThatWasReadEarlyIsUsedOnlyIfItIsStillTheSame)

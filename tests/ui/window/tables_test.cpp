@@ -74,7 +74,7 @@ TEST_F(Tables, StepToTheNextEventOfTheSameTypeThreadOrCommand)
         EXPECT_EQ(rows().cursorRow(), row);
     }
     press(QKeySequence("Shift+E"));
-    EXPECT_EQ(messages, QStringList{"There is no earlier one."});
+    EXPECT_EQ(messages, QStringList{"There is no earlier event like this one."});
 }
 
 TEST_F(Tables, StatisticsAndSummariesFollowTheSelection)
@@ -218,7 +218,7 @@ TEST_F(Tables, AnEmptyTableSaysWhatToRecord)
     EXPECT_THAT(find<QLabel>("reason", &find("fsyncs")).text().toStdString(), HasSubstr("f2fs_sync_file"));
     showTable("Events");
     applyFilter("cpu == 9");
-    EXPECT_EQ(find<QLabel>("reason", &find("events")).text(), "This table has nothing matching the filter.");
+    EXPECT_EQ(find<QLabel>("reason", &find("events")).text(), "There are no rows matching the filter.");
 }
 
 TEST_F(Tables, ScrollToTheLastOfBillionsOfRows)

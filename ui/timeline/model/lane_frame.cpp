@@ -5,6 +5,7 @@
 
 #include <QFontMetrics>
 #include <QRegularExpression>
+#include <utility>
 
 namespace tracelane::ui {
 namespace {
@@ -92,11 +93,22 @@ void LaneFrame::arrangeChart(const std::vector<bool>& shownSeries, const Timelin
             rect.moveTo(6, rect.bottom());
         next = rect.topRight();
         legend.push_back({series, text, rect, colors[series], shownSeries[series]});
-
-        columns.push_back(shownSeries[series] ? valueColumns(*layers.widest(), series, scale, trace->range().end)
-                                              : std::vector<ValueColumn>());
     }
     plot.setTop(std::min(legend.back().rect.bottom() + 7, plot.bottom()));
+}
+
+void LaneFrame::readChart()
+{
+    constexpr std::ptrdiff_t mostSteps = 200;
+    std::ptrdiff_t steps = 0;
+    for (const LegendEntry& entry : legend) {
+        columns.push_back(entry.isShown ? valueColumns(*layers.widest(), entry.series, scale, trace->range().end)
+                                        : std::vector<ValueColumn>());
+        ValueColumn before;
+        for (const ValueColumn& column : columns.back())
+            steps += std::exchange(before, column).empty() != column.empty() || column.min < column.max ? 1 : 0;
+    }
+    isCrowded = steps > mostSteps;
     fitAxisToColumns();
 }
 

@@ -23,6 +23,9 @@ public:
     LaneFrame(LaneLayers laneLayers, const TimeScale& timeScale, int laneHeight, const Trace& source,
               const std::vector<bool>& shownSeries, const TimelineStyle& style);
 
+    // A Chart's frame is made on the UI thread, since its legend needs fonts. Any thread can then finish it with this.
+    void readChart();
+
     [[nodiscard]] static int defaultHeight(const LaneNode& node, const TimelineStyle& style);
 
     [[nodiscard]] const Lane& lane() const { return layers.widest()->lane(); }
@@ -47,6 +50,7 @@ public:
     RateBuckets rates;                              // Of a Rate's widest layer.
     std::vector<std::vector<ValueColumn>> columns;  // Of a Counter or Chart: for each series, empty if it is off.
     std::vector<LegendEntry> legend;                // Of a Chart.
+    bool isCrowded = false;                         // Of a Chart: its values change too often to be followed as lines.
 
 private:
     void fitAxisToColumns();

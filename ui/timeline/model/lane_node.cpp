@@ -23,6 +23,18 @@ std::vector<const Category*> categoriesInUse(const IndexedLane& lane)
     return used;
 }
 
+std::optional<LaneItem> LaneNode::find(Item item) const
+{
+    if (!item || !lane || lane->lane().table.get() != item.table)
+        return std::nullopt;
+    if (!lane->lane().cpu || !lane->showsEvents())
+        return lane->find(item.row);
+    // Looking in a CPU's lane would have its events listed, which is too slow for the UI thread.
+    const Trace& trace = *item.table->eventsOf;
+    const LaneItem event{.start = trace.time(item.row), .end = trace.time(item.row), .row = item.row};
+    return trace.cpu(item.row) == lane->lane().cpu ? std::optional(event) : std::nullopt;
+}
+
 const char* LaneNode::iconName() const
 {
     static constexpr std::array byKind{"instants", "spans", "counter", "scatter", "rate", "heat-map", "chart"};

@@ -35,6 +35,7 @@ struct LaneNode {
     }
     [[nodiscard]] bool isIdle() const { return lane && lane->lane().cpu && lane->items().size() == 0; }
     [[nodiscard]] const char* iconName() const;
+    [[nodiscard]] std::optional<LaneItem> find(Item item) const;  // None unless its lane shows the item.
 
     // Of a group: the lanes whose items stand for it while it is closed.
     [[nodiscard]] std::vector<const LaneNode*> activityLanes() const;

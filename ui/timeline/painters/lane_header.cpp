@@ -59,7 +59,7 @@ void paintColorKey(QPainter& painter, QRect room, const IndexedLane& lane, const
     for (std::size_t at = 0; at < categories.size() && room.height() >= style.smallHeight; ++at) {
         const int signWidth = at + 1 < categories.size() ? metrics.horizontalAdvance(QStringLiteral("+00")) : 0;
         const QString text =
-            metrics.elidedText(plainText(categories[at]->label), Qt::ElideRight, room.width() - swatchWidth);
+            metrics.elidedText(plainText(categories[at]->label), Qt::ElideMiddle, room.width() - swatchWidth);
         QRect rect(next, QSize(metrics.horizontalAdvance(text) + swatchWidth, style.smallHeight));
         const bool isLastLine = rect.bottom() + rect.height() > room.bottom();
         if (at > 0 && isLastLine && rect.right() + signWidth > room.right()) {
@@ -162,7 +162,7 @@ int paintKeys(QPainter& painter, const LaneRow& row, const LaneFrame& frame, con
 {
     const QRect below(title.bottomLeft(), QPoint(title.right(), row.bottom() - 2));
     if (frame.lane().kind == LaneKind::Spans && !frame.lane().cpu && (row.isGuest || !laneKeyedBy(*row.node->parent)))
-        paintColorKey(painter, below, *frame.layers.widest(), style);
+        paintColorKey(painter, below.adjusted(-headerIconSide, 0, headerMargin, 0), *frame.layers.widest(), style);
     else if (frame.lane().kind == LaneKind::HeatMap && row.height >= 3 * style.lineHeight)
         paintHeatKey(painter, below.adjusted(0, below.height() - style.smallHeight - 2, 0, 0), style);
     return frame.hasValueAxis() ? paintAxisLabels(painter, row, frame, style) - headerMargin : title.right();

@@ -62,9 +62,7 @@ std::optional<ItemHome> findHome(const LaneModel& model, Item item)
 {
     std::optional<ItemHome> home;
     for (const LaneNode* node : model.laneNodes()) {
-        if (!item || node->lane->lane().table.get() != item.table)
-            continue;
-        const std::optional<LaneItem> found = node->lane->find(item.row);
+        const std::optional<LaneItem> found = node->find(item);
         if (found && node->lane->lane().kind == LaneKind::Spans && !node->isCpuDetail())
             return ItemHome{node, *found};
         if (found && !home)

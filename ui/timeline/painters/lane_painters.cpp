@@ -4,6 +4,7 @@
 #include "ui/timeline/painters/raster.h"
 
 #include <QPainter>
+#include <ranges>
 
 namespace tracelane::ui {
 namespace {
@@ -91,6 +92,8 @@ public:
             paintHeatMap();
             break;
         case LaneKind::Chart:
+            if (frame_.isCrowded)
+                paintChartBands();
             break;
         }
         return {};
@@ -208,6 +211,23 @@ private:
                 raster_.fill(x, top, 1, 1, column.min == 0 && column.max == 0 ? sometimes : color);
             }
             ++x;
+        }
+    }
+
+    // Pale between each column's least and greatest value, under a line. The first series is on top.
+    void paintChartBands()
+    {
+        for (const bool isLine : {false, true}) {
+            for (const LegendEntry& entry : std::views::reverse(frame_.legend)) {
+                const QRgb color = isLine ? entry.color.rgb() : tint(entry.color.rgb(), 0.45F);
+                for (int x = 0; const ValueColumn& column : frame_.columns[entry.series]) {
+                    if (isLine ? !column.empty() : column.min < column.max) {
+                        const int top = frame_.valueY(column.max);
+                        raster_.fill(x, top, 1, isLine ? 1 : frame_.valueY(column.min) - top + 1, color);
+                    }
+                    ++x;
+                }
+            }
         }
     }
 

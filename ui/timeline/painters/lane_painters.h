@@ -16,8 +16,8 @@ struct StripBackdrop {
 
 [[nodiscard]] double fullDensityOf(const Trace& trace, const TimeScale& scale);
 
-// A strip is painted in two steps, and then a Chart gets its lines. The image has the frame's size. The first step uses
-// no font, so any thread can take it; it returns the spans that the second may label.
+// A strip is painted in two steps, and a Chart that is not crowded gets its lines too. The image has the frame's size.
+// The first step uses no font, so any thread can take it; it returns the spans that the second may label.
 [[nodiscard]] std::vector<LaneItem> paintStripShapes(QImage& image, const LaneFrame& frame,
                                                      const StripBackdrop& backdrop, const TimelineStyle& style);
 void paintStripWords(QImage& image, const LaneFrame& frame, const std::vector<LaneItem>& wideSpans,

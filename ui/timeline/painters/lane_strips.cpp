@@ -1,6 +1,7 @@
 #include "ui/timeline/painters/lane_strips.h"
 
 #include <QPainter>
+#include <ranges>
 
 namespace tracelane::ui {
 namespace {
@@ -79,38 +80,37 @@ void LaneStrips::prepareActivities(const std::vector<LaneRow>& rows, double pixe
     }
     if (stale.empty())
         return;
-    parallelBeside([] {}, stale.size(),
-                   [&](std::size_t at) {
-                       const auto [activity, height] = stale[at];
-                       paintGroupActivity(activity->image, activity->lanes, activity->scale, height, context_.style());
-                   });
+    parallelFor(stale.size(), {.isOnScreen = true}, [&](std::size_t at) {
+        const auto [activity, height] = stale[at];
+        paintGroupActivity(activity->image, activity->lanes, activity->scale, height, context_.style());
+    });
 }
 
-// Charts and text are for the UI thread alone. The other cores start on the rest meanwhile.
+// Qt Charts and text are for the UI thread alone. All cores share the rest.
 void LaneStrips::paint(std::vector<Stale>& stale, const StripBackdrop& backdrop)
 {
     const TimeScale scale = context_.scale();
     const Trace& trace = context_.session().presentation()->document->trace();
     const TimelineStyle& style = context_.style();
-    const auto paintShapes = [&](Stale& one) {
-        Strip& strip = *one.strip;
-        strip.frame.emplace(one.layers, scale, one.height, trace, strip.shownSeries, style);
-        one.wideSpans = paintStripShapes(strip.image, *strip.frame, backdrop, style);
-    };
     const auto isChart = [](const Stale& one) { return one.layers.bright->lane().kind == LaneKind::Chart; };
-    const auto others = std::ranges::stable_partition(stale, isChart);
-    std::ranges::stable_sort(others, std::greater(), &Stale::height);  // The slowest first.
-
-    parallelBeside(
-        [&] {
-            for (Stale& chart : std::span(stale.begin(), others.begin())) {
-                paintShapes(chart);
-                paintLines(*chart.strip);
-            }
-        },
-        others.size(), [&](std::size_t at) { paintShapes(others[static_cast<std::ptrdiff_t>(at)]); });
-    for (const Stale& one : stale)
+    const auto makeFrame = [&](const Stale& one) {
+        one.strip->frame.emplace(one.layers, scale, one.height, trace, one.strip->shownSeries, style);
+    };
+    std::ranges::for_each(stale | std::views::filter(isChart), makeFrame);
+    std::ranges::stable_sort(stale, std::greater(), &Stale::height);  // The slowest first.
+    parallelFor(stale.size(), {.isOnScreen = true}, [&](std::size_t at) {
+        Stale& one = stale[at];
+        if (isChart(one))
+            one.strip->frame->readChart();
+        else
+            makeFrame(one);
+        one.wideSpans = paintStripShapes(one.strip->image, *one.strip->frame, backdrop, style);
+    });
+    for (const Stale& one : stale) {
+        if (isChart(one) && !one.strip->frame->isCrowded)
+            paintLines(*one.strip);
         paintStripWords(one.strip->image, *one.strip->frame, one.wideSpans, style);
+    }
 }
 
 void LaneStrips::paintLines(Strip& strip)

@@ -26,6 +26,8 @@ std::vector<MarkBar> barsInView(const Presentation& presentation, const TimeScal
     for (const MarkSet& set : presentation.marks | std::views::filter(&MarkSet::isPrimary)) {
         int covered = -1;
         for (const Mark& mark : set.marks) {
+            if (mark.range.start > scale.range().end)
+                break;
             if (!mark.range.overlaps(scale.range()) || scale.column(mark.range.end) <= covered)
                 continue;
             const int left = scale.column(mark.range.start);

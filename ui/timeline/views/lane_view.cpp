@@ -172,10 +172,7 @@ void LaneView::focusInEvent(QFocusEvent* event)
 void LaneView::revealCurrentItem()
 {
     const Item item = context_.session().current();
-    const auto showsItem = [&](const LaneRow& row) {
-        const IndexedLane* lane = row.node->lane.get();
-        return row.isWhole() && lane && lane->lane().table.get() == item.table && lane->find(item.row);
-    };
+    const auto showsItem = [&](const LaneRow& row) { return row.isWhole() && row.node->find(item); };
     const std::optional<ItemHome> home = findHome(model_, item);
     if (!home || std::ranges::any_of(rows_.shown(), showsItem))
         return;
