@@ -38,8 +38,8 @@ std::string helpText(const CLI::App& app, std::span<const CommandPtr> commands)
     std::vector<std::string> firstExamples;
     for (const CommandPtr& command : commands)
         firstExamples.push_back(command->help().examples.front());
-    return fmt::format("{}{}\n\n`{} COMMAND --help` has the options of each.\nExit status: 0 done, 1 the input or "
-                       "output failed, 2 wrong usage, 3 compare --fail-if matched.\n",
+    return fmt::format("{}{}\n\n`{} COMMAND --help` lists a command's options.\nExit status: 0 done, 1 the input or "
+                       "output failed, 2 wrong usage, 3 --fail-if matched or could not judge.\n",
                        app.help(), examplesText(firstExamples), programName);
 }
 
@@ -109,8 +109,7 @@ void printWhole(const std::string& text)
 
 Command* parseCommandLine(std::span<const CommandPtr> commands, std::vector<std::string> arguments)
 {
-    CLI::App app("Reads kernel tracepoint recordings: perf.data from perf or simpleperf, trace.dat, ftrace text and "
-                 "Perfetto traces.\n",
+    CLI::App app("Explains storage I/O in kernel traces: perf.data, trace.dat, ftrace text, blktrace and Perfetto.\n",
                  std::string(programName));
     app.allow_windows_style_options(false)->require_subcommand(1);
     app.set_version_flag("--version", fmt::format("{} {}", programName, TRACELANE_VERSION), "Print the version");

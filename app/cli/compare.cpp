@@ -20,7 +20,7 @@ UsageError notComparable(const std::string& table, const Document& document, con
         if (spec.listed && isComparable(*document.table(spec.name, job)))
             names.push_back(spec.name);
     }
-    return UsageError{fmt::format("The rows of {} are single things, which two runs do not share.\nCompare one of {}.",
+    return UsageError{fmt::format("The rows of {} cannot be matched between two runs.\nCompare a summary instead: {}.",
                                   table, fmt::join(names, ", "))};
 }
 
@@ -29,7 +29,7 @@ public:
     [[nodiscard]] Help help() const override
     {
         return {"compare",
-                "Print a summary table of two runs, with the change in each measure",
+                "Compare two runs, and say what got better or worse",
                 {"compare ufs-summary old.data new.data",
                  "compare ufs-summary old.data new.data --fail-if 'latency_p99_ns_verdict == worse'",
                  "compare fsync-summary perf.data perf.data --time-before ,40 --time-after 40,"}};
@@ -42,21 +42,21 @@ public:
             return [this, side](const std::string& text) { times_.at(side) = parseTimeRange(text); };
         };
         Parameters all{required({.names = "TABLE",
-                                 .help = "Which summary",
+                                 .help = "The summary table to compare, such as ufs-summary",
                                  .take = [this](const std::string& word) { table_ = word; }}),
                        required(pathParameter("BEFORE", "", "The first recording", files_[0])),
-                       required(pathParameter("AFTER", "", "The second recording, which may be the same", files_[1])),
+                       required(pathParameter("AFTER", "", "The second recording. It may be the same file", files_[1])),
                        failIf_.parameter(),
                        formatParameter({Text, Csv, Jsonl}, options_.format),
                        outputParameter(target_)};
         addQuery(all, query_);
         all.push_back({.names = "--time-before",
                        .valueName = "FROM,TO",
-                       .help = "In place of --time, for BEFORE",
+                       .help = "Like --time, for BEFORE only",
                        .take = takeTime(0)});
         all.push_back({.names = "--time-after",
                        .valueName = "FROM,TO",
-                       .help = "In place of --time, for AFTER",
+                       .help = "Like --time, for AFTER only",
                        .take = takeTime(1)});
         inputs_.addAnalysis(all);
         inputs_.addReading(all);

@@ -32,7 +32,7 @@ public:
     [[nodiscard]] Help help() const override
     {
         return {"export",
-                "Write the lanes as Chrome trace JSON, or the tables of many recordings as a data set",
+                "Write the timeline for Perfetto's viewer, or the tables for DuckDB and Spark",
                 {"export perf.data -o lanes.json", "export perf.data --filter 'latency_ns > 2ms' -o slow.json",
                  "export *.data --tables fleet", "export *.data --tables reads --only ufs-commands,fsyncs"}};
     }

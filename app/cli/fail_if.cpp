@@ -47,7 +47,7 @@ Parameter FailIf::parameter()
     };
     return {.names = "--fail-if",
             .valueName = "EXPR",
-            .help = "Exit with status 3 if a row matches this filter, or if there is nothing to judge",
+            .help = "Exit with status 3 if a row matches this filter, or the data to test it is missing",
             .take = take};
 }
 

@@ -141,18 +141,18 @@ public:
     [[nodiscard]] Help help() const override
     {
         return {"info",
-                "Describe a recording: its origin, span, counts and problems",
+                "Show where a recording came from, what is in it, and what was lost",
                 {"info perf.data", "info perf.data --format json"}};
     }
 
     [[nodiscard]] Parameters parameters() override
     {
-        Parameters all{
-            recordingParameter(file_),
-            choiceParameter("--format", {"text", "json"}, "The shape of the output",
-                            [this](std::size_t index) { asJson_ = index == 1; }),
-            flagParameter("--analyse", "Add the analyses' problems even past a million events", mustAnalyse_),
-            outputParameter(target_)};
+        Parameters all{recordingParameter(file_),
+                       choiceParameter("--format", {"text", "json"}, "The output format",
+                                       [this](std::size_t index) { asJson_ = index == 1; }),
+                       flagParameter("--analyse", "Run the analyses for their warnings, even above a million events",
+                                     mustAnalyse_),
+                       outputParameter(target_)};
         inputs_.addReading(all);
         return all;
     }

@@ -58,10 +58,10 @@ public:
     {
         Parameters all{
             pathParameter("SOURCE", "", "A recording or a tracefs folder (default: this machine's)", source_),
-            flagParameter("--details", "Add each one's encoding and fields", details_),
+            flagParameter("--details", "Add each tracepoint's id and fields", details_),
             {.names = "--match",
              .valueName = "GLOB",
-             .help = "Keep those whose name matches, with or without its system",
+             .help = "List only the names that match, such as 'ufs*'",
              .take = [this](const std::string& text) { match_ = Pattern::glob(text); }},
             outputParameter(target_)};
         inputs_.addReading(all);

@@ -46,9 +46,9 @@ std::string nameOfFormat(ExportFormat format)
 
 void Inputs::addReading(Parameters& parameters)
 {
-    parameters.push_back(pathParameter("--formats", "SOURCE",
-                                       "Take missing formats from another recording of that boot, or a tracefs copy",
-                                       source_.formats));
+    parameters.push_back(pathParameter(
+        "--formats", "SOURCE", "Take missing event formats from a recording of the same boot, or a tracefs copy",
+        source_.formats));
     parameters.push_back(
         pathParameter("--kallsyms", "FILE", "Take kernel symbols from a copy of /proc/kallsyms", source_.kallsyms));
     parameters.push_back({"-j,--jobs", "N", "Use N threads (default: one for each core)"});
@@ -62,7 +62,7 @@ void Inputs::addAnalysis(Parameters& parameters)
     parameters.back().take = [this](const std::string& text) { ruleFiles_.push_back(pathFromText(text)); };
     parameters.push_back({"--burst-gap", "DURATION", "The idle time that ends a burst (default: 50ms)"});
     parameters.back().take = [this](const std::string& text) { source_.analysis.burstGap = parseDuration(text); };
-    parameters.push_back({"--stall-min", "DURATION", "The shortest wait that is a stall (default: 10ms)"});
+    parameters.push_back({"--stall-min", "DURATION", "The shortest wait that counts as a stall (default: 10ms)"});
     parameters.back().take = [this](const std::string& text) { source_.analysis.stallMin = parseDuration(text); };
 }
 
@@ -103,7 +103,7 @@ void addQuery(Parameters& parameters, Query& query)
 {
     parameters.push_back({"--filter", "EXPR", "Keep what matches, such as 'comm == fio && cpu in (0, 1)'"});
     parameters.back().take = [&query](const std::string& text) { query.filter = parseFilterArgument(text); };
-    parameters.push_back({"--time", "FROM,TO", "Keep these seconds of the trace's clock; either may be empty"});
+    parameters.push_back({"--time", "FROM,TO", "Keep this time range, in trace seconds, such as 38.7,38.8 or ,40"});
     parameters.back().take = [&query](const std::string& text) { query.time = parseTimeRange(text); };
 }
 
@@ -177,7 +177,7 @@ Parameter recordingsParameter(std::vector<std::filesystem::path>& paths)
 
 Parameter outputParameter(std::filesystem::path& path)
 {
-    return pathParameter("-o,--output", "OUT", "Write to this file, whole or not at all", path);
+    return pathParameter("-o,--output", "OUT", "Write to this file. An error leaves the old file as it was", path);
 }
 
 Parameter choiceParameter(std::string names, std::vector<std::string> choices, const std::string& help,
@@ -199,7 +199,7 @@ Parameter formatParameter(std::vector<ExportFormat> formats, ExportFormat& forma
     format = formats.front();
     std::vector<std::string> names;
     std::ranges::transform(formats, std::back_inserter(names), nameOfFormat);
-    return choiceParameter("--format", std::move(names), "The shape of the output",
+    return choiceParameter("--format", std::move(names), "The output format",
                            [formats = std::move(formats), &format](std::size_t index) { format = formats[index]; });
 }
 

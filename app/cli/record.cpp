@@ -26,10 +26,10 @@ public:
     {
         using enum Parameter::Kind;
         Parameters all{required(pathParameter("-o,--output", "OUT", "The trace.dat to write", options_.output))};
-        all.push_back({"--adb", "[SERIAL]", "Record on this phone, or on the only one", OneOrNone});
+        all.push_back({"--adb", "[SERIAL]", "Record on a phone. Give its serial if several are connected", OneOrNone});
         all.back().take = [this](const std::string& serial) { options_.phone = serial; };
         all.push_back(choiceParameter("--preset", {record::presetNames.begin(), record::presetNames.end()},
-                                      "The events; stalls adds all that `why` can use",
+                                      "Which events to record. Use stalls for `why`",
                                       [this](std::size_t index) { options_.preset = record::Preset(index); }));
         all.push_back({"--event", "GLOB", "Also record these events, such as 'irq:*'", Many});
         all.back().take = [this](const std::string& glob) {
@@ -42,7 +42,8 @@ public:
             if (scan::isDigit(text.back()))
                 throw std::invalid_argument(fmt::format("give it a unit, as in {}s", printable(text)));
         };
-        all.push_back({"COMMAND", "", "After --: run this there, and stop when it ends", AfterDashes});
+        all.push_back(
+            {"COMMAND", "", "After --: run this on the recorded machine, and stop when it ends", AfterDashes});
         all.back().take = [this](const std::string& word) { options_.command.push_back(word); };
         return all;
     }

@@ -39,7 +39,7 @@ public:
     [[nodiscard]] Help help() const override
     {
         return {"report",
-                "Print a table of one or more recordings: UFS commands, f2fs counters and more",
+                "Print a table, such as stalls, io-by-file, phases or ufs-summary",
                 {"report ufs-summary perf.data", "report --list perf.data",
                  "report ufs-commands perf.data --filter 'name == WRITE_10 && latency_ns > 2ms'",
                  "report ufs-commands perf.data --sort latency_ns --descending --limit 10",

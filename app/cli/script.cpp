@@ -22,7 +22,7 @@ public:
         Parameters all{recordingParameter(file_), formatParameter({Text, Fields, Csv, Jsonl}, options_.format),
                        outputParameter(target_)};
         addQuery(all, query_);
-        all.push_back(flagParameter("--ns", "Give times nine decimals", options_.nanoseconds));
+        all.push_back(flagParameter("--ns", "Print times in nanosecond precision", options_.nanoseconds));
         all.push_back(flagParameter("--stacks", "Add each event's call chain", options_.stacks));
         inputs_.addAnalysis(all);
         inputs_.addReading(all);

@@ -23,7 +23,7 @@ void markLosses(Table& table)
         if (column.role == ColumnRole::Measure && !column.isEstimate) {
             column.isEstimate = true;
             column.hint += column.hint.empty() ? "" : " ";
-            column.hint += "Records were lost, so it is of what was kept.";
+            column.hint += "Records were lost, so this covers only the ones that were kept.";
         }
     }
 }

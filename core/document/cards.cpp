@@ -101,8 +101,10 @@ Card phasesCard(const Presentation& presentation, const Job& job)
         return static_cast<double>(source.value("end_ns", row).integer() - source.value("start_ns", row).integer());
     };
     const auto requests = [&](Row row) { return 1 + source.value("iops", row).real() * length(row) / 1e9; };
+    bool areAllOfDisks = true;
     for (const Row row : source.heaviest(requests, job)) {
         CardEntry& entry = source.add(row);
+        const bool isOfDisk = !source.value("dev", row).isNull();
         const std::string limit = source.text("limited_by", row);
         const Value iops = source.value("iops", row);
         const Value busy = source.value("busy_pct", row);
@@ -111,12 +113,17 @@ Card phasesCard(const Presentation& presentation, const Job& job)
             entry.figure = (source.isEstimate("iops") ? "≈ " : "") +
                            displayCount(static_cast<std::uint64_t>(std::llround(iops.real()))) + " IOPS";
         }
-        entry.detail = joinedFacts({limit.empty()     ? ""
-                                    : limit == "both" ? "Limited by both"
-                                                      : "Limited by the " + limit,
-                                    busy.isNull() ? "" : fmt::format("{:.0f}% busy", busy.real()),
-                                    displayDuration(length(row)), "disk " + source.text("dev", row)});
+        entry.detail =
+            joinedFacts({limit.empty()     ? ""
+                         : limit == "both" ? "Partly device, partly host"
+                                           : "Limited by the " + limit,
+                         busy.isNull() ? "" : fmt::format("{:.0f}% busy", busy.real()), displayDuration(length(row)),
+                         (isOfDisk ? "disk " : "commands of ") + source.text("device", row)});
+        areAllOfDisks = areAllOfDisks && isOfDisk;
     }
+    // The ruler's bursts count a bus's commands, and so have other numbers.
+    if (areAllOfDisks && !source.card.entries.empty())
+        source.card.title += " (block layer)";
     return std::move(source.card);
 }
 
@@ -141,8 +148,10 @@ Card volumeCard(CardSource source, const std::function<std::string(const CardSou
         CardEntry& entry = source.add(row);
         std::vector<std::string> facts;
         bool isEstimate = false;
-        for (const auto& [column, verb, color] : {std::tuple(writeColumnOf(source, row), " written", palette::write),
-                                                  {"block_read_bytes", " read", palette::read}}) {
+        const std::string_view written = writeColumnOf(source, row);
+        const char* const where = written == "buffered_bytes" ? " written to cache" : " written to disk";
+        for (const auto& [column, verb, color] :
+             {std::tuple(written, where, palette::write), {"block_read_bytes", " read from disk", palette::read}}) {
             if (const double bytes = source.value(column, row).real(); bytes > 0) {
                 facts.push_back(displaySize(bytes) + verb);
                 entry.bar.emplace_back(bytes / bytesOf(rows.front()), color);
@@ -180,10 +189,11 @@ Card filesCard(const Presentation& presentation, const Job& job)
         return card;
     const auto bytes = static_cast<double>(unnamed->count);
     if (bytes > volumeOf(source, card.entries.front().item.row)) {
-        card.entries.insert(card.entries.begin(), {.title = "Files unknown",
-                                                   .figure = displaySize(bytes),
-                                                   .detail = unnamed->message,
-                                                   .severity = CardEntry::Severity::Warning});
+        card.entries.insert(card.entries.begin(),
+                            {.title = "Disk I/O, file unknown",
+                             .figure = displaySize(bytes),
+                             .detail = "May include the writeback of files below. " + unnamed->message,
+                             .severity = CardEntry::Severity::Warning});
     }
     return card;
 }

@@ -173,11 +173,21 @@ std::vector<Column> Comparison::measures() const
 std::string Comparison::title(Row row) const
 {
     std::vector<std::string> parts;
-    for (const Column& column : labels()) {
+    for (const std::size_t key : matched_->keys) {
+        const Column column = label(key);
         const Value value = column.get(row);
         const std::string text = display(value, column.unit, column.symbols.get());
         if (!text.empty())
             parts.push_back(value.isNumber() && !column.symbols ? column.name + " " + text : text);
+    }
+    // Without its column's title, a word such as "host" would not say what it is.
+    for (const std::size_t index : matched_->texts) {
+        const Column& column = matched_->before->columns[index];
+        const auto [before, after] = matched_->values(row, index);
+        const std::string first = display(before.isNull() ? after : before, column.unit);
+        const std::string second = display(after.isNull() ? before : after, column.unit);
+        if (!first.empty())
+            parts.push_back(column.title + ": " + first + (first == second ? "" : " → " + second));
     }
     return fmt::format("{}", fmt::join(parts, ", "));
 }

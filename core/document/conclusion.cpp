@@ -98,9 +98,10 @@ private:
         if (counts_.contains(Worse))
             return {Worse, "The second run is worse."};
         if (counts_.contains(Same))
-            return {Same, fmt::format("The two runs are alike: no wait or rate that can be judged differs by {}%.",
-                                      tolerancePercent)};
-        return {Unsure, counts_.empty() ? "The two runs have no wait or rate in common to judge."
+            return {Same, fmt::format(
+                              "The two runs are alike: no latency or rate with enough samples differs by {}% or more.",
+                              tolerancePercent)};
+        return {Unsure, counts_.empty() ? "The two runs have no latency or rate in common to compare."
                                         : "There are too few samples to tell which run is better. Record for longer."};
     }
 

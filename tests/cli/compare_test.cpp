@@ -181,7 +181,7 @@ TEST_F(CompareCommandTest, ReportHasTheSameGate)
 TEST_F(CompareCommandTest, SaysWhatIsWrong)
 {
     const std::vector<std::tuple<std::string, int, std::string>> cases{
-        {"ufs-commands old new", 2, "Compare one of"},
+        {"ufs-commands old new", 2, "Compare a summary instead"},
         {"ufs-sumary old new", 2, "Did you mean ufs-summary?"},
         {"ufs-summary old absent", 1, "absent"},
         {"ufs-summary old new -o new", 1, "new"},

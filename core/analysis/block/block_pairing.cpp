@@ -94,12 +94,14 @@ private:
         limits.recordEnds = notRecorded(trace_, {"block:block_rq_issue", "block:block_rq_complete"});
         limits.recordOutcomes = notRecorded(trace_, {"block:block_rq_complete"});
         if (inferredReissues)
-            limits.whyPartial = "Requests that were issued again are inferred: record block:block_rq_requeue.";
+            limits.whyPartial =
+                "Requeues are inferred from repeated issues. To be sure, record block:block_rq_requeue.";
         if (!wasRecorded(trace_, "block:block_rq_insert"))
-            limits.whyThreadsInferred =
-                "Without block:block_rq_insert this is the issuer, which may be a kernel worker.";
+            limits.whyThreadsInferred = "Without block:block_rq_insert this is the thread that issued the request, "
+                                        "which may be a kernel worker.";
         else if (!trace_.losses().empty())
-            limits.whyThreadsInferred = "Where an insert was lost this is the issuer, which may be a kernel worker.";
+            limits.whyThreadsInferred =
+                "Where an insert was lost, this is the thread that issued the request, which may be a kernel worker.";
     }
 
     // False past the limit.

@@ -63,7 +63,8 @@ Table makeBlockRequestTable(Context& context)
     const bool hasRequeues = wasRecorded(trace, "block:block_rq_requeue");
     const std::string missingSteps = notRecorded(trace, {"block:block_rq_insert", "block:block_rq_issue"});
     const std::string whyWaitIsBound =
-        !missingSteps.empty() ? fmt::format("Without {} it may have begun earlier.", missingSteps) : limits.whyPartial;
+        !missingSteps.empty() ? fmt::format("Without {}, the request may have begun earlier than shown.", missingSteps)
+                              : limits.whyPartial;
     IoTable made(context.get<DeviceLogOf<BlockRequests>>().runs);
 
     addDeviceColumn(made.table, [&](Row row) {
@@ -80,33 +81,33 @@ Table makeBlockRequestTable(Context& context)
                                           ? io.queued
                                           : noEvent);
              })
-        .help("Empty for a request that bypassed the scheduler")
+        .help("When it entered the I/O scheduler. Empty if it bypassed the scheduler")
         .estimateIf(!limits.whyPartial.empty(), limits.whyPartial)
         .needs(trace, {"block:block_rq_insert"})
         .hidden(limits.hasStarts);
     made.add("issue_ns", "Issued", Unit::Time, [&](const Io& io) { return timeOf(trace, io.start); })
-        .help("Its last issue, if it was requeued")
+        .help("When it went to the driver. For a requeued request, the last time")
         .needs(trace, {"block:block_rq_issue"});
     made.add("complete_ns", "Completed", Unit::Time, [&](const Io& io) { return timeOf(trace, io.end); })
         .needs(trace, {"block:block_rq_complete"})
         .hidden();
     made.add("latency_ns", "Device time", Unit::Duration,
              [&](const Io& io) { return elapsed(trace, io.start, io.end); })
-        .help("From its last issue to its completion")
+        .help("Time at the device: from the last issue to the completion")
         .nullUnless(limits.recordEnds.empty(), limits.recordEnds);
     made.addThread();
     made.table.columns.back().get = [&](Row row) { return requests.submitterName(requests.log.rows[row]); };
-    made.table.columns.back().help = "The thread that inserted it, else the one that issued it";
+    made.table.columns.back().help = "The thread that inserted the request. Without an insert, the one that issued it";
     made.add("queue_ns", "Queue time", Unit::Duration,
              [&](const Io& io) { return elapsed(trace, io.queued, io.start); })
-        .help("From its insert, or its first issue if it was requeued, to its last issue")
+        .help("Time in the block layer's queue: from the insert, or else the first issue, to the last issue")
         .estimateIf(!whyWaitIsBound.empty(), whyWaitIsBound)
         .needs(trace, {"block:block_rq_issue"});
     made.addName("Operation");
     made.addDepth();
     made.add("requeues", "Requeues", Unit::Count,
              [](const Io& io) { return io.isSent() ? std::optional(io.requeues) : std::nullopt; })
-        .help("How often the driver handed it back")
+        .help("How often the driver handed the request back to the block layer")
         .estimateIf(!limits.whyPartial.empty(), limits.whyPartial)
         .nullUnless(limits.hasStarts && (hasRequeues || limits.hasEnds),
                     "block:block_rq_issue and block:block_rq_requeue")
@@ -120,7 +121,7 @@ Table makeBlockRequestTable(Context& context)
     made.addProcess();
     made.add("total_ns", "Total time", Unit::Duration,
              [&](const Io& io) { return elapsed(trace, io.submitted(), io.end); })
-        .help("From its insert, or else its first issue, to its completion")
+        .help("Queue time plus device time: from the insert, or else the first issue, to the completion")
         .estimateIf(!whyWaitIsBound.empty(), whyWaitIsBound)
         .needs(trace, {"block:block_rq_complete"});
     return std::move(made.table);

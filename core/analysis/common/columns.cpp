@@ -116,7 +116,7 @@ void addProcessColumns(Table& table, const Trace& trace, const EventOfRow& event
         .hidden();
     addColumn(table, "process_name", "Process", Unit::Text,
               ofThread(trace, eventOf, [](const Thread& of) { return Value::view(processNameOf(of)); }))
-        .help("The thread's own name where its process is unknown")
+        .help("The name of the process. If that is unknown, the name of the thread")
         .hidden();
 }
 
@@ -179,7 +179,8 @@ void addLatencyColumns(Table& table, const std::function<const Distribution&(Row
             return latency.count > 0 ? Value(latency.*value) : Value();
         };
         addColumn(table, fmt::format("latency_{}_ns", rank.name), std::string(rank.title), Unit::Duration, get)
-            .help(rank.fraction > 0 ? "Latency at this percentile, by nearest rank" : "The longest latency")
+            .help(rank.fraction > 0 ? "The latency at this percentile. For p99, 99 in 100 took this long or less"
+                                    : "The longest latency")
             .measure();
         table.columns.back().percentile = rank.fraction;
         if (rank.fraction > 0)

@@ -89,7 +89,7 @@ void addSuspectColumn(Table& table, const EventSpans& spans)
     const auto gaps = std::make_shared<const Gaps>(spans.trace);
     addColumn(table, "suspect", "Suspect", Unit::Number,
               [&spans, gaps](Row row) { return spans.rows[row].isPaired() && gaps->during(spans.span(row)) ? 1 : 0; })
-        .help("1 if records were lost meanwhile, so that its ends may not belong together")
+        .help("1 if records were lost between its start and its end, so its duration may be wrong")
         .hidden(spans.trace.losses().empty());
 }
 

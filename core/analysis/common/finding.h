@@ -5,7 +5,7 @@
 namespace tracelane {
 
 // Findings are listed in this order, and within one rank by how much they hurt.
-enum class FindingRank : std::uint8_t { Failure, Stall, LostData, Outlier, Note };
+enum class FindingRank : std::uint8_t { Failure, Stall, LostData, Outlier, UnexplainedStall, Note };
 
 // Something that deserves a look. Its strings are printable UTF-8.
 struct Finding {

@@ -4,6 +4,7 @@
 #include "core/analysis/device/workload.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace tracelane {
 namespace {
@@ -43,7 +44,7 @@ std::vector<Burst> findBursts(const IoRuns& runs, const Job& job)
 
 }  // namespace
 
-Table makeBurstTable(const IoRuns& runs, const Job& job)
+Table makeBurstTable(const IoRuns& runs, const std::string& layer, const Job& job)
 {
     const IoLog& log = runs.log();
     RecordTable<Burst> bursts(findBursts(runs, job));
@@ -56,10 +57,10 @@ Table makeBurstTable(const IoRuns& runs, const Job& job)
     addColumn(bursts, "start_ns", "Start", Unit::Time, [=](const Burst& burst) { return range(burst).start; });
     addColumn(bursts, "end_ns", "End", Unit::Time, [=](const Burst& burst) { return range(burst).end; }).hidden();
     addColumn(bursts, "label", "Workload", Unit::Text, [](const Burst& burst) { return Bytes(burst.work.label); })
-        .help("The size, pattern and direction that weigh most, by count and bytes together")
+        .help("The main kind of I/O in it, such as 4 KiB random read")
         .key();
     addColumn(bursts, "commands", "Commands", Unit::Count, [](const Burst& burst) { return burst.work.count; })
-        .help("All that were sent in it")
+        .help(fmt::format("How many {} {}s were sent during the burst", layer, log.noun))
         .measure();
     addColumn(bursts, "read_bytes", "Read", Unit::Size, [](const Burst& burst) {
         return burst.work.readBytes;
@@ -69,11 +70,11 @@ Table makeBurstTable(const IoRuns& runs, const Job& job)
     }).measure();
     addColumn(bursts, "iops", "IOPS", Unit::PerSecond,
               [=](const Burst& burst) { return perSecond(burst.work.count, range(burst).duration()); })
-        .help("Commands over the burst's duration")
+        .help(fmt::format("How many {} {}s were sent per second of the burst", layer, log.noun))
         .measure();
     addColumn(bursts, "bytes_per_s", "Throughput", Unit::BytesPerSecond,
               [=](const Burst& burst) { return burst.work.bytesPerSecond(range(burst).duration()); })
-        .help("Bytes read and written over the burst's duration")
+        .help("Bytes read and written per second of the burst")
         .measure();
     addColumn(bursts, "peak_depth", "Peak depth", Unit::Count, &Burst::peakDepth).measure();
     addLatencyColumns(bursts.table,
@@ -81,7 +82,7 @@ Table makeBurstTable(const IoRuns& runs, const Job& job)
                       false, "paired");
     addColumn(bursts, "top_process", "Top process", Unit::Text, [](const Burst& burst) {
         return burst.work.topProcess;
-    }).help("Who submitted most, by count and bytes together");
+    }).help("The process that submitted most of the I/O");
     addColumn(bursts, "duration_ns", "Duration", Unit::Duration, [=](const Burst& burst) {
         return range(burst).duration();
     }).measure();
@@ -89,7 +90,7 @@ Table makeBurstTable(const IoRuns& runs, const Job& job)
     addSuspectCountColumn(bursts, *log.trace, [](const Burst& burst) { return burst.work.suspect; });
     addLogHints(bursts.table, 1, log);
 
-    bursts.table.rowNoun = "burst";
+    bursts.table.rowNoun = layer + " burst";
     bursts.table.span = bursts.perRow(range);
     bursts.table.sortedByStart = true;
     bursts.table.events = bursts.perRow([&log](const Burst& burst) {
@@ -98,12 +99,12 @@ Table makeBurstTable(const IoRuns& runs, const Job& job)
     return std::move(bursts.table);
 }
 
-MarkSet makeBurstMarks(const Table& bursts)
+MarkSet makeBurstMarks(const Table& bursts, const std::string& layer)
 {
     MarkSet set{.noun = "burst", .isPrimary = true, .color = palette::other};
     const Column label = *bursts.findColumn("label");
     for (Row row = 0; row < bursts.rowCount; ++row)
-        set.marks.push_back({bursts.span(row), std::string(label.get(row).text()), {&bursts, row}});
+        set.marks.push_back({bursts.span(row), fmt::format("{} ({})", label.get(row).text(), layer), {&bursts, row}});
     return set;
 }
 

@@ -107,21 +107,22 @@ void offerDeviceLog(Offers& offered, const DeviceLogSpec& spec, std::string_view
                     const DeviceLog& (*logOf)(Context&), Row (*rowOf)(Context&, EventIndex))
 {
     const std::string bursts = spec.id + "-bursts";
+    const std::string layer = spec.id == "block" ? spec.id : spec.title;
     offered.deviceLogs.emplace_back(logOf);
     offered.tables.push_back(
         {.name = std::string(table),
          .title = fmt::format("{} {}s", spec.title, spec.noun),
-         .help = fmt::format("A row for each {}, by the time that it went to the device", spec.noun),
+         .help = fmt::format("A row for each {}, in the order in which they went to the device", spec.noun),
          .whyEmpty = spec.record,
          .make = spec.makeTable});
     offered.tables.push_back(
         {.name = bursts,
          .title = spec.title + " bursts",
-         .help = fmt::format("A row for each run of one {}'s {}s between idle gaps", spec.device, spec.noun),
+         .help = fmt::format("A row for each period in which one {} got {}s without a pause", spec.device, spec.noun),
          .whyEmpty =
              fmt::format("A burst takes at least {} reads, writes or discards with no idle gap between them. {}",
                          IoRun::burstMinimum, spec.record),
-         .make = [logOf](Context& context) { return makeBurstTable(logOf(context).runs, context.job); }});
+         .make = [logOf, layer](Context& context) { return makeBurstTable(logOf(context).runs, layer, context.job); }});
     offered.tables.push_back({.name = spec.id + "-summary",
                               .title = spec.title + " summary",
                               .help = fmt::format("A row for each {} and kind of {}", spec.device, spec.noun),
@@ -135,12 +136,12 @@ void offerDeviceLog(Offers& offered, const DeviceLogSpec& spec, std::string_view
         const DeviceLog& log = logOf(context);
         return log.layer == IoLayer::Bus ? makeBusLanes(context, log, spec) : makeDiskLanes(context, log, spec);
     });
-    offered.marks.emplace_back([logOf, bursts](Context& context) {
+    offered.marks.emplace_back([logOf, bursts, layer](Context& context) {
         // Beside a bus's bursts, the block layer's would be the same again.
         const bool areRepeats =
             logOf(context).log.repeatsAnotherLog ||
             (logOf(context).layer == IoLayer::Block && std::ranges::any_of(context.get<DeviceLogs>().buses, hasBursts));
-        return areRepeats ? MarkSet{.noun = "burst"} : makeBurstMarks(*context.table(bursts));
+        return areRepeats ? MarkSet{.noun = "burst"} : makeBurstMarks(*context.table(bursts), layer);
     });
     offered.owners.emplace_back([logOf, rowOf](Context& context, EventIndex event) {
         const Row row = rowOf(context, event);

@@ -124,7 +124,7 @@ void IoTable::addTimes()
         .nullUnless(limits.hasEnds, limits.recordEnds)
         .hidden();
     add("latency_ns", "Latency", Unit::Duration, [&trace](const Io& io) { return elapsed(trace, io.start, io.end); })
-        .help("From send to completion (DtoC). An unpaired command has none")
+        .help("From send to completion (DtoC). Empty if either was not recorded")
         .nullUnless(limits.recordEnds.empty(), limits.recordEnds);
 }
 
@@ -132,10 +132,10 @@ void IoTable::addIntervals()
 {
     dependOnAllRows(addColumn(table, "ctoc_ns", "CtoC", Unit::Duration, [&log = log_](Row row) {
                         return elapsed(*log.trace, log.order().ctocFrom[row], log.rows[row].end);
-                    }).help("Since the device's previous completion, or since the send that ended its idle time"));
+                    }).help("Time since the previous completion. After an idle period, since the first send"));
     dependOnAllRows(addColumn(table, "ctod_ns", "CtoD", Unit::Duration, [&log = log_](Row row) {
                         return elapsed(*log.trace, emptiedBefore(log, row), log.rows[row].start);
-                    }).help("For a send into an empty queue: how long it had been empty"));
+                    }).help("How long the device had been idle when this was sent. Empty if it was busy"));
 }
 
 void IoTable::addDepth()
@@ -145,7 +145,8 @@ void IoTable::addDepth()
     };
     dependOnAllRows(
         addColumn(table, "depth", "Depth", Unit::Count, get)
-            .help(fmt::format("Paired {}s in flight just after it went to the device, itself among them", log_.noun)));
+            .help(fmt::format("Queue depth: the {}s in flight just after this one was sent, including this one",
+                              log_.noun)));
 }
 
 void IoTable::addContinuous(std::string_view whyEstimate)
@@ -154,7 +155,8 @@ void IoTable::addContinuous(std::string_view whyEstimate)
     const bool lacksRanges = !limits.recordRanges.empty();
     add("continuous", "Continuous", Unit::Number,
         [](const Io& io) { return onlyIf(io.isSent() && (io.hasRange() || !io.isData()), io.continuous ? 1 : 0); })
-        .help("1 if it is of the kind of the previous send to its logical unit, and starts where that one ended")
+        .help("1 if it is sequential: it has the opcode of the previous one to its logical unit, and starts where that "
+              "one ended")
         .partlyKnownUnless(!lacksRanges, limits.recordRanges)
         .estimateIf(!limits.whyPartial.empty(), limits.whyPartial)
         .estimateIf(!whyEstimate.empty(), whyEstimate)
@@ -165,7 +167,7 @@ void IoTable::addOvertakers()
 {
     const auto get = [&log = log_](Row row) { return onlyIf(log.rows[row].isPaired(), log.order().overtakenBy[row]); };
     dependOnAllRows(addColumn(table, "overtaken_by", "Overtaken by", Unit::Count, get)
-                        .help("Commands that were sent later and completed earlier"));
+                        .help("How many commands were sent after this one and completed before it"));
 }
 
 void IoTable::addOutcome()
@@ -186,8 +188,7 @@ void IoTable::addSuspect()
             const bool isOpen = io.isSent() && io.end == noEvent;
             return io.suspect || (isOpen && gaps->during({trace.time(io.start), latestTime})) ? 1 : 0;
         })
-        .help(fmt::format("1 if records were lost while it was in flight, so that its ends may belong to two {}s",
-                          log_.noun))
+        .help(fmt::format("1 if records were lost while the {} was in flight, so its latency may be wrong", log_.noun))
         .hidden(log_.trace->losses().empty());
 }
 

@@ -87,7 +87,8 @@ public:
             return LaneItem{.start = time, .end = time, .value = static_cast<double>(inFlight), .row = row};
         };
         Lane lane = make("depth", "Queue depth", LaneKind::Counter, Unit::Count, {steps_.rows.size(), get});
-        lane.help = fmt::format("Paired {}s in flight", log_.noun);
+        lane.help = fmt::format(
+            "How many {}s are in flight. Those with no recorded start or completion are not counted", log_.noun);
         lane.categories.clear();
         return lane;
     }

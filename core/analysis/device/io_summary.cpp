@@ -97,25 +97,27 @@ Table summariseIo(const IoRuns& runs, const RowSet& picked, const PickedTime& ti
     addColumn(groups, "name", "Name", Unit::Text, [&log](const IoGroup& group) {
         return Bytes(log.categories[group.category].label);
     }).key();
-    addColumn(groups, "count", "Count", Unit::Count, &IoGroup::count).help("All that were sent").measure();
+    addColumn(groups, "count", "Count", Unit::Count, &IoGroup::count)
+        .help("How many were sent, with or without a recorded completion")
+        .measure();
     addColumn(groups, "bytes", "Bytes", Unit::Size,
               [](const IoGroup& group) { return group.knowsBytes() ? std::optional(group.bytes) : std::nullopt; })
-        .help("Of all that were sent. Empty if the size of any is unknown")
+        .help("Their total size. Empty if any size is unknown")
         .measure();
     addColumn(groups, "active_ns", "Active", Unit::Duration,
               [](const IoGroup& group) { return group.active > 0 ? Value(group.active) : Value(); })
-        .help("The time of the runs that hold them, so without idle time")
+        .help("How long the device was working on these, leaving out idle gaps")
         .measure();
     addColumn(groups, "iops", "IOPS", Unit::PerSecond,
               [](const IoGroup& group) { return perSecond(group.countInRuns, group.active); })
-        .help("Count over active time")
+        .help("Count divided by active time, so idle gaps do not lower it")
         .measure();
     addColumn(groups, "bytes_per_s", "Throughput", Unit::BytesPerSecond,
               [](const IoGroup& group) {
                   return group.transfers && group.knowsBytes() ? perSecond(group.bytesInRuns, group.active)
                                                                : std::nullopt;
               })
-        .help("Bytes over active time. Discarded bytes are not throughput")
+        .help("Bytes divided by active time. Discards do not count")
         .measure();
     addLatencyColumns(groups.table, groups.perRow(&IoGroup::latency), true, "paired");
     addColumn(groups, "latency_mean_ns", "Mean", Unit::Duration,
@@ -127,7 +129,7 @@ Table summariseIo(const IoRuns& runs, const RowSet& picked, const PickedTime& ti
         .hidden();
     addPairedColumn(groups, [](const IoGroup& group) { return group.latency.count; });
     addColumn(groups, "failed", "Failed", Unit::Count, &IoGroup::failed)
-        .help("Those that are known to have failed. Empty where the recording tells no outcome")
+        .help("How many failed. Empty if the recording has no status for them")
         .partlyKnownUnless(log.limits.recordOutcomes.empty(), log.limits.recordOutcomes)
         .estimateIf(!log.limits.whyOutcomesInferred.empty(), log.limits.whyOutcomesInferred)
         .hidden(!anyFailed);

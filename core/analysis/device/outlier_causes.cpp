@@ -102,7 +102,7 @@ OutlierCause causeOfOutlier(Context& context, const DeviceLog& source, Row row)
                 "See the failure above."};
     if (const TimeNs time = pauses.timeIn(source.table, PauseKind::Resume, log.span(io)); isMuch(time)) {
         return {"resume", fmt::format("For {} the link or the device was waking up.", text(time)),
-                "Longer idle timers for clock gating, hibern8 and runtime suspend trade power for latency."};
+                "Lengthen the idle timers for clock gating, hibern8 and runtime suspend. That costs power."};
     }
 
     const Company company = companyOf(log, row, pauses);
@@ -130,10 +130,10 @@ OutlierCause causeOfOutlier(Context& context, const DeviceLog& source, Row row)
     }
     if (company.later > company.earlier) {
         return {"overtaken", fmt::format("It was passed over by {}.", counted(company.later, "later " + log.noun)),
-                "The device chose to serve others first. A shallower queue bounds that."};
+                "The device chose to serve others first. A lower queue depth limits how many can overtake."};
     }
     return {"queue", fmt::format("It was behind {}.", counted(company.earlier, "earlier " + log.noun)),
-            "A shallower queue, or smaller requests ahead of it, shorten the wait."};
+            "A lower queue depth, or smaller requests, would shorten the wait."};
 }
 
 }  // namespace tracelane

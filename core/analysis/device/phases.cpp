@@ -122,18 +122,20 @@ std::vector<Phase> findPhases(Context& context)
 
 void addLoadColumns(RecordTable<Phase>& phases)
 {
-    addColumn(phases, "iops", "IOPS", Unit::PerSecond, [](const Phase& of) {
-        return perSecond(of.work.count, of.range.duration());
-    }).measure();
+    addColumn(phases, "iops", "IOPS", Unit::PerSecond,
+              [](const Phase& of) { return perSecond(of.work.count, of.range.duration()); })
+        .help("Block requests per second on this disk, or commands if no requests were recorded. A UFS, eMMC or NVMe "
+              "burst counts commands to all disks of its controller, so its IOPS can differ")
+        .measure();
     addColumn(phases, "bytes_per_s", "Throughput", Unit::BytesPerSecond, [](const Phase& of) {
         return of.work.bytesPerSecond(of.range.duration());
     }).measure();
     addColumn(phases, "busy_pct", "Busy", Unit::Percent, &Phase::busyPercent)
-        .help("The share of its time with anything at the device")
+        .help("The share of the phase in which the device had at least one request")
         .measure();
     addColumn(phases, "mean_depth", "Mean depth", Unit::Count,
               [](const Phase& of) { return of.perDuration(of.inFlight); })
-        .help("How many were at the device, averaged over its time")
+        .help("The average queue depth during the phase")
         .measure();
     addLatencyColumns(phases.table,
                       phases.perRow([](const Phase& of) -> const Distribution& { return of.work.latency; }), false,
@@ -141,7 +143,8 @@ void addLoadColumns(RecordTable<Phase>& phases)
     Column longest = std::move(phases.table.columns.back());
     phases.table.columns.pop_back();
     addColumn(phases, "limited_by", "Limited by", Unit::Text, limitOf)
-        .help("device if it was busy for 90% of the time or more, host if for under 50%, else both");
+        .help("device: it was busy at least 90% of the time. host: it was busy under 50%, and mostly waited for work. "
+              "both: in between");
     phases.table.columns.push_back(std::move(longest));
 }
 
@@ -166,12 +169,12 @@ Table makePhaseTable(Context& context)
     addColumn(phases, "start_ns", "Start", Unit::Time, [](const Phase& of) { return of.range.start; });
     addColumn(phases, "end_ns", "End", Unit::Time, [](const Phase& of) { return of.range.end; }).hidden();
     addColumn(phases, "label", "Workload", Unit::Text, [](const Phase& of) { return Bytes(of.work.label); })
-        .help("The size, pattern and direction that weigh most, by count and bytes together")
+        .help("The main kind of I/O in it, such as 4 KiB random read")
         .key();
     addLoadColumns(phases);
     addColumn(phases, "device", "Disk or host", Unit::Text,
               [](const Phase& of) { return Bytes(of.log->devices[of.device].name); })
-        .help("The disk, or the bus's host where the recording has no block requests")
+        .help("The disk. If the recording has no block requests, the UFS, eMMC or NVMe controller")
         .role(ColumnRole::DeviceKey);
     addColumn(phases, "duration_ns", "Duration", Unit::Duration, [](const Phase& of) {
         return of.range.duration();
@@ -183,13 +186,13 @@ Table makePhaseTable(Context& context)
     }).measure();
     addColumn(phases, "top_process", "Top process", Unit::Text, [](const Phase& of) {
         return of.work.topProcess;
-    }).help("Who submitted most, by count and bytes together");
+    }).help("The process that submitted most of the I/O");
     addPairedColumn(phases, [](const Phase& of) { return of.work.latency.count; });
     addSuspectCountColumn(phases, context.trace, [](const Phase& of) { return of.work.suspect; });
     for (const IoLog* log : logs)
         addLogHints(phases.table, 1, *log);
 
-    phases.table.rowNoun = "phase";
+    phases.table.rowNoun = isFromBus ? "phase" : "block phase";
     phases.table.span = phases.perRow(&Phase::range);
     phases.table.sortedByStart = true;
     phases.table.events =
@@ -201,12 +204,13 @@ Table makePhaseTable(Context& context)
 
 void phases(Offers& offered)
 {
-    offered.tables.push_back({.name = "phases",
-                              .title = "Phases",
-                              .help = "A row for each stretch of one steady workload on a disk, with what limited it",
-                              .whyEmpty = "A phase is a burst or a part of one. Record block:block_rq_issue and "
-                                          "block:block_rq_complete, or a bus's commands.",
-                              .make = makePhaseTable});
+    offered.tables.push_back(
+        {.name = "phases",
+         .title = "Phases",
+         .help = "A row for each period of steady block I/O on one disk, and whether the device or the host limited it",
+         .whyEmpty = "A phase is a burst or a part of one. Record block:block_rq_issue and block:block_rq_complete, or "
+                     "UFS, eMMC or NVMe commands.",
+         .make = makePhaseTable});
 }
 
 }  // namespace tracelane

@@ -30,7 +30,7 @@ template <typename Record, typename Get>
 void addPairedColumn(RecordTable<Record>& records, Get get)
 {
     addColumn(records, "paired", "Paired", Unit::Count, get)
-        .help("Those that the latencies are over: with both ends, and not suspect")
+        .help("How many have a recorded start and end, and are not suspect. The latencies are computed from these")
         .hidden();
 }
 
@@ -38,7 +38,7 @@ template <typename Record, typename Get>
 void addSuspectCountColumn(RecordTable<Record>& records, const Trace& trace, Get get)
 {
     addColumn(records, "suspect", "Suspect", Unit::Count, get)
-        .help("Pairs that the latencies leave out, because records were lost between their ends")
+        .help("How many are left out of the latencies, because records were lost while they were in flight")
         .hidden(trace.losses().empty());
 }
 

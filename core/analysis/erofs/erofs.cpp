@@ -78,7 +78,7 @@ Table makeErofsReadTable(Context& context)
         .help("In the file");
     addColumn(table, "size_bytes", "Size", Unit::Size, [&erofs, event, pages](Row row) {
         return pages(event(row)).value_or(1) << erofs.pageShift;
-    }).help("Of the file, so more than the disk reads where it is compressed");
+    }).help("Bytes of the file. For a compressed file, fewer are read from the disk");
     addColumn(table, "readahead", "Read-ahead", Unit::Number,
               [event, pages](Row row) { return pages(event(row)) ? 1 : 0; });
     addThreadColumns(table, trace, event);
@@ -102,7 +102,7 @@ std::vector<Lane> makeErofsLanes(Context& context)
     for (auto& [dev, items] : byVolume) {
         lanes[dev].push_back({.id = "reads",
                               .title = "Reads",
-                              .help = "Each time that erofs was asked for pages that the cache lacked",
+                              .help = "Each read that missed the page cache",
                               .series = {{.items = LaneItems(std::move(items))}},
                               .categories = {{"read", palette::read}},
                               .table = context.table(erofsReadTable),
@@ -117,7 +117,7 @@ void erofs(Offers& offered)
 {
     offered.tables.push_back({.name = std::string(erofsReadTable),
                               .title = "erofs reads",
-                              .help = "A row for each time that erofs was asked for pages that the cache lacked",
+                              .help = "A row for each erofs read that missed the page cache",
                               .whyEmpty = "Record erofs:*.",
                               .make = makeErofsReadTable});
     offered.lanes.emplace_back(makeErofsLanes);

@@ -54,7 +54,7 @@ Table makeJournalCommitTable(Context& context)
         .help("The metadata blocks that the transaction changed")
         .needs(trace, {JournalCommits::statisticsName});
     addColumn(table, "blocks_logged", "Logged", Unit::Count, fieldOfRow(trace, middle, {statistics, "blocks_logged"}))
-        .help("The blocks written to the journal, with its own")
+        .help("The blocks written to the journal, including the journal's own headers")
         .needs(trace, {JournalCommits::statisticsName});
     addThreadColumns(table, trace, first);
     addSuspectColumn(table, commits);

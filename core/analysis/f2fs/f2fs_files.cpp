@@ -75,6 +75,8 @@ void describeCheckpointReasons(FileSystem& system)
     // Kernels number the other reasons differently, so only the recording can name them.
     const bool isNamed = reason.field() && !reason.field()->symbols.empty();
     system.checkpointReasons = isNamed ? reason.field()->symbols : SymbolTable{{{0, "no needed"}, {1, "non regular"}}};
+    // A value shows its first name, and a filter takes any: the kernel's "no needed" still matches.
+    system.checkpointReasons.entries.insert(system.checkpointReasons.entries.begin(), {0, "no checkpoint"});
 }
 
 struct F2fs : FileSystem {

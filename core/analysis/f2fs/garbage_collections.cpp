@@ -34,7 +34,7 @@ Table makeGarbageCollectionTable(Context& context)
     addColumn(table, "type", "Type", Unit::Text, [&collections](Row row) {
         const auto foreground = collections.isForeground(row);
         return foreground ? Value(*foreground ? "foreground" : "background") : Value();
-    }).help("Foreground if a writer ran out of space, or if it was asked for, so that somebody waited");
+    }).help("Foreground if a thread waited for it: a writer ran out of space, or a program asked for it");
     addSpanTimeColumns(table, collections);
     addColumn(table, "ret", "Result", Unit::Number, ofEnd("ret")).help("-61: there was nothing to collect");
     addColumn(table, "seg_freed", "Segments freed", Unit::Count, ofEnd("seg_freed"));

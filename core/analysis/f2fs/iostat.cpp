@@ -185,7 +185,7 @@ Table summariseIostat(Context& context, const RowSet& picked)
     RecordTable<Statistics> rows(sumCounters(context.get<Iostat>(), picked, context.job));
     rows.table.rowNoun = "counter";
     addColumn(rows, "name", "Counter", Unit::Text, [](const Statistics& of) { return Bytes(of.counter->name); })
-        .help("Bytes; but _peak and _avg are milliseconds, and _cnt counts bios")
+        .help("Counters are in bytes, except that _peak and _avg are in milliseconds and _cnt counts bios")
         .key();
     addColumn(rows, "sum", "Sum", Unit::Count, &Statistics::sum).measure();
     addColumn(rows, "max", "Max", Unit::Count, &Statistics::max).measure();
@@ -196,7 +196,7 @@ Table summariseIostat(Context& context, const RowSet& picked)
     addColumn(rows, "count", "Samples", Unit::Count, &Statistics::count).measure();
     addColumn(rows, "avg", "Average", Unit::Count,
               [](const Statistics& of) { return static_cast<double>(of.sum) / static_cast<double>(of.count); })
-        .help("Sum over samples, not weighted by time")
+        .help("The sum divided by the number of samples")
         .measure();
     addDeviceColumn(rows.table, rows.perRow(&Statistics::dev)).role(ColumnRole::DeviceKey);
     return std::move(rows.table);

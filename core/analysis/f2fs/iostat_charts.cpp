@@ -127,7 +127,7 @@ public:
     {
         Lane lane = chart(std::move(id), std::move(title), Unit::BytesPerSecond);
         lane.help =
-            "Bytes over the time in which f2fs counted them. Idle time is blank, and the first sample has no rate";
+            "Bytes per second, from f2fs's iostat counters. Idle time is blank, and the first sample has no rate";
         for (std::size_t at = 0; at < charted.size(); ++at) {
             const IostatCounter* counter = iostat_.find(charted[at].counter);
             const auto rate = [&trace = iostat_.trace, counter](const IostatSample& sample) {
@@ -145,7 +145,8 @@ public:
                                  const std::vector<IostatSample>& samples) const
     {
         Lane lane = chart("latency-" + measure, std::move(title), Unit::Duration);
-        lane.help = "Of the bios in each interval. The kernel measures in jiffies and reports whole milliseconds";
+        lane.help =
+            "The latency of the bios in each interval. The kernel measures in jiffies, so fast I/O shows as 0 ms";
         for (std::size_t at = 0; at < chartedLatencies.size(); ++at) {
             const std::string stem = std::string(chartedLatencies[at].counter) + '_';
             const IostatCounter* value = iostat_.find(stem + measure);
@@ -186,7 +187,8 @@ public:
         }
 
         Lane lane = chart("amplification", "Write amplification", Unit::Ratio);
-        lane.help = "Bytes that f2fs sent to the device over bytes that apps wrote. Buffered writes reach it later";
+        lane.help = "Bytes that f2fs sent to the device, divided by bytes that apps wrote. Buffered writes reach the "
+                    "device later";
         if (!running.empty()) {
             lane.series = {{"so far", 0, LaneItems(std::move(running))},
                            {"each interval", palette::other, LaneItems(std::move(each)), true}};

@@ -128,7 +128,7 @@ Table summariseWrites(Context& context, const RowSet& picked)
         .help("What write() put in the page cache. Direct and mapped I/O are not in it")
         .measure();
     addColumn(groups, "write_count", "Writes", Unit::Count, &WriteGroup::count)
-        .help("Events, one for each page: not system calls")
+        .help("The number of pages written to, not of write() calls")
         .measure();
     addColumn(groups, "file", "File", Unit::Text,
               [&names](const WriteGroup& group) {

@@ -65,14 +65,16 @@ Table makeFindingTable(Context& context)
         return of.range ? Value(of.range->end) : Value();
     }).hidden();
     addColumn(rows, "message", "Finding", Unit::Text, [](const Finding& of) { return Bytes(of.message); });
-    addColumn(rows, "latency_ns", "Latency", Unit::Duration, &Finding::latency).help("An outlier's").hidden();
+    addColumn(rows, "latency_ns", "Latency", Unit::Duration, &Finding::latency)
+        .help("How long the worst case took")
+        .hidden();
     addColumn(rows, "severity", "Severity", Unit::Text, severityOf).help("error, warning or note");
     addColumn(rows, "title", "Title", Unit::Text, [](const Finding& of) { return textOrNull(of.title); }).hidden();
     addColumn(rows, "figure", "Figure", Unit::Text, [](const Finding& of) { return textOrNull(of.figure); })
         .help("The number that matters most")
         .hidden();
     addColumn(rows, "advice", "Advice", Unit::Text, [](const Finding& of) { return textOrNull(of.advice); }).hidden();
-    addColumn(rows, "count", "Count", Unit::Count, &Finding::count).help("How many that are alike it stands for");
+    addColumn(rows, "count", "Count", Unit::Count, &Finding::count).help("How many times this happened");
     rows.table.rowNoun = "finding";
     rows.table.span =
         rows.perRow([whole = context.trace.range()](const Finding& of) { return of.range.value_or(whole); });

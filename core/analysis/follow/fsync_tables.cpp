@@ -34,17 +34,18 @@ void addFsyncCostColumns(Table& table, Context& context)
         return
             [time](const FsyncCost& cost, Row) { return cost.hasStarts && cost.hasEnds ? Value(cost.*time) : Value(); };
     };
-    add("commands", "Commands", Unit::Count, [](const FsyncCost& cost, Row) {
-        return cost.count;
-    }).help("What its thread submitted meanwhile, its flushes, and the writes of its checkpoint or commit");
+    add("commands", "Commands", Unit::Count, [](const FsyncCost& cost, Row) { return cost.count; })
+        .help("The I/O of this fsync: what its thread submitted, its flushes, and the checkpoint or commit that it "
+              "needed");
     add("bytes", "Bytes", Unit::Size, [](const FsyncCost& cost, Row) {
         return cost.bytes;
     }).help("What those commands read and wrote");
     add("device_ns", "Device", Unit::Duration, part(&FsyncCost::device))
-        .help("One of its reads or writes was at the device");
-    add("flush_ns", "Flush", Unit::Duration, part(&FsyncCost::flush)).help("Only its flush was at the device");
+        .help("Time in which one of its reads or writes was at the device");
+    add("flush_ns", "Flush", Unit::Duration, part(&FsyncCost::flush))
+        .help("Time in which only its cache flush was at the device");
     add("queue_ns", "Queue", Unit::Duration, part(&FsyncCost::queue))
-        .help("Its requests only waited in the block layer")
+        .help("Time in which its requests were queued in the block layer, with none at the device")
         .nullUnless(io.seesQueue(), "block:block_rq_insert");
     add("other_ns", "Other", Unit::Duration, [&fsyncs](const FsyncCost& cost, Row row) {
         return cost.hasEnds ? Value(fsyncs.span(row).duration() - cost.device - cost.flush - cost.queue) : Value();
@@ -108,7 +109,7 @@ Table makeFsyncTable(Context& context)
     addColumn(table, "ino", "Inode", Unit::Number, [&fsyncs](Row row) { return fsyncs.fileOf(row).ino; });
     addSpanTimeColumns(table, fsyncs);
     addColumn(table, "cp_reason", "Checkpoint", Unit::Number, [&fsyncs](Row row) { return fsyncs.reasonOf(row); })
-        .help("Why it needed a checkpoint; 0 if it did not")
+        .help("Why f2fs had to write a checkpoint for this fsync, in the kernel's words. 0 means that it did not")
         .symbols(fsyncs.reasonNames);
     addColumn(table, "is_dir", "Directory", Unit::Number, [enter, modeOf = FieldByType(trace, {"mode"})](Row row) {
         const auto mode = modeOf(enter(row));
@@ -142,7 +143,7 @@ Table makeFsyncTable(Context& context)
                        std::ranges::all_of(types, [&](auto type) { return wasRecorded(trace, type); }));
                   return isKnown ? Value(io.costOf(row)->pause) : Value();
               })
-        .help("How much of it the checkpoint or journal commit that it needed took. It overlaps the other parts")
+        .help("Time spent on the checkpoint or journal commit that it needed. This time is also in the other parts")
         .hidden(!seesPauses);
     return table;
 }
@@ -153,19 +154,19 @@ Table summariseFsyncs(Context& context, const RowSet& picked)
     RecordTable<FsyncGroup> groups(groupFsyncs(fsyncs, picked, context.job));
     addColumn(groups, "process_name", "Process", Unit::Text, &FsyncGroup::process).key();
     addColumn(groups, "cp_reason", "Checkpoint", Unit::Number, &FsyncGroup::reason)
-        .help("Why they needed a checkpoint; 0 if they did not")
+        .help("Why f2fs had to write a checkpoint for these fsyncs, in the kernel's words. 0 means that it did not")
         .symbols(fsyncs.reasonNames)
         .key();
     addColumn(groups, "count", "Count", Unit::Count, &FsyncGroup::count).measure();
     addColumn(groups, "total_ns", "Total", Unit::Duration, &FsyncGroup::total)
-        .help("The sum of their latencies")
+        .help("The total time spent in these fsyncs")
         .measure();
     addLatencyColumns(groups.table, groups.perRow(&FsyncGroup::latency), false, "paired");
     addColumn(groups, "paired", "Paired", Unit::Count, [](const FsyncGroup& group) { return group.latency.count; })
-        .help("Those with both ends, which the latencies are over")
+        .help("How many have a recorded start and end. The latencies are computed from these")
         .hidden();
     addColumn(groups, "suspect", "Suspect", Unit::Count, &FsyncGroup::suspect)
-        .help("Those left out of the latencies because records were lost between their ends")
+        .help("How many are left out of the latencies, because records were lost while they ran")
         .hidden(context.trace.losses().empty());
 
     // An fsync whose end is missing has no reason, and so moves to another row.

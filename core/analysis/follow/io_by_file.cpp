@@ -139,13 +139,15 @@ void addDiskColumn(RecordTable<FileIo>& rows, Context& context, IoKind kind)
                   const std::uint64_t bytes = isWrite ? of.written : of.read;
                   return bytes == 0 && unexplained.has(kind, of.key.first.dev) ? Value() : Value(bytes);
               })
-        .help("The file's own data, whoever submitted it")
+        .help("Bytes of this file's data that went to or from the disk, including writeback and read-ahead")
         .measure()
-        .estimateIf(isPartial || isInferred,
-                    fmt::format("{} Record {} and block:*.",
-                                isPartial ? "At least this much: some I/O names no file."
-                                          : "Some reads are a file's only because they continue its last one.",
-                                context.get<FileSystems>().list(&FileSystem::recordForFiles)))
+        .estimateIf(
+            isPartial || isInferred,
+            fmt::format("{} Record {} and block:*.",
+                        isPartial
+                            ? "The true value may be higher, since some I/O could not be tied to a file."
+                            : "Some reads are counted for a file only because they start where its last read ended.",
+                        context.get<FileSystems>().list(&FileSystem::recordForFiles)))
         .estimateIf(!isPartial && !isInferred && !origins.missingForPurposes.empty(),
                     fmt::format("Inferred. Record {}.", origins.missingForPurposes));
 }
@@ -202,12 +204,12 @@ Table summariseIoByFile(Context& context, const RowSet& picked)
         .partlyKnownUnless(knowsAllFsyncs, systems.list(&FileSystem::recordForFsyncs));
     addColumn(rows, "fsync_ns", "In fsync", Unit::Duration,
               [=](const FileIo& of) { return knowsFsyncs(of, true) ? Value(of.fsyncTime) : Value(); })
-        .help("The sum of their latencies")
+        .help("The total time spent in these fsyncs")
         .measure()
         .partlyKnownUnless(knowsAllFsyncs, systems.list(&FileSystem::recordForFsyncs));
     addColumn(rows, "top_process", "Top process", Unit::Text, &FileIo::topProcess)
-        .help("Who wrote and read most of these bytes")
-        .estimateIf(isUnsure, "It is among the bytes that the recording explains.");
+        .help("The process that wrote and read most of these bytes")
+        .estimateIf(isUnsure, "Only the I/O that could be tied to this file is counted.");
     addColumn(rows, "fs", "File system", Unit::Text,
               [&volumes](const FileIo& of) { return volumes.nameOn(of.key.first.dev); });
 
@@ -215,10 +217,10 @@ Table summariseIoByFile(Context& context, const RowSet& picked)
         context.addProblem({.kind = "io_without_file",
                             .severity = Severity::Note,
                             .count = bytes,
-                            .message = fmt::format(
-                                "{} of disk reads and writes could not be tied to a file or a purpose, and "
-                                "are in no row of io-by-file. Record {} and block:*.",
-                                displaySize(static_cast<double>(bytes)), systems.list(&FileSystem::recordForFiles))});
+                            .message = fmt::format("{} of disk reads and writes could not be tied to a file, so "
+                                                   "io-by-file leaves them out. Record {} and block:*.",
+                                                   displaySize(static_cast<double>(bytes)),
+                                                   systems.list(&FileSystem::recordForFiles))});
     }
     return std::move(rows.table);
 }

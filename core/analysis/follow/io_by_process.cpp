@@ -116,7 +116,7 @@ Table summariseIoByProcess(Context& context, const RowSet& picked)
                               return share.origin == noEvent && share.isUnexplained();
                           });
     const std::string why = fmt::format(
-        "What kernel workers submit is credited to apps as far as the recording tells. Record {}.",
+        "Some I/O of kernel workers may not be counted for the app that caused it. Record {}.",
         !credits.io.areRequests()                   ? "block:*"
         : credits.origins.missingForOrigins.empty() ? context.get<FileSystems>().list(&FileSystem::recordForFiles)
                                                     : credits.origins.missingForOrigins);
@@ -131,10 +131,10 @@ Table summariseIoByProcess(Context& context, const RowSet& picked)
     addColumn(rows, "buffered_bytes", "Buffered", Unit::Size, &ProcessIo::buffered)
         .help("What write() put in the page cache. It reaches the disk later")
         .measure()
-        .estimateIf(!seesAllWrites, fmt::format("At least this much. Record {}.", forWrites))
+        .estimateIf(!seesAllWrites, fmt::format("The true value may be higher. Record {}.", forWrites))
         .nullUnless(!credits.writes.types.empty(), forWrites);
     addColumn(rows, "block_write_bytes", "Written to disk", Unit::Size, &ProcessIo::written)
-        .help("Its own writes, and the writeback of pages that it dirtied")
+        .help("What it wrote to the disk itself, plus the later writeback of its buffered writes")
         .measure()
         .estimateIf(isUnsure, why)
         .nullUnless(seesDisks, "block:block_rq_*");

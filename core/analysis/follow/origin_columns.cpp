@@ -30,7 +30,8 @@ void addOriginColumns(Context& context, Table& requests)
     addColumn(requests, "origin_tid", "Origin TID", Unit::Number, ofShare([&trace](const IoShare& share) {
                   return share.origin == noEvent ? Value() : Value(trace.thread(share.origin).tid);
               }))
-        .help("The thread whose work caused it, through workers and mapped devices. For writeback, who wrote the data")
+        .help("The thread that caused this request, even if a kernel worker sent it. For writeback, the thread that "
+              "wrote the data")
         .estimateIf(!origins.missingForOrigins.empty(), inferredWithout(origins.missingForOrigins))
         .hidden();
     addColumn(requests, "origin_comm", "Origin", Unit::Text, ofShare([&trace](const IoShare& share) {
@@ -47,7 +48,7 @@ void addOriginColumns(Context& context, Table& requests)
     addColumn(requests, "ino", "Inode", Unit::Number, ofShare([&origins](const IoShare& share) {
                   return share.file != 0 ? Value(origins.fileOf(share).ino) : Value();
               }))
-        .help("Its file. Where it holds parts of several, the one with the most bytes")
+        .help("The file that it reads or writes. If there are several, the one with the most bytes")
         .partlyKnownUnless(knowsAll, forFiles)
         .estimateIf(filesAreInferred, inferredWithout(origins.missingForPurposes))
         .hidden(origins.files.size() == 1);
@@ -66,7 +67,7 @@ void addOriginColumns(Context& context, Table& requests)
     // What explains a request can lie long before it.
     for (Column& column : std::span(requests.columns).subspan(firstAdded)) {
         ColumnOptions(column).estimateIf(!trace.losses().empty() && !column.isEstimate,
-                                         "Records were lost, and with them perhaps what a request was for.");
+                                         "Records were lost, so the file or the purpose of a request may be missing.");
     }
 }
 

@@ -137,7 +137,8 @@ Table makeBandwidthTable(Context& context)
     addColumn(table, "client", "Client", Unit::Text,
               [&votes](Row row) { return votes.text(row, &VoteSource::client); });
     addColumn(table, "path", "Path", Unit::Text, [&votes](Row row) { return votes.pathOf(row); });
-    addRate("average_bytes_per_s", "Average", &VoteSource::average).help("What it asks for, not what it uses");
+    addRate("average_bytes_per_s", "Average", &VoteSource::average)
+        .help("The bandwidth that the client asks for, not what it uses");
     addRate("peak_bytes_per_s", "Peak", &VoteSource::peak);
     addColumn(table, "node", "Node", Unit::Text, [&votes](Row row) { return votes.text(row, &VoteSource::node); });
     addRate("node_average_bytes_per_s", "Node's average", &VoteSource::nodeAverage)

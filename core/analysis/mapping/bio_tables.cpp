@@ -24,12 +24,13 @@ struct StageName {
 };
 
 constexpr auto stageNames = std::to_array<StageName>({
-    {"Q2G", "q2g_ns", "From its queueing until it got a request of its own"},
-    {"G2I", "g2i_ns", "From there until that request entered the scheduler"},
-    {"I2D", "i2d_ns", "From there until the request went to the driver"},
+    {"Q2G", "q2g_ns", "From when the bio was queued until it got a request of its own"},
+    {"G2I", "g2i_ns", "From getting a request until that request entered the I/O scheduler"},
+    {"I2D", "i2d_ns", "From entering the I/O scheduler until the request went to the driver"},
     {"D2C", "d2c_ns", "Its request's time in the driver and the device"},
-    {"Q2C", "q2c_ns", "From its queueing until its request, or on a mapped device the bio, completed"},
-    {"held", "held_ns", "On a mapped device: its time less that of what the device passed down"},
+    {"Q2C", "q2c_ns", "From when the bio was queued until it completed"},
+    {"held", "held_ns",
+     "Time inside the mapped device itself, such as checking hashes. Time in the devices below does not count"},
 });
 
 class BioStages {
@@ -149,7 +150,7 @@ Table makeBioTable(Context& context)
     const EventOfRow start = [&rows](Row row) { return rows[row].start; };
     const std::string forEnds = notRecorded(trace, {Bios::completeEvent, "block:block_rq_complete"});
     const std::string standIns =
-        fmt::format("These are only the bios that file systems tell of. Record {}.", Bios::queueEvent);
+        fmt::format("Only the bios that the file system traced are listed. Record {}.", Bios::queueEvent);
     std::vector<TextField> flags;
     for (const EventType& type : trace.types())
         flags.emplace_back(&type, "rwbs");
@@ -204,7 +205,7 @@ Table makeBioTable(Context& context)
     }
     ColumnOptions(table.columns.back()).needs(trace, {Bios::remapEvent});
     addColumn(table, "suspect", "Suspect", Unit::Number, [&stages](Row row) { return stages.isSuspect(row) ? 1 : 0; })
-        .help("1 if records were lost meanwhile, so that its ends may not belong together")
+        .help("1 if records were lost between its start and its end, so its duration may be wrong")
         .hidden(trace.losses().empty());
     addProcessColumns(table, trace, start);
     return table;
@@ -255,7 +256,7 @@ Table summariseLayers(Context& context, const RowSet& picked)
     }).measure();
     addLatencyColumns(rows.table, rows.perRow(&LayerTime::latency), false, "count");
     addColumn(rows, "suspect", "Suspect", Unit::Count, &LayerTime::suspect)
-        .help("Bios left out because records were lost between their ends")
+        .help("How many bios are left out, because records were lost while they ran")
         .hidden(context.trace.losses().empty());
     const std::string missing = notRecorded(context.trace, {Bios::remapEvent, "block:block_rq_issue"});
     for (Column& column : rows.table.columns) {

@@ -29,12 +29,12 @@ Table makeMarkerTable(Context& context)
     }).partlyKnownUnless(!trace.info().countsTicks, withNanosecondClock);
     addColumn(table, "depth", "Depth", Unit::Number, [&](Row row) {
         return rows[row].isAsync() ? Value() : Value(rows[row].depth);
-    }).help("How many sections of the same thread it lies in");
+    }).help("Nesting level: how many sections of the same thread enclose it");
     addColumn(table, "pid", "PID", Unit::Number, [&](Row row) { return rows[row].pid; }).help("As the marker gives it");
     addThreadColumns(table, trace, [&](Row row) { return rows[row].begin; });
     addColumn(table, "suspect", "Suspect", Unit::Number, [&found, gaps = Gaps(trace)](Row row) {
         return gaps.during(found.range(row)) ? 1 : 0;
-    }).help("1 if records were lost during it, so that its end may be another section's");
+    }).help("1 if records were lost between its start and its end, so its duration may be wrong");
 
     table.span = [&](Row row) { return found.range(row); };
     table.events = [&](Row row) {

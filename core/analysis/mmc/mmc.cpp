@@ -184,10 +184,10 @@ Table makeMmcCommandTable(Context& context)
     made.addCommandColumns("The host controller", "Where it starts on the card, in bytes");
     made.add("tag", "Tag", Unit::Number,
              [&decoder](const Io& io) { return io.transfers() ? decoder.tagOf(io.first()) : std::nullopt; })
-        .help("Its request's, which under command queueing is the task's id")
+        .help("The request's tag. With command queueing, the task id")
         .hidden();
     made.add("error", "Error", Unit::Number, [&decoder](const Io& io) { return decoder.errorOf(io.end); })
-        .help("The first of its command's, its data's and its stop's: -110 is a timeout and -84 a bad checksum")
+        .help("The driver's error code: -110 is a timeout and -84 a CRC error")
         .needs(context.trace, {"mmc:mmc_request_done"})
         .hidden();
     return std::move(made.table);

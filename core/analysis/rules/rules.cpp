@@ -77,12 +77,12 @@ void rules(Offers& offered)
     offered.tables.push_back(
         {.name = "spans",
          .title = "Spans",
-         .help = "A begin and an end event that a rule has paired",
+         .help = "A row for each pair of begin and end events that a rule found",
          .whyEmpty = whyEmpty,
          .make = [](Context& context) { return makeSpanTable(context.get<SpansOfActiveRules>().found); }});
     offered.tables.push_back({.name = "span-summary",
                               .title = "Span summary",
-                              .help = "The spans of one rule that have one name",
+                              .help = "A row for each rule and span name",
                               .whyEmpty = whyEmpty,
                               .source = "spans",
                               .summarise = [](Context& context, const RowSet& rows) {

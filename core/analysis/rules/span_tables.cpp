@@ -120,13 +120,13 @@ Table makeSpanTable(const RuleSpansPtr& found)
     }
     add(
         "depth", "Depth", Unit::Number, [found](Row row) { return found->spans[row].depth; },
-        "How many spans of the same rule and key it lies in");
+        "Nesting level: how many spans of the same rule and key enclose it");
     add(
         "suspect", "Suspect", Unit::Number,
         [found, losses = LossLookup(*found->events->eventsOf)](Row row) {
             return losses.overlaps(found->range(row)) ? 1 : 0;
         },
-        "1 if records were lost during it, so that its begin and end may not belong together");
+        "1 if records were lost between its start and its end, so its duration may be wrong");
 
     table.span = [found](Row row) { return found->range(row); };
     table.sortedByStart = true;
@@ -166,7 +166,7 @@ Table summariseRuleSpans(const RuleSpans& found, const RowSet& rows, const Job& 
     addDuration("duration_p99_ns", "p99", &Distribution::p99, 0.99);
     addDuration("duration_max_ns", "Max", &Distribution::max);
     summary.add("nested", "Nested", Unit::Count, &Sums::nested, ColumnRole::Measure).help =
-        "Spans inside another of the same rule and key, whose time the total holds twice";
+        "How many spans lie inside another of the same rule and key. The total counts their time twice";
     summary.table.name = "span-summary";
     summary.table.title = "Span summary";
     return std::move(summary.table);

@@ -49,11 +49,12 @@ std::vector<Link> linkToWaker(Context& context, Item item)
 
 void scheduler(Offers& offered)
 {
-    offered.tables.push_back({.name = std::string(ThreadStates::tableName),
-                              .title = "Thread states",
-                              .help = "A stretch of one thread in one state, with its waker and where it blocked",
-                              .whyEmpty = "Record sched:sched_switch and sched:sched_waking.",
-                              .make = makeThreadStateTable});
+    offered.tables.push_back(
+        {.name = std::string(ThreadStates::tableName),
+         .title = "Thread states",
+         .help = "A row for each period that a thread spent in one state, with who woke it and where it blocked",
+         .whyEmpty = "Record sched:sched_switch and sched:sched_waking.",
+         .make = makeThreadStateTable});
     offered.lanes.emplace_back(makeRunningLanes);
     offered.threadLanes.emplace_back(makeStateLanes);
     offered.links.emplace_back(linkToWaker);

@@ -24,13 +24,13 @@ void addStateThreadColumns(Table& table, const ThreadStates& states)
     addColumn(table, "comm", "Thread", Unit::Text, [&states, switchOf](Row row) {
         const Thread* thread = states.threadOf(row);
         return thread ? viewOf(thread->name) : states.events.nextName(switchOf(row));
-    }).estimateIf(!states.trace.losses().empty(), "Records were lost, and with them perhaps a thread's new name.");
+    }).estimateIf(!states.trace.losses().empty(), "Records were lost, so a renamed thread may show its old name.");
 }
 
 void addStateTimeColumns(Table& table, const ThreadStates& states)
 {
     constexpr std::string_view withoutWakings =
-        "A sleep includes the time runnable after it. Record sched:sched_waking.";
+        "Each sleep includes the wait for a CPU that followed it. Record sched:sched_waking.";
     const bool isLate = !states.rows.empty() && !states.events.hasWakings();
     addColumn(table, "start_ns", "Start", Unit::Time, [&states](Row row) { return states.range(row).start; });
     addColumn(
@@ -45,11 +45,10 @@ void addStateTimeColumns(Table& table, const ThreadStates& states)
 
 void addWakerColumns(Table& table, const ThreadStates& states)
 {
-    constexpr std::string_view withoutFlags =
-        "The recording does not tell a waking by an interrupt from one by the interrupted thread. Record "
-        "irq:irq_handler_* and irq:softirq_*.";
+    constexpr std::string_view withoutFlags = "A wake-up by an interrupt looks like one by the thread that was "
+                                              "interrupted. Record irq:irq_handler_* and irq:softirq_*.";
     const auto describe = [&](ColumnOptions column) {
-        column.help("Who ended the sleep, or made the thread runnable. Null for an interrupt")
+        column.help("The thread that woke it. Empty if an interrupt did")
             .partlyKnownUnless(states.events.hasWakings(), SchedEvents::wakingName)
             .estimateIf(!states.knowsInterrupts, withoutFlags);
     };
@@ -97,14 +96,14 @@ Table makeThreadStateTable(Context& context)
             return states.trace.cpu(span.begin);
         return span.state == ThreadState::Runnable && !span.isOpen ? std::optional(states.trace.cpu(span.end))
                                                                    : std::nullopt;
-    }).help("Where it ran, or where it went on to run");
+    }).help("The CPU that it ran on. For a runnable thread, the one that it got next");
     addWakerColumns(table, states);
     addColumn(table, "blocked_in", "Blocked in", Unit::Text,
               [&](Row row) {
                   WaitSite site = states.rows[row].state == ThreadState::Blocked ? sites.of(row) : WaitSite();
                   return site.function.empty() ? std::nullopt : std::optional(std::move(site.function));
               })
-        .help("The kernel function of an uninterruptible sleep")
+        .help("The kernel function in which the thread was blocked")
         .partlyKnownUnless(sites.areRecorded(), WaitSites::toRecord);
     addColumn(table, "woken_by", "Woken by", Unit::Text, [&states](Row row) -> std::optional<Bytes> {
         if (states.wasWokenByInterrupt(row))
@@ -121,7 +120,7 @@ Table makeThreadStateTable(Context& context)
     }).hidden();
     addColumn(table, "suspect", "Suspect", Unit::Number,
               [&states, gaps = Gaps(context.trace)](Row row) { return isSuspectState(states, gaps, row) ? 1 : 0; })
-        .help("1 if records were lost meanwhile or its waking is missing, so that it may have ended earlier")
+        .help("1 if records were lost or the wake-up is missing, so the state may have ended earlier")
         .hidden();
     return table;
 }

@@ -2,6 +2,7 @@
 #include "core/analysis/stalls/stall_wording.h"
 #include "core/view/display.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 
 namespace tracelane {
@@ -18,17 +19,20 @@ Finding findingOfGroup(Context& context, const StallGroup& group)
     const auto& words = context.get<StallWording>();
     std::string message = words.sentence(worst);
     if (group.count > 1)
-        message += fmt::format(" The worst of {}, {} in all.", displayCount(group.count), stallTime(group.total));
+        message += fmt::format(" This is the longest of {} such stalls, which took {} in all.",
+                               displayCount(group.count), stallTime(group.total));
     const std::string victim = group.processName ? std::string(*group.processName) : describeThread(*worst.thread);
+    const bool isExplained = worst.blame.cause != StallCause::Unknown;
     return {.kind = "stall",
             .range = worst.range,
             .message = std::move(message),
             .subject = {context.table(Stalls::tableName).get(), group.worst},
             .latency = worst.range.duration(),
-            .rank = FindingRank::Stall,
+            .rank = isExplained ? FindingRank::Stall : FindingRank::UnexplainedStall,
             .hurt = group.total,
             .count = group.count,
-            .title = fmt::format("{} stalled: {}", printable(victim), titleOf(worst.blame)),
+            .title = isExplained ? fmt::format("{} stalled: {}", printable(victim), titleOf(worst.blame))
+                                 : fmt::format("{} stalled, cause unknown", printable(victim)),
             .figure = stallTime(worst.range.duration()),
             .advice = std::string(words.advice(worst))};
 }
@@ -47,7 +51,7 @@ Finding findingOfUnexplainedSleeps(Context& context, std::span<const StallGroup>
     Finding finding = findingOfGroup(context, all);
     finding.kind = "unexplained_sleep";
     finding.rank = FindingRank::Note;
-    finding.title = "Sleeps that nothing ties to storage";
+    finding.title = "Waits with no known link to storage";
     return finding;
 }
 
@@ -68,6 +72,7 @@ std::vector<Finding> findingsOfStalls(Context& context, const RowSet& picked)
         if (group.count > 0)
             findings.push_back(findingOfGroup(context, group));
     }
+    std::ranges::stable_sort(findings, {}, &Finding::rank);
     if (!sleeps.empty())
         findings.push_back(findingOfUnexplainedSleeps(context, groupStalls(stalls, sleeps)));
     return findings;

@@ -41,7 +41,7 @@ Table makeStallTable(Context& context)
     add("comm", "Thread", Unit::Text, [](const Stall& stall) { return nameOfThread(stall.thread); });
     add("operation", "Operation", Unit::Text, [words](const Stall& stall) {
         return words->operation(stall);
-    }).help("A call's name, page_fault, or for a sleep in no known operation io_wait or blocked");
+    }).help("The system call, or page_fault. io_wait or blocked if the recording does not show the operation");
     add("path", "File", Unit::Text, [words](const Stall& stall) {
         return words->path(stall);
     }).partlyKnownUnless(!words || !context.get<FileNames>().empty(), FileNames::toRecord);
@@ -50,14 +50,14 @@ Table makeStallTable(Context& context)
     add("duration_ns", "Duration", Unit::Duration, [](const Stall& stall) { return stall.range.duration(); });
     add("cause", "Cause", Unit::Text, [](const Stall& stall) {
         return infoOf(stall.blame.cause).name;
-    }).help("The deepest reason that the recording supports for the largest part of its time");
+    }).help("The cause that took the largest part of the stall");
     add("cause_ns", "Due to it", Unit::Duration, [](const Stall& stall) { return stall.timeOf(stall.blame.cause); });
     add("culprit_tid", "Culprit TID", Unit::Number, [](const Stall& stall) {
         return stall.blame.culprit ? std::optional(stall.blame.culprit->tid) : std::nullopt;
     }).hidden();
     add("culprit_comm", "Culprit", Unit::Text, [](const Stall& stall) {
         return nameOfThread(stall.blame.culprit);
-    }).help("Whose requests, data or lock it waited for, or who had the CPU");
+    }).help("The thread to blame: its requests, data or lock were in the way, or it had the CPU");
     add("message", "Explanation", Unit::Text, [words](const Stall& stall) { return words->sentence(stall); });
     addProcessColumns(table, context.trace, [&stalls](Row row) { return stalls[row].begin; });
     add("ino", "Inode", Unit::Number, [words](const Stall& stall) {
@@ -65,16 +65,16 @@ Table makeStallTable(Context& context)
         return file ? std::optional(file.ino) : std::nullopt;
     }).hidden();
     add("marker", "Marker", Unit::Text, [words](const Stall& stall) { return words->marker(stall); })
-        .help("The innermost of the thread's marked sections that covers it")
+        .help("The app's innermost trace section around the stall")
         .hidden();
     for (const CauseInfo& info : stallCauses()) {
         add(fmt::format("{}_ns", info.name), std::string(info.title), Unit::Duration,
             [cause = info.cause](const Stall& stall) { return stall.timeOf(cause); })
-            .help("The time that is shown to have this cause. The twelve add up to the duration")
+            .help("The part of the stall that had this cause. The twelve causes add up to the duration")
             .hidden();
     }
     add("suspect", "Suspect", Unit::Number, [](const Stall& stall) { return stall.isSuspect ? 1 : 0; })
-        .help("1 if records were lost between its ends, which may then be of two calls")
+        .help("1 if records were lost between its start and its end, so its duration may be wrong")
         .hidden();
     hintAtMissingEvents(table, context);
     return table;
@@ -113,13 +113,13 @@ Table summariseStalls(Context& context, const RowSet& picked)
     addColumn(groups, "cause", "Cause", Unit::Text, [](const StallGroup& of) { return infoOf(of.cause).name; }).key();
     addColumn(groups, "count", "Stalls", Unit::Count, &StallGroup::count).measure();
     addColumn(groups, "total_ns", "Total", Unit::Duration, &StallGroup::total)
-        .help("The whole duration of the stalls that have this cause")
+        .help("The total duration of the stalls that have this main cause")
         .measure();
     addColumn(groups, "max_ns", "Longest", Unit::Duration, [&stalls](const StallGroup& of) {
         return of.worst == noRow ? std::nullopt : std::optional(stalls.rows[of.worst].range.duration());
     }).measure();
     addColumn(groups, "suspect", "Suspect", Unit::Count, &StallGroup::suspect)
-        .help("Stalls that are left out because records were lost between their ends")
+        .help("How many stalls are left out, because records were lost during them")
         .hidden();
     hintAtMissingEvents(groups.table, context);
     return std::move(groups.table);

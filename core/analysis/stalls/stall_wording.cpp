@@ -139,11 +139,11 @@ std::string StallWording::reason(const Blame& blame) const
     case StallCause::Device: {
         constexpr std::array<std::string_view, 5> kinds{"read", "write", "flush", "discard", "request"};
         const std::uint32_t dev = io_.devOfRow(blame.io);
-        return fmt::format("{} took that long over its {}", dev == 0 ? "the device" : "disk " + devices_.describe(dev),
+        return fmt::format("{} needed that long for its {}", dev == 0 ? "the device" : "disk " + devices_.describe(dev),
                            kinds.at(static_cast<std::size_t>(io_[blame.io].kind)));
     }
     case StallCause::Queue:
-        return "its request stood behind " + (blame.culprit ? "those of " + culprit : "others");
+        return "its request was queued behind " + (blame.culprit ? "those of " + culprit : "others");
     case StallCause::Mapper:
         return fmt::format("the mapped device {} held its I/O", devices_.describe(blame.mappedDev));
     case StallCause::Resume:
@@ -228,7 +228,7 @@ std::string StallWording::othersAtDevice(const Stall& stall) const
     if (count < 2 || (last - flight.start) * 2 < flight.duration())
         return {};
     const Thread* owner = tally.leader(static_cast<std::int64_t>(count / 2 + 1));
-    return fmt::format(" The device already had {} of others{}.", counted(count, io_.noun()),
+    return fmt::format(" The device was already working on {} of other processes{}.", counted(count, io_.noun()),
                        owner ? ", mostly of " + describeThread(*owner) : "");
 }
 

@@ -164,14 +164,15 @@ void stalls(Offers& offered)
     const std::string source(Stalls::tableName);
     const std::string whyEmpty = "No app was held up, or the recording cannot show it. Record sched:sched_switch, "
                                  "sched:sched_waking, block:* and raw_syscalls:*.";
-    offered.tables.push_back({.name = source,
-                              .title = "Stalls",
-                              .help = "An operation that held an app's thread up, with its cause and culprit",
-                              .whyEmpty = whyEmpty,
-                              .make = makeStallTable});
+    offered.tables.push_back(
+        {.name = source,
+         .title = "Stalls",
+         .help = "A row for each time that an app waited too long for storage, with the cause and who is to blame",
+         .whyEmpty = whyEmpty,
+         .make = makeStallTable});
     offered.tables.push_back({.name = "stall-summary",
                               .title = "Stall summary",
-                              .help = "The stalls of each process, by cause",
+                              .help = "A row for each process and cause of stalls",
                               .whyEmpty = whyEmpty,
                               .source = source,
                               .summarise = summariseStalls});

@@ -51,7 +51,7 @@ Table makeSyscallTable(Context& context)
     addColumn(table, "name", "Call", Unit::Text, [&](Row row) {
         const std::string_view name = calls.nameOf(row);
         return name.empty() ? std::nullopt : std::optional(name);
-    }).help("On arm64, arm and x86-64");
+    }).help("The system call's name. Known on arm64, arm and x86-64");
     addColumn(table, "start_ns", "Start", Unit::Time, [&](Row row) { return trace.time(calls.rows[row].enter); });
     addColumn(table, "end_ns", "End", Unit::Time, [&](Row row) {
         return timeOf(trace, calls.rows[row].exit);
@@ -65,7 +65,7 @@ Table makeSyscallTable(Context& context)
     addProcessColumns(table, trace, entryOf);
     addColumn(table, "suspect", "Suspect", Unit::Number,
               [span, gaps = Gaps(trace)](Row row) { return gaps.during(span(row)) ? 1 : 0; })
-        .help("1 if records were lost between its ends, which may then be of two calls")
+        .help("1 if records were lost between its start and its end, so its duration may be wrong")
         .hidden();
     return table;
 }
@@ -183,7 +183,7 @@ void syscalls(Offers& offered)
 {
     offered.tables.push_back({.name = std::string(Syscalls::tableName),
                               .title = "System calls",
-                              .help = "A system call, from its entry to its exit",
+                              .help = "A row for each system call",
                               .whyEmpty = "Record raw_syscalls:sys_enter and raw_syscalls:sys_exit.",
                               .make = makeSyscallTable});
 }

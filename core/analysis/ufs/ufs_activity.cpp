@@ -68,7 +68,7 @@ Table UfsActivities::makeTable(std::string rowNoun) const
     addColumn(table, "kind", "Kind", Unit::Text, [this](Row row) { return Bytes(tracks[rows[row].track].kind); });
     addColumn(table, "name", "Name", Unit::Text, [this](Row row) { return Bytes(names[rows[row].name].label); })
         .estimateIf(areRequests && std::ranges::count(rows, noEvent, &UfsActivity::begin) > 0,
-                    "Of a request whose start was not recorded, only the kind is known.");
+                    "If a request's start was not recorded, only its kind is known.");
     addColumn(table, "start_ns", "Start", Unit::Time, [this](Row row) {
         return rows[row].isTimed || rows[row].begin != noEvent ? Value(rows[row].range.start) : Value();
     });
@@ -77,7 +77,7 @@ Table UfsActivities::makeTable(std::string rowNoun) const
     }).hidden();
     addColumn(table, "duration_ns", "Duration", Unit::Duration, [this](Row row) {
         return rows[row].isTimed ? Value(rows[row].range.duration()) : Value();
-    }).help("Empty where the recording lacks one of its ends");
+    }).help("Empty if its start or its end was not recorded");
     addColumn(table, "failed", "Failed", Unit::Number, [this, areRequests](Row row) {
         const bool isUnanswered = areRequests && rows[row].end == noEvent;
         return isUnanswered ? std::nullopt : std::optional(rows[row].failed ? 1 : 0);

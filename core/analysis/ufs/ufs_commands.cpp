@@ -86,7 +86,7 @@ Table makeUfsCommandTable(Context& context)
              [&trace](const Io& io) {
                  return io.isSent() && trace.cpu(io.start) != noCpu ? std::optional(trace.cpu(io.start)) : std::nullopt;
              })
-        .help("Where it was sent from")
+        .help("The CPU that sent it")
         .hidden();
     made.addThread();
     made.addOvertakers();

@@ -84,7 +84,7 @@ private:
             if (textOf(groups_, "kind", row) != "stall") {
                 hasUnexplained_ = true;
                 why_.remarks.push_back(
-                    fmt::format("The stalls table also has {} that nothing ties to storage, {} in all.",
+                    fmt::format("The stalls table also has {} with no known link to storage, {} in all.",
                                 counted(count, "uninterruptible sleep"), displayDuration(total)));
                 return;
             }
