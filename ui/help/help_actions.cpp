@@ -50,7 +50,7 @@ void addHelpActions(Shell& window)
         window.addMenuAction(Shell::Menu::Help, makeAction(&window, name, text, keys, slot), false);
     };
     add("manual", QObject::tr("&Manual"), Qt::Key_F1, [&window] { showManual(window, pageForFocus()); });
-    add("walkthrough", QObject::tr("&Walkthrough"), {}, [&window] { showManual(window, "walkthrough.md"); });
+    add("recipes", QObject::tr("Six &Recipes"), {}, [&window] { showManual(window, "recipes.md"); });
     add("shortcuts", QObject::tr("&Keys and Gestures"), Qt::Key_Question,
         [&window] { (new ShortcutSheet(window))->open(); });
     add("about", QObject::tr("&About Tracelane"), {}, [&window] { showVersion(window); });

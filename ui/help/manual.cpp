@@ -3,9 +3,10 @@
 #include "ui/widgets/controls.h"
 
 #include <QBoxLayout>
-#include <QDir>
+#include <QFile>
 #include <QImageReader>
 #include <QListWidget>
+#include <QRegularExpression>
 #include <QScreen>
 #include <QTextBlock>
 #include <QTextBrowser>
@@ -15,6 +16,12 @@ namespace tracelane::ui {
 namespace {
 
 constexpr int listWidth = 230;
+
+// "A gate, for CI" is linked to as #a-gate-for-ci.
+QString anchorOfHeading(const QString& heading)
+{
+    return heading.toLower().remove(QRegularExpression("[^\\w -]")).replace(' ', '-');
+}
 
 // Qt's Markdown has no styles, so pictures are fitted and paragraphs spaced here.
 class PageBrowser : public QTextBrowser {
@@ -61,8 +68,13 @@ Manual::Manual(QWidget* parent) : QDialog(parent), pages_(new QListWidget), text
 
 void Manual::listPages()
 {
-    const QStringList first{"walkthrough.md", "window.md", "timeline.md", "filter.md"};
-    QStringList names = first + QDir(":/manual/docs").entryList({"*.md"}, QDir::Files, QDir::Name);
+    // The README's table has every page, in the order of reading.
+    QFile readme(":/manual/README.md");
+    const QString contents =
+        readme.open(QFile::ReadOnly) ? QString::fromUtf8(readme.readAll()).section("## Manual", 1) : "";
+    QStringList names;
+    for (const QRegularExpressionMatch& link : QRegularExpression(R"(\(docs/([\w-]+\.md))").globalMatch(contents))
+        names << link.captured(1);
     names.removeDuplicates();
     for (const QString& name : names) {
         if (QFile file(":/manual/docs/" + name); file.open(QFile::ReadOnly))
@@ -90,6 +102,11 @@ void Manual::dress(const QUrl& page)
         if (format.headingLevel() > 0) {
             format.setTopMargin(block.blockNumber() == 0 ? 0 : 18);
             format.setBottomMargin(6);
+            QTextCharFormat anchor;  // Qt's Markdown gives headings none.
+            anchor.setAnchor(true);
+            anchor.setAnchorNames({anchorOfHeading(block.text())});
+            cursor.movePosition(QTextCursor::NextCharacter, QTextCursor::KeepAnchor);
+            cursor.mergeCharFormat(anchor);
         }
         format.setNonBreakableLines(false);  // Or one long line of code widens the page.
         if (format != block.blockFormat())
@@ -104,6 +121,8 @@ void Manual::dress(const QUrl& page)
             table->setFormat(format);
         }
     }
+    if (page.hasFragment())
+        text_->scrollToAnchor(page.fragment());
 }
 
 }  // namespace tracelane::ui

@@ -15,6 +15,7 @@
 #include <QScreen>
 #include <QScrollBar>
 #include <QTabBar>
+#include <QTextBlock>
 #include <QTextBrowser>
 
 namespace tracelane::test {
@@ -272,6 +273,14 @@ TEST_F(Finish, TheManualHasEveryPageAndEachFits)
         EXPECT_EQ(pages.currentRow(), page);
         EXPECT_LE(find<QTextBrowser>({}, &manual).horizontalScrollBar()->maximum(), 2) << page;  // A border.
     }
+}
+
+TEST_F(Finish, ALinkInTheManualGoesToItsHeading)
+{
+    press(Qt::Key_F1);
+    auto& text = find<QTextBrowser>({}, &find<QDialog>("manualWindow"));
+    text.setSource(QUrl("qrc:/manual/docs/stalls.md#what-to-record"));
+    EXPECT_EQ(text.cursorForPosition({20, 8}).block().text(), "What to record");
 }
 
 }  // namespace
