@@ -48,7 +48,7 @@ std::optional<std::int32_t> idOf(const json& value)
 class TraceEvents::Writer {
 public:
     Writer(TraceBuilder& builder, Spool& spool, std::size_t usedCookies)
-        : builder_(builder), spool_(spool), type_(builder.reserveType()), nextCookie_(usedCookies)
+        : builder_(builder), spool_(spool), nextCookie_(usedCookies), type_(builder.reserveType())
     {
         for (const char* name : {"buf", "cat", "args"})
             slots_.push_back(layout_.add({.name = name, .kind = Field::Kind::Text}));
@@ -116,9 +116,9 @@ private:
 
     TraceBuilder& builder_;
     Spool& spool_;
-    TypeId type_;
     std::size_t nextCookie_;
     ThreadId thread_ = 0;
+    TypeId type_;
     PayloadLayout layout_{"chrome", "tracing_mark_write"};
     std::vector<PackedSlot> slots_;
     PackedValues values_;
