@@ -3,6 +3,8 @@
 #include "ui/timeline/model/lane_model.h"
 #include "ui/timeline/model/timeline_style.h"
 
+#include <QRect>
+
 namespace tracelane::ui {
 
 struct LaneRow {
