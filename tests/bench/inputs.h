@@ -9,7 +9,8 @@
 // Large recordings, made by repeating the bundled sample with its times shifted.
 namespace tracelane::bench {
 
-enum class Shape { Plain, UnbrokenBurst, ManyCpus, ManyThreads, CallChains, Simpleperf, Zstd };
+// BareZstd is no recording: it is what Zstd's records hold, as `zstd -d` reads it.
+enum class Shape { Plain, UnbrokenBurst, ManyCpus, ManyThreads, CallChains, Simpleperf, Zstd, BareZstd };
 
 struct Seed {
     // Only writeTraceDat can leave event types out.

@@ -1,3 +1,4 @@
+#include "core/readers/cache/index_cache.h"
 #include "tests/bench/probes.h"
 #include "tests/bench/suites.h"
 
@@ -17,6 +18,7 @@ int runBenchmarks(int argc, char** argv)
     std::uint64_t events = 10'000'000;
     std::string folder = programs.parent_path() / "bench";
     bool tiny = false;
+    bool keeps = false;
     std::string coreInput;
     std::string windowInput;
     double launched = 0;
@@ -27,6 +29,7 @@ int runBenchmarks(int argc, char** argv)
     arguments.add_option("--events", events, "The size of the inputs")->check(CLI::PositiveNumber);
     arguments.add_option("--folder", folder, "Where the inputs are made");
     arguments.add_flag("--tiny", tiny, "Run once on small inputs, to show only that the benchmarks work");
+    arguments.add_flag("--keep", keeps, "Leave the inputs in the folder, to profile with");
     arguments.add_option("--probe-core", coreInput)->group("");
     arguments.add_option("--probe-window", windowInput)->group("");
     arguments.add_option("--launched", launched)->group("");
@@ -41,11 +44,12 @@ int runBenchmarks(int argc, char** argv)
         std::filesystem::create_directories(folder);
         for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"})
             setenv(variable, std::filesystem::absolute(folder).c_str(), 1);
-        const Bench bench{Seed(TRACELANE_SAMPLE), programs, folder, tiny ? 10'000 : events, tiny ? 1 : 3};
+        const Bench bench{Seed(TRACELANE_SAMPLE), programs, folder, tiny ? 10'000 : events, tiny ? 1 : 3, keeps};
         for (const Suite& suite : suites()) {
             if (std::ranges::find(chosen, suite.name) != chosen.end())
                 suite.run(bench);
         }
+        IndexCache::ofUser().clear();
     }
     return 0;
 }

@@ -54,7 +54,8 @@ public:
     void write(std::uint64_t copies)
     {
         std::string head = headerAndAttrs();
-        out_ << head;
+        if (shape_ != Shape::BareZstd)
+            out_ << head;
 
         std::vector<Bytes> repeated;
         std::string records = prologue();
@@ -75,6 +76,8 @@ public:
             emit(records);
             records.clear();
         }
+        if (shape_ == Shape::BareZstd)
+            return emit({}, ZSTD_e_end);
 
         const auto dataEnd = static_cast<std::uint64_t>(out_.tellp());
         putAt<std::uint64_t>(head, 40, head.size());
@@ -176,9 +179,9 @@ private:
         }
     }
 
-    void emit(Bytes records)
+    void emit(Bytes records, ZSTD_EndDirective end = ZSTD_e_flush)
     {
-        if (shape_ != Shape::Zstd) {
+        if (shape_ != Shape::Zstd && shape_ != Shape::BareZstd) {
             out_ << records;
             return;
         }
@@ -186,8 +189,9 @@ private:
         ZSTD_inBuffer input{records.data(), records.size(), 0};
         for (std::size_t left = 1; left != 0 && !ZSTD_isError(left);) {
             ZSTD_outBuffer output{piece.data(), piece.size(), 0};
-            left = ZSTD_compressStream2(zstd_.get(), &output, &input, ZSTD_e_flush);
-            out_ << framed(perf::record_type::compressed, {piece.data(), output.pos});
+            left = ZSTD_compressStream2(zstd_.get(), &output, &input, end);
+            const std::string packed = piece.substr(0, output.pos);
+            out_ << (shape_ == Shape::Zstd ? framed(perf::record_type::compressed, packed) : packed);
         }
     }
 

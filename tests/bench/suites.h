@@ -14,6 +14,7 @@ struct Bench {
     std::filesystem::path folder;
     std::uint64_t events = 0;
     int runs = 3;  // The best counts. A peer that takes a minute runs once.
+    bool keepsInputs = false;
     VirtualScreen screen;
 };
 
