@@ -153,7 +153,7 @@ bool syncToDisk(std::FILE* file)
 void lowerThreadPriority()
 {
 #ifdef __linux__
-    constexpr int lessUrgent = 10;
+    constexpr int lessUrgent = 3;  // More would starve the work on a busy machine.
     static const int usual = getpriority(PRIO_PROCESS, static_cast<id_t>(getpid()));
     setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), usual + lessUrgent);
 #endif

@@ -15,7 +15,6 @@ struct SqlToken {
     std::string_view text;  // With its quotes.
 
     [[nodiscard]] std::size_t end() const { return position + text.size(); }
-    [[nodiscard]] bool isName() const { return kind == Kind::Word || kind == Kind::QuotedName; }
     [[nodiscard]] std::string name() const;  // In lower case and without quotes.
 };
 
