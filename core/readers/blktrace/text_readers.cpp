@@ -5,6 +5,7 @@
 #include "core/readers/common/line_parsing.h"
 #include "core/readers/common/problems.h"
 #include "core/readers/text/heading.h"
+#include "core/readers/text/rewriting.h"
 #include "core/readers/text/text_reader.h"
 #include "core/tracepoint/event_text.h"
 
@@ -14,9 +15,17 @@ namespace {
 // Titles and a shell's prompts may fill this much before the first action.
 constexpr std::size_t searchedBytes = std::size_t{16} << 10;
 
-Bytes wantedText(const ReaderInput& input)
+StoragePtr withPlainWhitespace(const ReaderInput& input)
 {
-    Bytes text = input.storage->bytes();
+    TraceText text{input.storage, {input.storage->bytes()}};
+    if (hasOddWhitespace(input.storage->bytes().substr(0, searchedBytes)))
+        rewriteText(text, input, appendPlainWhitespace);
+    return text.storage;
+}
+
+Bytes wantedText(const Storage& storage, const ReaderInput& input)
+{
+    Bytes text = storage.bytes();
     scan::takePrefix(text, "\xef\xbb\xbf");
     return input.options.previewBytes == 0 ? text : text.substr(0, input.options.previewBytes);
 }
@@ -36,7 +45,9 @@ template <typename Parse>
 bool hasLineOf(Bytes file, Parse parse)
 {
     scan::takePrefix(file, "\xef\xbb\xbf");
-    for (Bytes head = upToNul(file.substr(0, searchedBytes)); !head.empty();) {
+    std::string plain;
+    appendPlainWhitespace(upToNul(file.substr(0, searchedBytes)), plain);
+    for (Bytes head = plain; !head.empty();) {
         if (parse(takeTraceLine(head)))
             return true;
     }
@@ -53,7 +64,8 @@ bool isBlkparseSummary(Bytes line)
 
 StoragePtr readBlkparse(const ReaderInput& input, TraceBuilder& builder)
 {
-    const Bytes text = wantedText(input);
+    const StoragePtr plain = withPlainWhitespace(input);
+    const Bytes text = wantedText(*plain, input);
     Translator translator;
     forEachLine(text, input.job, "Surveying", [&](Bytes line, std::uint64_t) {
         if (const std::optional<Action> action = parseBlkparseLine(line))
@@ -110,7 +122,8 @@ std::optional<TracerLine> parseTracerLine(Bytes line)
 // Other events may stand between the tracer's, so its lines are worded as tracepoints and all is read as text.
 StoragePtr readBlkTracer(const ReaderInput& input, TraceBuilder& builder)
 {
-    const Bytes text = wantedText(input);
+    const StoragePtr plain = withPlainWhitespace(input);
+    const Bytes text = wantedText(*plain, input);
     Translator translator;
     forEachLine(text, input.job, "Surveying", [&](Bytes line, std::uint64_t) {
         if (const std::optional<TracerLine> parsed = parseTracerLine(line))

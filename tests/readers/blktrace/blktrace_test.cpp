@@ -124,6 +124,19 @@ TEST(Blkparse, TellsBiosFromRequestsAndReadsEveryWording)
     EXPECT_THAT(listing::problems(*trace), testing::ElementsAre("unparsed_lines 1", "lost_events 2"));
 }
 
+TEST(Blkparse, ReadsTheSameWithCarriageReturnsOrNoBreakSpaces)
+{
+    const std::string clean = readMaybeGzipped(sourcePath("tests/data/stack.blkparse.txt.gz"));
+    const listing::Lines expected = blockLines(*listing::traceOf(clean));
+    ASSERT_GT(expected.size(), 100);
+    for (const auto& [from, to] : {std::pair('\n', "\r"), std::pair(' ', "\u00a0")}) {
+        std::string changed;
+        for (const char byte : clean)
+            changed += byte == from ? std::string(to) : std::string(1, byte);
+        EXPECT_TRUE(blockLines(*listing::traceOf(changed)) == expected) << int{from};
+    }
+}
+
 TEST(BlkTracer, GivesRequestsAmongOtherEventsAndInTheClassicLayout)
 {
     for (const char* text : {"# tracer: blk\n#\n"
