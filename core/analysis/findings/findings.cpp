@@ -13,20 +13,19 @@ constexpr std::string_view findingsTable = "findings";
 
 void addLostData(std::vector<Finding>& findings, const Trace& trace)
 {
-    Finding finding{.kind = "lost_data",
-                    .rank = FindingRank::LostData,
-                    .title = "The recording is incomplete",
-                    .advice = "Record with larger buffers or fewer events."};
-    std::uint64_t lost = 0;
+    Finding finding{.kind = "lost_data", .rank = FindingRank::LostData, .title = "The recording is incomplete"};
     for (const Problem& problem : trace.problems()) {
         if (problem.kind != problem_kind::lostEvents && problem.kind != problem_kind::truncated)
             continue;
         finding.message += (finding.message.empty() ? "" : " ") + problem.message;
-        lost += problem.kind == problem_kind::lostEvents ? problem.count : 0;
         if (problem.range)
             finding.range = problem.range->united(finding.range.value_or(*problem.range));
     }
-    finding.figure = lost > 0 ? displayCount(lost) + " lost" : "cut short";
+    const bool isCounted = std::ranges::all_of(trace.losses(), [](const Loss& loss) { return loss.count.has_value(); });
+    const bool isOnlyCut = isCounted && trace.lostCount() == 0;
+    finding.figure = isOnlyCut ? "cut short" : isCounted ? displayCount(trace.lostCount()) + " lost" : "records lost";
+    finding.advice =
+        isOnlyCut ? "Let the recorder finish, and copy the whole file." : "Record with larger buffers or fewer events.";
     if (!finding.message.empty())
         findings.push_back(std::move(finding));
 }

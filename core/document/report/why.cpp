@@ -123,7 +123,7 @@ private:
         }
         if (hasUnexplained_)
             return fmt::format("No app is known to have waited {} or more for storage.", least);
-        if (!document_.trace().losses().empty())
+        if (!document_.trace().losses().empty() || document_.trace().lostCount() > 0)
             return fmt::format("Where no records were lost, no app waited {} or more for storage.", least);
         return fmt::format("{} app waited {} or more for storage.", mayBeCalm ? "The recording is calm: no" : "No",
                            least);

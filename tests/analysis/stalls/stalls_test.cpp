@@ -111,6 +111,21 @@ TEST(Stalls, KernelThreadsAndIdleWaitsAreNoVictims)
     EXPECT_THAT(findWhy(*trace.open(), {}).headline, HasSubstr("calm"));
 }
 
+TEST(Stalls, ARecordingWithLossesIsNotCalmAndInventsNoCount)
+{
+    const std::string switches = "a-5 [000] ..... 1.000000: sched_switch: prev_comm=a prev_pid=5 prev_prio=120 "
+                                 "prev_state=S ==> next_comm=b next_pid=6 next_prio=120\n";
+    const std::string later = "b-6 [000] ..... 2.000000: sched_waking: comm=a pid=5 prio=120 target_cpu=000\n";
+    const auto open = [](std::string text) {
+        return std::make_shared<const Document>(readTrace("text", storageOf(std::move(text))));
+    };
+    const DocumentPtr overwritten = open("# entries-in-buffer/entries-written: 2/9   #P:1\n" + switches + later);
+    EXPECT_THAT(findWhy(*overwritten, {}).headline, HasSubstr("Where no records were lost"));
+    EXPECT_THAT(cells(overwritten, "findings", "figure"), testing::ElementsAre("7 lost"));
+    EXPECT_THAT(cells(open(switches + "CPU:0 [LOST EVENTS]\n" + later), "findings", "figure"),
+                testing::ElementsAre("records lost"));
+}
+
 TEST(Stalls, AreGroupedAndNameTheMarkerThatCoversThem)
 {
     WrittenTrace trace = sleeperTrace();
