@@ -190,7 +190,7 @@ Card filesCard(const Presentation& presentation, const Job& job)
     const auto bytes = static_cast<double>(unnamed->count);
     if (bytes > volumeOf(source, card.entries.front().item.row)) {
         card.entries.insert(card.entries.begin(),
-                            {.title = "Disk I/O, file unknown",
+                            {.title = "Unnamed disk I/O",
                              .figure = displaySize(bytes),
                              .detail = "May include the writeback of files below. " + unnamed->message,
                              .severity = CardEntry::Severity::Warning});

@@ -90,7 +90,7 @@ TEST_F(Summary, ACommandLeadsUpToItsFileAndAppAndBackDown)
 TEST_F(Summary, NoFileLeadsWhenMostIoNamesNone)
 {
     drop(sample());
-    EXPECT_TRUE(card("io-by-file").item(0)->text().startsWith("Disk I/O, file unknown"));
+    EXPECT_TRUE(card("io-by-file").item(0)->text().startsWith("Unnamed disk I/O"));
 }
 
 TEST_F(Summary, SaysWhatIsMissing)
