@@ -1,6 +1,7 @@
 #include "app/window/arguments.h"
 
 #include "core/base/text.h"
+#include "core/io/platform.h"
 #include "core/query/filter.h"
 #include "core/query/time_text.h"
 
@@ -78,7 +79,8 @@ std::variant<Arguments, int> parseArguments(int argc, char** argv)
                   [&](const std::string& text) { arguments.size = parseWindowSize(text); });
 
     try {
-        app.parse(argc, argv);
+        const std::vector<std::string> words = platform::arguments(argc, argv);
+        app.parse(std::vector(words.rbegin(), words.rend()));  // CLI11 takes them last first.
     } catch (const CLI::CallForHelp&) {
         std::cout << app.help() << examples << '\n';  // Newer versions of CLI11 would wrap a footer's commands.
         return 0;

@@ -139,8 +139,10 @@ int start(int argc, char** argv)
     if (!arguments->report.empty())
         return writeReportFor(*arguments);
     if (!arguments->screenshot.empty()) {
+#ifndef Q_OS_WIN  // Windows always has a desktop, and its offscreen platform has no fonts.
         if (qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM"))
             qputenv("QT_QPA_PLATFORM", "offscreen");
+#endif
         QLoggingCategory::setFilterRules("default.warning=false");  // The offscreen platform lists what it lacks.
     }
 

@@ -20,6 +20,41 @@ struct HandleCloser {
 
 using OwnedHandle = std::unique_ptr<void, HandleCloser>;
 
+// Null for a standard handle that we lack, as the window does.
+OwnedHandle inheritableCopy(HANDLE handle)
+{
+    HANDLE copy = nullptr;
+    if (handle != INVALID_HANDLE_VALUE)
+        DuplicateHandle(GetCurrentProcess(), handle, GetCurrentProcess(), &copy, 0, TRUE, DUPLICATE_SAME_ACCESS);
+    return OwnedHandle(copy);
+}
+
+// Without such a list a child inherits all our open files, and adb's server would keep them locked after we end.
+class InheritedHandles {
+public:
+    explicit InheritedHandles(std::vector<HANDLE> handles) : handles_(std::move(handles))
+    {
+        std::erase(handles_, nullptr);
+        SIZE_T size = 0;
+        InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
+        room_ = std::make_unique<std::byte[]>(size);
+        InitializeProcThreadAttributeList(attributes(), 1, 0, &size);
+        UpdateProcThreadAttribute(attributes(), 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, handles_.data(),
+                                  handles_.size() * sizeof(HANDLE), nullptr, nullptr);
+    }
+
+    ~InheritedHandles() { DeleteProcThreadAttributeList(attributes()); }
+
+    [[nodiscard]] LPPROC_THREAD_ATTRIBUTE_LIST attributes() const
+    {
+        return reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(room_.get());
+    }
+
+private:
+    std::vector<HANDLE> handles_;
+    std::unique_ptr<std::byte[]> room_;
+};
+
 // As the C runtime takes a command line apart: backslashes are special only before a quote.
 std::string windowsCommandLine(const std::vector<std::string>& arguments)
 {
@@ -61,21 +96,33 @@ public:
         errno = EMFILE;
         if (!makePipe(theirInput, input_) || !makePipe(output_, theirOutput))
             return false;
-        SetHandleInformation(theirInput.get(), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
-        SetHandleInformation(theirOutput.get(), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
 
-        STARTUPINFOW startup{};
-        startup.cb = sizeof startup;
-        startup.dwFlags = STARTF_USESTDHANDLES;
-        startup.hStdInput = theirInput.get();
-        startup.hStdOutput = capture == Capture::Nothing ? GetStdHandle(STD_OUTPUT_HANDLE) : theirOutput.get();
-        if (capture != Capture::Output)
-            startup.hStdError = capture == Capture::Nothing ? GetStdHandle(STD_ERROR_HANDLE) : theirOutput.get();
+        const bool sharesOutput = capture == Capture::Nothing;
+        const OwnedHandle input = inheritableCopy(theirInput.get());
+        const OwnedHandle output = inheritableCopy(sharesOutput ? GetStdHandle(STD_OUTPUT_HANDLE) : theirOutput.get());
+        const OwnedHandle errors =
+            capture == Capture::Output
+                ? nullptr
+                : inheritableCopy(sharesOutput ? GetStdHandle(STD_ERROR_HANDLE) : theirOutput.get());
+        const InheritedHandles inherited({input.get(), output.get(), errors.get()});
 
+        STARTUPINFOEXW startup{};
+        startup.StartupInfo.cb = sizeof startup;
+        startup.StartupInfo.dwFlags = STARTF_USESTDHANDLES;
+        startup.StartupInfo.hStdInput = input.get();
+        startup.StartupInfo.hStdOutput = output.get();
+        startup.StartupInfo.hStdError = errors.get();
+        startup.lpAttributeList = inherited.attributes();
+
+        // Look beside this program and in PATH, but not in the current folder, which a double click makes the
+        // recording's.
+        SetEnvironmentVariableW(L"NoDefaultCurrentDirectoryInExePath", L"1");
+        const bool sharesConsole = sharesOutput && GetConsoleCP() != 0;
+        const DWORD flags =
+            EXTENDED_STARTUPINFO_PRESENT | CREATE_NEW_PROCESS_GROUP | (sharesConsole ? 0 : CREATE_NO_WINDOW);
         std::wstring line = pathFromText(windowsCommandLine(arguments)).wstring();
-        const DWORD flags = CREATE_NEW_PROCESS_GROUP | (capture == Capture::Nothing ? 0 : CREATE_NO_WINDOW);
         PROCESS_INFORMATION started{};
-        if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, flags, nullptr, nullptr, &startup,
+        if (!CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE, flags, nullptr, nullptr, &startup.StartupInfo,
                             &started)) {
             errno = GetLastError() == ERROR_FILE_NOT_FOUND ? ENOENT : EACCES;
             return false;

@@ -78,7 +78,12 @@ void WelcomePage::paintEvent(QPaintEvent* /*event*/)
 // The build tree has the layout of an installation.
 QString samplePath(const QString& name)
 {
-    return QDir::cleanPath(QCoreApplication::applicationDirPath() + "/../share/tracelane/samples/" + name);
+#ifdef Q_OS_WIN
+    const QString folder = "/samples/";
+#else
+    const QString folder = "/../share/tracelane/samples/";
+#endif
+    return QDir::cleanPath(QCoreApplication::applicationDirPath() + folder + name);
 }
 
 }  // namespace tracelane::ui
