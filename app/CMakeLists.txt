@@ -4,7 +4,7 @@ target_link_libraries(tracelane-cli PRIVATE tracelane_sql tracelane_document tra
 install(TARGETS tracelane-cli)
 
 if(TRACELANE_WINDOW)
-    add_executable(tracelane)
+    add_executable(tracelane WIN32)
     tracelane_sources(tracelane ${CMAKE_CURRENT_SOURCE_DIR}/window)
     target_link_libraries(tracelane PRIVATE tracelane_ui CLI11::CLI11)
     install(TARGETS tracelane)
