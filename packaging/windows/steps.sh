@@ -60,6 +60,6 @@ cmake_for_windows() {
 
 cross_build() {
     cmake_for_windows "$@"
-    cmake --build build
+    cmake --build build -- -k 0
     cmake --install build
 }
