@@ -238,7 +238,7 @@ TEST(Scenes, AStallShowsItsThreadsItsDiskAndItsChain)
         titles.push_back(lane.title);
     EXPECT_THAT(titles, testing::ElementsAre("Why it waited", "Contacts (stalled)", "MediaScanner (culprit)"));
     Lines ids;
-    for (const Lane& lane : document->lateLanes())
+    for (const Lane& lane : document->lanes())
         ids.push_back(lane.id);
     EXPECT_THAT(explanation.laneIds, testing::AllOf(testing::SizeIs(2), testing::IsSubsetOf(ids)));
     EXPECT_EQ(document->links(stall).at(0).from.table->name, "block-requests");
