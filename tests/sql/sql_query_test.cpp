@@ -128,8 +128,8 @@ TEST(Sql, AnswersAsOrdinaryTablesDo)
              "SELECT count(*) FROM fsyncs f JOIN block_rq_issue b ON b.ts BETWEEN f.start_ns AND f.end_ns",
              "SELECT count(*) FROM block_rq_issue b CROSS JOIN fsyncs f ON b.ts BETWEEN f.start_ns AND f.end_ns",
              "SELECT count(*) FROM fsyncs f CROSS JOIN ufs_commands u ON u.tid = CAST(f.tid AS TEXT)",
-             "SELECT ts, (SELECT sector FROM block_rq_issue b WHERE b.tid = e.tid AND b.ts < e.ts ORDER BY b.ts DESC"
-             " LIMIT 1), (SELECT min(ctod_ns) FROM ufs_commands u WHERE u.tid = e.tid) FROM f2fs_sync_file_enter e",
+             ("SELECT ts, (SELECT sector FROM block_rq_issue b WHERE b.tid = e.tid AND b.ts < e.ts ORDER BY b.ts DESC"
+              " LIMIT 1), (SELECT min(ctod_ns) FROM ufs_commands u WHERE u.tid = e.tid) FROM f2fs_sync_file_enter e"),
          }) {
         const Lines expected = plain.ask(sql);
         EXPECT_THAT(expected, testing::Not(testing::AnyOf(testing::IsEmpty(), ElementsAre("0")))) << sql;
