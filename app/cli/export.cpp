@@ -2,6 +2,7 @@
 #include "app/cli/options.h"
 #include "app/cli/signals.h"
 #include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/document/matches.h"
 #include "core/export/chrome_trace.h"
 #include "core/sql/data_set.h"

@@ -1,5 +1,6 @@
 #include "tests/support/stand_in_phone.h"
 
+#include <algorithm>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
