@@ -16,4 +16,5 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/resources.rc
 target_link_libraries(tracelane-cli PRIVATE tracelane_windows_resources)
 if(TRACELANE_WINDOW)
     target_link_libraries(tracelane PRIVATE tracelane_windows_resources)
+    target_link_options(tracelane PRIVATE -fstack-protector)  # Qt is built with it, and MinGW keeps its runtime apart.
 endif()

@@ -166,6 +166,8 @@ private:
         std::optional<RunningTask> last;
         forEachField(bytes, [&](const WireField& field) {
             if (field.id == BundleField::event) [[likely]] {
+                if (field.bytes.empty())
+                    return;
                 // Each event's place depends on the one before, so the processor cannot fetch ahead by itself.
                 __builtin_prefetch(field.bytes.data() + 2048);
                 __builtin_prefetch(field.bytes.data() + 2048 + 64);
