@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <ranges>
 
 namespace tracelane {
 namespace {
@@ -72,6 +71,11 @@ struct IostatSample {
 
 using IostatSamples = std::shared_ptr<const std::vector<IostatSample>>;
 
+IostatSamples shareSamples(const std::vector<IostatSample>& samples)
+{
+    return std::make_shared<const std::vector<IostatSample>>(samples);
+}
+
 // For loops that read a field of each sample in turn.
 const IostatSample& fetch(const Trace& trace, const std::vector<IostatSample>& samples, std::size_t at)
 {
@@ -128,38 +132,55 @@ public:
         Lane lane = chart(std::move(id), std::move(title), Unit::BytesPerSecond);
         lane.help =
             "Bytes per second, from f2fs's iostat counters. Idle time is blank, and the first sample has no rate";
+        const std::vector<const IostatCounter*> counters = countersOf(charted, "");
+        std::vector<bool> isUsed(charted.size());
+        for (std::size_t place = 0; place < whole->size(); ++place) {
+            const IostatSample& sample = fetch(iostat_.trace, *whole, place);
+            for (std::size_t at = 0; at < charted.size(); ++at)
+                isUsed[at] = isUsed[at] || read(counters[at], sample) > 0;
+        }
         for (std::size_t at = 0; at < charted.size(); ++at) {
-            const IostatCounter* counter = iostat_.find(charted[at].counter);
-            const auto rate = [&trace = iostat_.trace, counter](const IostatSample& sample) {
+            const auto rate = [&trace = iostat_.trace, counter = counters[at]](const IostatSample& sample) {
                 return *perSecond(counter->read(trace.payload(sample.event)).value_or(0), sample.range.duration());
             };
-            const auto isUsed = [&](std::size_t sample) { return rate(fetch(iostat_.trace, *whole, sample)) > 0; };
-            if (counter && std::ranges::any_of(std::views::iota(std::size_t{0}, whole->size()), isUsed))
+            if (isUsed[at])
                 lane.series.push_back({std::string(charted[at].title), static_cast<std::uint16_t>(at),
                                        itemsOf(whole, rate), charted[at].isHidden});
         }
         return lane;
     }
 
+    // For each of chartedLatencies, the samples in which it had bios.
+    [[nodiscard]] std::vector<IostatSamples> busySamples(const std::vector<IostatSample>& samples) const
+    {
+        const std::vector<const IostatCounter*> counts = countersOf(chartedLatencies, "_cnt");
+        std::vector<std::vector<IostatSample>> busy(counts.size());
+        for (std::size_t place = 0; place < samples.size(); ++place) {
+            const IostatSample& sample = fetch(iostat_.trace, samples, place);
+            for (std::size_t at = 0; at < counts.size() && sample.range.duration() != 0; ++at) {
+                if (read(counts[at], sample) > 0)
+                    busy[at].push_back(sample);
+            }
+        }
+        std::vector<IostatSamples> shared(busy.size());
+        std::ranges::transform(busy, shared.begin(), shareSamples);
+        return shared;
+    }
+
     [[nodiscard]] Lane latencies(const std::string& measure, std::string title,
-                                 const std::vector<IostatSample>& samples) const
+                                 const std::vector<IostatSamples>& busy) const
     {
         Lane lane = chart("latency-" + measure, std::move(title), Unit::Duration);
         lane.help =
             "The latency of the bios in each interval. The kernel measures in jiffies, so fast I/O shows as 0 ms";
-        for (std::size_t at = 0; at < chartedLatencies.size(); ++at) {
-            const std::string stem = std::string(chartedLatencies[at].counter) + '_';
-            const IostatCounter* value = iostat_.find(stem + measure);
-            const IostatCounter* count = iostat_.find(stem + "cnt");
-            if (!value || !count)
-                continue;
-            const IostatSamples busy = keep(samples, [&](const IostatSample& of) { return read(count, of) > 0; });
-            const auto nanoseconds = [&trace = iostat_.trace, value](const IostatSample& sample) {
+        const std::vector<const IostatCounter*> values = countersOf(chartedLatencies, '_' + measure);
+        for (std::size_t at = 0; at < values.size(); ++at) {
+            const auto nanoseconds = [&trace = iostat_.trace, value = values[at]](const IostatSample& sample) {
                 return static_cast<double>(value->read(trace.payload(sample.event)).value_or(0)) * 1e6;
             };
-            if (!busy->empty())
+            if (values[at] && !busy[at]->empty())
                 lane.series.push_back({std::string(chartedLatencies[at].title), static_cast<std::uint16_t>(at),
-                                       itemsOf(busy, nanoseconds)});
+                                       itemsOf(busy[at], nanoseconds)});
         }
         return lane;
     }
@@ -197,19 +218,6 @@ public:
     }
 
     // An interval of no length is left out too: it has no rate, and a chart would draw it as lasting.
-    template <typename Keep>
-    [[nodiscard]] IostatSamples keep(const std::vector<IostatSample>& samples, Keep wanted) const
-    {
-        std::vector<IostatSample> kept;
-        for (std::size_t at = 0; at < samples.size(); ++at) {
-            if (const IostatSample& sample = fetch(iostat_.trace, samples, at);
-                sample.range.duration() != 0 && wanted(sample))
-                kept.push_back(sample);
-        }
-        kept.shrink_to_fit();
-        return std::make_shared<const std::vector<IostatSample>>(std::move(kept));
-    }
-
 private:
     [[nodiscard]] Lane chart(std::string id, std::string title, Unit unit) const
     {
@@ -229,6 +237,16 @@ private:
     [[nodiscard]] std::uint64_t read(const IostatCounter* counter, const IostatSample& sample) const
     {
         return counter ? counter->read(iostat_.trace.payload(sample.event)).value_or(0) : 0;
+    }
+
+    // Null for one that the kernel lacks.
+    [[nodiscard]] std::vector<const IostatCounter*> countersOf(std::span<const ChartedCounter> charted,
+                                                               const std::string& suffix) const
+    {
+        std::vector<const IostatCounter*> counters;
+        for (const ChartedCounter& one : charted)
+            counters.push_back(iostat_.find(std::string(one.counter) + suffix));
+        return counters;
     }
 
     [[nodiscard]] std::vector<const IostatCounter*> countersNamed(std::span<const std::string_view> names) const
@@ -257,18 +275,22 @@ std::map<std::uint64_t, std::vector<Lane>> makeIostatCharts(Context& context)
 {
     const auto& iostat = context.get<Iostat>();
     const IostatCharter charter(context);
+    // An interval of no length is left out: it has no rate, and a chart would draw it as lasting.
     std::map<std::uint64_t, std::vector<Lane>> charts;
     for (const auto& [dev, samples] : samplesByDevice(iostat, iostat.bytesType)) {
         context.job.checkStop();
-        const IostatSamples whole = charter.keep(samples, std::mem_fn(&IostatSample::isWhole));
+        std::vector<IostatSample> rated = samples;
+        std::erase_if(rated, [](const IostatSample& of) { return !of.isWhole || of.range.duration() == 0; });
+        const IostatSamples whole = shareSamples(rated);
         charts[dev] = {charter.rates("writes", "Writes by source", chartedWrites, whole),
                        charter.rates("reads", "Reads by source", chartedReads, whole), charter.amplification(samples)};
     }
     for (const auto& [dev, samples] : samplesByDevice(iostat, iostat.latencyType)) {
         context.job.checkStop();
+        const std::vector<IostatSamples> busy = charter.busySamples(samples);
         std::vector<Lane>& lanes = charts[dev];
-        lanes.insert(lanes.end() - (lanes.empty() ? 0 : 1), {charter.latencies("peak", "Peak latency", samples),
-                                                             charter.latencies("avg", "Average latency", samples)});
+        lanes.insert(lanes.end() - (lanes.empty() ? 0 : 1), {charter.latencies("peak", "Peak latency", busy),
+                                                             charter.latencies("avg", "Average latency", busy)});
     }
     for (auto& [dev, lanes] : charts)
         std::erase_if(lanes, [](const Lane& lane) { return lane.series.empty(); });

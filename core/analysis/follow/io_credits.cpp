@@ -26,8 +26,10 @@ EventIndex IoCredits::placeOf(Row row) const
 
 FileId IoCredits::fileOf(Row row) const
 {
-    const IoShare* share = shareOf(row);
-    return share ? origins.fileOf(*share) : writes.files(placeOf(row));
+    if (const IoShare* share = shareOf(row))
+        return origins.fileOf(*share);
+    trace.prefetchAfter(writes.events, row);
+    return writes.files(placeOf(row));
 }
 
 std::uint64_t IoCredits::bytesOf(Row row) const

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 #include <numeric>
 #include <set>
+#include <utility>
 
 namespace tracelane {
 namespace {
@@ -92,10 +93,15 @@ private:
                 const std::uint64_t ofRequest = nextAlone != alone.end() ? submittedOf(*nextAlone) : UINT64_MAX;
                 if (std::min(ofBio, ofRequest) >= event)
                     return;
-                if (ofBio <= ofRequest)
+                if (ofBio <= ofRequest) {
                     explainBio(bios_.rows[nextBio++]);
-                else
-                    explainRequest(*nextAlone++);
+                    continue;
+                }
+                if (std::cmp_less(Trace::fetchAhead, alone.end() - nextAlone)) {
+                    if (const EventIndex later = submittedOf(nextAlone[Trace::fetchAhead]); later != noEvent)
+                        trace_.prefetch(later);
+                }
+                explainRequest(*nextAlone++);
             }
         };
         trace_.forEach(finder_.types(), job_, [&](EventIndex event) {
