@@ -34,10 +34,10 @@ set(CPACK_PACKAGE_VENDOR Tracelane)
 set(CPACK_PACKAGE_CONTACT "Tracelane maintainers <maintainers@tracelane.invalid>" CACHE STRING "The .deb's Maintainer")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "viewer for kernel tracepoint recordings")
 set(CPACK_PACKAGE_DESCRIPTION
-"Tracelane opens recordings from perf, simpleperf, trace-cmd, ftrace and
-Perfetto. It shows their events on a timeline with every field decoded, and
-measures UFS commands, block requests and f2fs activity. A command line gives
-the same tables as text, CSV or JSON.")
+"Tracelane says why an app waited for storage, on which file, and who caused it.
+It records a phone over adb, or opens recordings from perf, simpleperf,
+trace-cmd, ftrace, blktrace and Perfetto, and shows them on a timeline. A
+command line gives the same tables as text, CSV or JSON.")
 string(TOLOWER tracelane-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_PACKAGE_FILE_NAME)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_VERBATIM_VARIABLES ON)
