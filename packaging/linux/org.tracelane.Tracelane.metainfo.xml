@@ -7,8 +7,8 @@
   <project_license>GPL-3.0-only</project_license>
   <description>
     <p>
-      Tracelane opens recordings from perf, simpleperf, trace-cmd, ftrace and Perfetto, and shows their events on a
-      timeline with every field decoded. It is made for tuning the storage of phones.
+      Tracelane says why an app waited for storage, on which file, and who caused it. It records a phone over adb, or
+      opens recordings from perf, simpleperf, trace-cmd, ftrace, blktrace and Perfetto.
     </p>
     <ul>
       <li>Lanes for each CPU, for UFS commands and for block requests, and charts of f2fs activity</li>
@@ -27,7 +27,7 @@
   </provides>
   <content_rating type="oars-1.1"/>
   <releases>
-    <release version="2.0.0" date="2026-12-30"/>
+    <release version="2.0.0" date="2026-12-31"/>
     <release version="1.0.0" date="2026-12-25"/>
   </releases>
 </component>
