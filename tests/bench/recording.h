@@ -25,6 +25,7 @@ public:
 
     [[nodiscard]] std::string description() const;
     [[nodiscard]] Command cli(Command words) const;
+    void prepare(Opening opening) const;  // Empties the index cache, or fills it.
 
     // The best of the bench's runs.
     [[nodiscard]] double seconds(const Command& words, Opening opening = Opening::First) const;
@@ -37,8 +38,6 @@ public:
     double events = 0;
 
 private:
-    void prepare(Opening opening) const;
-
     const Bench& bench_;
 };
 

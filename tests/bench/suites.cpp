@@ -220,14 +220,16 @@ void runManyFiles(const Bench& bench)
         Command command = input.cli({"report", "ufs-summary"});
         command.insert(command.end(), count - 1, input.path);
         double peak = 0;
+        input.prepare(Opening::First);
         const double seconds = bestSecondsOf(1, [&] { peak = peakPrivateBytes(command); });
         printRow({displayCount(count), secondsText(seconds), displaySize(peak)});
     }
 
     // sql counts a name once, so each file gets a name of its own.
     printTargetHeading("`sql` over many files of " + input.description());
+    const double peakOfOne = input.peakBytes({"sql", groupingQuery});
+    input.prepare(Opening::First);
     Command command = input.cli({"sql", groupingQuery});
-    const double peakOfOne = peakPrivateBytes(command);
     for (std::size_t at = 1; at < files; ++at)
         std::filesystem::create_hard_link(input.path, command.emplace_back(fmt::format("{}.{}", input.path, at)));
     expectAtMost("memory over 200 recordings", peakPrivateBytes(command), 2 * peakOfOne, displaySize,
