@@ -6,11 +6,12 @@ tracelane_layer(io USES base LIBRARIES ZLIB::ZLIB PkgConfig::zstd PkgConfig::arc
 
 tracelane_layer(tracepoint USES io)
 tracelane_layer(trace USES tracepoint)
+target_include_directories(tracelane_trace SYSTEM PUBLIC ${CEREAL_INCLUDE_DIR})
 
 tracelane_layer(readers USES trace LIBRARIES nlohmann_json::nlohmann_json)
-target_include_directories(tracelane_readers SYSTEM PRIVATE
-    ${PROTOZERO_INCLUDE_DIR} ${CEREAL_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
-tracelane_sources_id(readers_id base io tracepoint trace readers)
+target_include_directories(tracelane_readers SYSTEM PRIVATE ${PROTOZERO_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+tracelane_sources_id(program_id base io tracepoint trace readers view query analysis document
+    ${PROJECT_SOURCE_DIR}/resources/rules)
 tracelane_embed(tracelane_readers ${CMAKE_CURRENT_SOURCE_DIR}/readers/common/wordings.txt
     ${CMAKE_CURRENT_SOURCE_DIR}/readers/perfetto/ftrace_fields.txt)
 

@@ -28,6 +28,15 @@ void markLosses(Table& table)
     }
 }
 
+// In an order that does not depend on timing, and once, though an analysis that was cancelled runs again.
+void insertProblem(Problems& problems, auto&& problem)
+{
+    const auto key = [](const Problem& entry) { return std::tie(entry.kind, entry.message); };
+    const auto place = std::ranges::lower_bound(problems, key(problem), {}, key);
+    if (place == problems.end() || key(*place) != key(problem))
+        problems.insert(place, std::forward<decltype(problem)>(problem));
+}
+
 }  // namespace
 
 const Offers& offers()
@@ -54,14 +63,31 @@ Context::Context(Results& results, const Job& currentJob, PickedTime picked)
 {
 }
 
+template <typename Slots, typename Key, typename Compute>
+const auto& Context::once(Slots& known, const Key& key, const Compute& compute)
+{
+    std::unique_lock lock(results_.mutex_);
+    auto& slot = known[key];
+    lock.unlock();
+    slot.once.run(job, [&] {
+        Context own(results_, job);
+        slot.value = compute(own);
+        slot.problems = own.problems();
+    });
+    lock.lock();
+    for (const Problem& problem : slot.problems)
+        insertProblem(problems_, problem);
+    return slot.value;
+}
+
 TablePtr Context::table(std::string_view name)
 {
     if (name == events()->name)
         return events();
     if (const TableSpec* spec = findTableSpec(name)) {
-        return results_.once(results_.tables_, spec->name, job, [&] {
-            return spec->make ? named(spec->make(*this), *spec)
-                              : Context(results_, job).summarise(*spec, RowSet::all(table(spec->source)->rowCount));
+        return once(results_.tables_, spec->name, [spec](Context& own) {
+            return spec->make ? own.named(spec->make(own), *spec)
+                              : own.summarise(*spec, RowSet::all(own.table(spec->source)->rowCount));
         });
     }
     const EventType* type = trace.findType(name);
@@ -70,8 +96,9 @@ TablePtr Context::table(std::string_view name)
 
 TablePtr Context::table(const EventType& type)
 {
-    return results_.once(results_.typeTables_, type.id, job,
-                         [&] { return std::make_shared<const Table>(makeEventTypeTable(*events(), type.id, job)); });
+    return once(results_.typeTables_, type.id, [&type](Context& own) {
+        return std::make_shared<const Table>(makeEventTypeTable(*own.events(), type.id, own.job));
+    });
 }
 
 TablePtr Context::summarise(const TableSpec& spec, const RowSet& sourceRows)
@@ -101,12 +128,20 @@ TablePtr Context::events() const
 
 void Context::addProblem(Problem problem)
 {
-    results_.addProblem(std::move(problem));
+    const std::scoped_lock lock(results_.mutex_);
+    insertProblem(results_.problems_, problem);
+    insertProblem(problems_, std::move(problem));
 }
 
-const std::any& Context::shared(std::type_index type, const std::function<std::any()>& compute)
+Problems Context::problems() const
 {
-    return results_.once(results_.shared_, type, job, compute);
+    const std::scoped_lock lock(results_.mutex_);
+    return problems_;
+}
+
+const std::any& Context::shared(std::type_index type, std::any (*compute)(Context&))
+{
+    return once(results_.shared_, type, compute);
 }
 
 }  // namespace tracelane

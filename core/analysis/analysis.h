@@ -42,7 +42,7 @@ public:
     template <typename T>
     const T& get()
     {
-        const auto compute = [this] { return std::any(std::make_shared<const T>(T::compute(*this))); };
+        const auto compute = [](Context& own) { return std::any(std::make_shared<const T>(T::compute(own))); };
         return *std::any_cast<const std::shared_ptr<const T>&>(shared(typeid(T), compute));
     }
 
@@ -55,11 +55,17 @@ public:
 
     void addProblem(Problem problem);
 
+    // Those that were added here, or came with a result that was asked for here.
+    [[nodiscard]] Problems problems() const;
+
 private:
+    template <typename Slots, typename Key, typename Compute>
+    const auto& once(Slots& known, const Key& key, const Compute& compute);
     TablePtr named(Table made, const TableSpec& spec);
-    const std::any& shared(std::type_index type, const std::function<std::any()>& compute);
+    const std::any& shared(std::type_index type, std::any (*compute)(Context&));
 
     Results& results_;
+    Problems problems_;  // Under the results' lock.
 };
 
 // A table that is made when first asked for. It exists, with its columns, for every trace; it may have no rows.

@@ -23,19 +23,8 @@ private:
     struct Slot {
         Once once;
         T value;
+        Problems problems;
     };
-
-    void addProblem(Problem problem);
-
-    template <typename Key, typename T, typename Compute>
-    const T& once(std::map<Key, Slot<T>>& cache, const Key& key, const Job& job, const Compute& compute)
-    {
-        std::unique_lock lock(mutex_);
-        Slot<T>& slot = cache[key];
-        lock.unlock();
-        slot.once.run(job, [&] { slot.value = compute(); });
-        return slot.value;
-    }
 
     TracePtr trace_;
     AnalysisOptions options_;

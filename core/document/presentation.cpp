@@ -3,6 +3,7 @@
 #include "core/document/lane_order.h"
 #include "core/view/indexed_lane.h"
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace tracelane {
 namespace {
@@ -39,7 +40,7 @@ std::shared_ptr<Presentation> beginPresentation(DocumentPtr document)
 void finishPresentation(Presentation& presentation, std::vector<Lane> lanes)
 {
     for (Lane& lane : lanes)
-        presentation.lanes.push_back(std::make_shared<const IndexedLane>(std::move(lane)));
+        presentation.lanes.push_back(indexLane(*presentation.document, std::move(lane)));
     presentation.problems = presentation.document->problems();
     presentation.document->trace().checkUnchanged();
 }
@@ -49,6 +50,15 @@ void finishPresentation(Presentation& presentation, std::vector<Lane> lanes)
 bool isMadeByUser(const Table& table)
 {
     return !table.eventsOf && !Document::findSpec(table.name);
+}
+
+IndexedLanePtr indexLane(const Document& document, Lane lane)
+{
+    const auto& [burstGap, rules, stallMin] = document.options();
+    std::string name = fmt::format("lane {}\n{}\n{}\n{} {} ", lane.id, lane.group, lane.title, burstGap, stallMin);
+    for (const RuleSource& rule : rules)
+        name += fmt::format("{:x} ", std::hash<std::string>()(rule.name + '\n' + rule.text));
+    return std::make_shared<const IndexedLane>(std::move(lane), document.trace().cache(), std::move(name));
 }
 
 PresentationPtr present(DocumentPtr document, const Job& job)

@@ -24,6 +24,9 @@ using PresentationPtr = std::shared_ptr<const Presentation>;
 // Whether it is neither the events nor one that an analysis declares.
 [[nodiscard]] bool isMadeByUser(const Table& table);
 
+// For one of the document's own lanes, with all its items. Its summaries go in the index cache.
+[[nodiscard]] std::shared_ptr<const IndexedLane> indexLane(const Document& document, Lane lane);
+
 // Runs every analysis, on all cores.
 [[nodiscard]] PresentationPtr present(DocumentPtr document, const Job& job = {});
 [[nodiscard]] PresentationPtr presentPreview(DocumentPtr document, const Job& job = {});

@@ -22,6 +22,7 @@ struct Distribution {
     std::int64_t p9999 = 0;
     std::int64_t max = 0;
 };
+TRACELANE_STORED(Distribution, count, mean, min, p50, p90, p99, p999, p9999, max)
 
 // Exact nearest-rank percentiles in linear time. Reorders the values.
 [[nodiscard]] Distribution distributionOf(std::span<std::int64_t> values);

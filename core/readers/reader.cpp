@@ -64,7 +64,8 @@ bool isRecording(Bytes start)
                                scan::contains(start, "trace-data") || scan::contains(start, "trace-viewer"));
 }
 
-TracePtr readFiles(const std::string& name, RecordingFiles files, const ReadOptions& options, const Job& job)
+std::shared_ptr<Trace> readFiles(const std::string& name, RecordingFiles files, const ReadOptions& options,
+                                 const Job& job)
 {
     if (const std::string missing = missingFromFileSet(files.names); !missing.empty()) {
         files.problems.push_back({"missing_parts", Severity::Warning, 1,
@@ -112,7 +113,8 @@ void unwrapFiles(const std::string& name, RecordingFiles& files, std::uint64_t m
         std::ranges::stable_partition(files.contents, [](const StoragePtr& one) { return !one->bytes().empty(); });
 }
 
-TracePtr readInput(const std::string& name, RecordingFiles files, const ReadOptions& options, const Job& job)
+std::shared_ptr<Trace> readInput(const std::string& name, RecordingFiles files, const ReadOptions& options,
+                                 const Job& job)
 {
     std::uint64_t packedBytes = 0;
     for (const StoragePtr& content : files.contents)
@@ -169,17 +171,23 @@ TracePtr readTrace(const std::filesystem::path& path, const ReadOptions& options
     RecordingFiles files = openFiles(file, job);
     files.member = member;
     const std::string name = path == "-" ? "standard input" : pathText(path);
+    const CacheKey key{name, file, member, files.contents.front()};
 
     // The cache checks one file, so it takes no index that others went into.
-    std::optional<CacheKey> key;
-    if (cacheUse != CacheUse::None && files.contents.size() == 1 && options.formats.empty() && options.kallsyms.empty())
-        key = {name, file, member, files.contents.front()};
-    if (TracePtr cached = key ? IndexCache::ofUser().find(*key, job) : nullptr)
-        return cached;
-
-    TracePtr trace = readInput(name, std::move(files), options, job);
-    releaseFreedMemory();
-    return key && cacheUse == CacheUse::FindOrKeep ? IndexCache::ofUser().keep(*key, std::move(trace)) : trace;
+    const bool usesCache =
+        cacheUse != CacheUse::None && files.contents.size() == 1 && options.formats.empty() && options.kallsyms.empty();
+    IndexCache cache = usesCache ? IndexCache::ofUser() : IndexCache{.mostBytes = 0};
+    cache.isReadOnly = cacheUse == CacheUse::Find;
+    TracePtr trace = cache.find(key, job);
+    if (!trace) {
+        const std::shared_ptr<Trace> read = readInput(name, std::move(files), options, job);
+        releaseFreedMemory();
+        cache.keep(key, *read);
+        trace = read;
+    }
+    if (trace->cache() && cacheUse == CacheUse::FindOrKeep)
+        trace->cache()->startWriting();
+    return trace;
 }
 
 TracePtr readTrace(const std::string& name, StoragePtr storage, const ReadOptions& options, const Job& job)

@@ -6,8 +6,8 @@
 
 namespace tracelane {
 
-// What reading a file does with the user's index cache.
-enum class CacheUse : std::uint8_t { None, Find, FindOrKeep };
+// What reading a file does with the user's index cache. With FindOrKeepLater, the caller says when to start writing.
+enum class CacheUse : std::uint8_t { None, Find, FindOrKeep, FindOrKeepLater };
 
 struct ReadOptions {
     std::vector<EventFormat> formats;  // For a recording that has lost its own.

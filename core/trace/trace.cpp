@@ -96,7 +96,7 @@ const EventType* Trace::findType(std::string_view name) const
 
 bool Trace::changed() const
 {
-    return storage_->changed() || (text_ && text_->changed()) || (index_ && index_->changed());
+    return storage_->changed() || (text_ && text_->changed()) || (cache_ && cache_->changed());
 }
 
 void Trace::checkUnchanged() const

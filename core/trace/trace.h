@@ -4,6 +4,7 @@
 #include "core/io/storage.h"
 #include "core/trace/event_columns.h"
 #include "core/trace/problems.h"
+#include "core/trace/result_cache.h"
 #include "core/trace/storage_layout.h"
 #include "core/tracepoint/event_format.h"
 #include "core/tracepoint/kernel_symbols.h"
@@ -176,6 +177,8 @@ public:
     [[nodiscard]] bool changed() const;
     void checkUnchanged() const;  // Throws Error. A job calls it before it publishes a result.
 
+    [[nodiscard]] ResultCache* cache() const { return cache_.get(); }  // Null unless the index cache has this trace.
+
     // Calls visit(EventIndex) in time order for the events of these types in [first, last), fetching payloads ahead.
     // Null types are ignored.
     template <typename Visit>
@@ -204,6 +207,7 @@ public:
 private:
     friend class TraceBuilder;
     friend class StoredTrace;
+    friend struct IndexCache;
 
     ColumnSpans events_;
     EventColumns built_;  // Holds the events, unless a cached index does.
@@ -220,6 +224,7 @@ private:
     TraceInfo info_;
     KernelSymbols symbols_;
     std::shared_ptr<const StackDecoder> stackDecoder_;
+    std::shared_ptr<ResultCache> cache_;  // Last, since it may still be writing the others when the trace goes.
 };
 
 using TracePtr = std::shared_ptr<const Trace>;

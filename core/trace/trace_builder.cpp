@@ -175,7 +175,7 @@ std::vector<Loss> TraceBuilder::findLosses(const Trace& trace)
     return losses;
 }
 
-TracePtr TraceBuilder::finish(StoragePtr storage, const Job& job)
+std::shared_ptr<Trace> TraceBuilder::finish(StoragePtr storage, const Job& job)
 {
     auto trace = std::make_shared<Trace>();
     runAllocator_ = {};

@@ -53,7 +53,7 @@ public:
     std::string lossRemedy = "Record with a larger buffer";  // Ends the lost_events message.
 
     // Every payload must lie inside `storage`.
-    [[nodiscard]] TracePtr finish(StoragePtr storage, const Job& job);
+    [[nodiscard]] std::shared_ptr<Trace> finish(StoragePtr storage, const Job& job);
 
 private:
     struct Stretch {

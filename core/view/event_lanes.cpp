@@ -1,5 +1,6 @@
 #include "core/view/event_lanes.h"
 
+#include "core/trace/cached.h"
 #include "core/view/display.h"
 #include "core/view/ink.h"
 #include "core/view/sorted_rows.h"
@@ -43,27 +44,31 @@ public:
     {
         for (std::size_t place = 0; place < cpus.size(); ++place)
             placeOfCpu_[cpus[place]] = static_cast<std::uint16_t>(place);
-        // Neighbours mostly share a CPU, and would each wait for the last one's sum.
-        std::vector<std::array<std::uint32_t, 4>> sums(cpus.size());
-        for (EventIndex event = 0; event < trace.size(); ++event) {
-            checkStopAt(job, event);
-            ++sums[placeOfCpu_[trace.cpu(event)]][event % 4];
-        }
-        std::ranges::transform(sums, counts_.begin(), [](const auto& of) { return of[0] + of[1] + of[2] + of[3]; });
+        const auto count = [&] {
+            // Neighbours mostly share a CPU, and would each wait for the last one's sum.
+            std::vector<std::array<std::uint32_t, 4>> sums(cpus.size());
+            for (EventIndex event = 0; event < trace.size(); ++event) {
+                checkStopAt(job, event);
+                ++sums[placeOfCpu_[trace.cpu(event)]][event % 4];
+            }
+            std::ranges::transform(sums, counts_.begin(), [](const auto& of) { return of[0] + of[1] + of[2] + of[3]; });
+        };
+        cached(trace.cache(), "events on CPUs", job, count, counts_);
     }
 
     [[nodiscard]] std::uint32_t count(std::size_t place) const { return counts_[place]; }
 
     [[nodiscard]] const SortedRows& list(std::size_t place)
     {
-        listing_.run(unstoppable_, [this] {
+        const auto make = [this] {
             std::vector<SortedRows> lists(lists_.size());
             for (std::size_t at = 0; at < lists.size(); ++at)
                 lists[at].reserve(counts_[at]);
             for (EventIndex event = 0; event < trace_.size(); ++event)
                 lists[placeOfCpu_[trace_.cpu(event)]].add(event);
             lists_ = std::move(lists);
-        });
+        };
+        listing_.run(unstoppable_, [&] { cached(trace_.cache(), "events by CPU", unstoppable_, make, lists_); });
         return lists_[place];
     }
 
@@ -113,21 +118,24 @@ struct ThreadActivity {
     EventIndex last = 0;
 };
 
-std::vector<ThreadActivity> threadActivity(const Trace& trace, const Job& job)
+BigVector<ThreadActivity> threadActivity(const Trace& trace, const Job& job)
 {
-    std::vector<ThreadActivity> activity(trace.threads().size());
-    for (EventIndex event = 0; event < trace.size(); ++event) {
-        checkStopAt(job, event);
-        ThreadActivity& thread = activity[trace.threadId(event)];
-        if (thread.count++ == 0)
-            thread.first = event;
-        thread.last = event;
-    }
+    BigVector<ThreadActivity> activity(trace.threads().size());
+    const auto count = [&] {
+        for (EventIndex event = 0; event < trace.size(); ++event) {
+            checkStopAt(job, event);
+            ThreadActivity& thread = activity[trace.threadId(event)];
+            if (thread.count++ == 0)
+                thread.first = event;
+            thread.last = event;
+        }
+    };
+    cached(trace.cache(), "events of threads", job, count, activity);
     return activity;
 }
 
 // Its threads are called by the name under which each had most events.
-Task describeProcess(const Trace& trace, const std::vector<ThreadId>& ids, const std::vector<ThreadActivity>& activity)
+Task describeProcess(const Trace& trace, const std::vector<ThreadId>& ids, const BigVector<ThreadActivity>& activity)
 {
     const Thread& first = trace.threads()[ids.front()];
     const std::int32_t pid = first.pid.value_or(first.tid);
@@ -197,7 +205,7 @@ std::vector<Lane> makeCpuLanes(const TablePtr& events, const Job& job)
 
 std::vector<Task> listProcesses(const Trace& trace, const Job& job)
 {
-    const std::vector<ThreadActivity> activity = threadActivity(trace, job);
+    const BigVector<ThreadActivity> activity = threadActivity(trace, job);
     std::map<std::int32_t, std::vector<ThreadId>> byProcess;
     for (ThreadId id = 0; id < activity.size(); ++id) {
         if (activity[id].count > 0)

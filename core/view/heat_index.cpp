@@ -16,9 +16,9 @@ HeatIndex::Counts combineCounts(HeatIndex::Counts left, const HeatIndex::Counts&
 
 }  // namespace
 
-HeatIndex::HeatIndex(const SeriesIndex& series, const Job& job)
-    : items_(series.items()), running_(items_.size() / stride + 1)
+void HeatIndex::summarise(const SeriesIndex& series, const Job& job)
 {
+    running_.resize(items_.size() / stride + 1);
     constexpr double leastDoublings = 5;  // So that values that are all alike are a thin band.
     if (const auto all = series.root()) {
         lowest_ = std::floor(std::log2(std::max(all->values->min, 1.0)));

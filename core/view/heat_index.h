@@ -12,7 +12,9 @@ public:
     static constexpr std::size_t levelCount = 32;
     using Counts = std::array<std::uint32_t, levelCount>;
 
-    HeatIndex(const SeriesIndex& series, const Job& job);
+    explicit HeatIndex(LaneItems items) : items_(std::move(items)) {}
+    void summarise(const SeriesIndex& series, const Job& job);  // Call once, before the rest.
+    void serialize(auto& archive) { archive(lowest_, levelsPerDoubling_, running_); }
 
     // The levels are even on a logarithmic axis. Each reaches from its edge up to the next one's. Values under 1 are in
     // the first.

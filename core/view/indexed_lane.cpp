@@ -1,8 +1,28 @@
 #include "core/view/indexed_lane.h"
 
-namespace tracelane {
+#include "core/trace/cached.h"
 
-IndexedLane::IndexedLane(Lane described) : lane_(std::move(described))
+namespace tracelane {
+namespace {
+
+// They are stored and filled where they are, since each already has its items.
+struct Summaries {
+    void serialize(auto& archive)
+    {
+        for (SeriesIndex& index : series)
+            archive(index);
+        if (heat)
+            archive(*heat);
+    }
+
+    std::vector<SeriesIndex>& series;
+    std::optional<HeatIndex>& heat;
+};
+
+}  // namespace
+
+IndexedLane::IndexedLane(Lane described, ResultCache* cache, std::string cacheName)
+    : lane_(std::move(described)), cache_(cache), cacheName_(std::move(cacheName))
 {
     constexpr std::size_t samples = 512;
     if (lane_.series.empty())
@@ -16,9 +36,20 @@ void IndexedLane::summarise(const Job& job) const
     summarising_.run(job, [&] {
         series_.clear();
         for (const Series& each : lane_.series)
-            series_.emplace_back(lane_, each.items, job);
+            series_.emplace_back(lane_, each.items);
         if (lane_.kind == LaneKind::HeatMap)
-            heat_.emplace(series_.front(), job);
+            heat_.emplace(items());
+        const auto make = [&] {
+            for (SeriesIndex& index : series_)
+                index.summarise(lane_.kind, job);
+            if (heat_)
+                heat_->summarise(series_.front(), job);
+        };
+        Summaries summaries{series_, heat_};
+        cached(cache_, cacheName_, job, make, summaries);
+        if (items().size() > 0)
+            static_cast<void>(
+                items()[0]);  // Some lanes list their items when first read, which a paint must not wait for.
         isSummarised_ = true;
     });
 }

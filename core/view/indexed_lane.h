@@ -10,7 +10,8 @@ namespace tracelane {
 // A lane with the summaries that draw it at any zoom, which are made when first needed. Safe from any thread.
 class IndexedLane {
 public:
-    explicit IndexedLane(Lane described);
+    // With a cache, the summaries are kept there under a name that stands for these very items.
+    explicit IndexedLane(Lane described, ResultCache* cache = nullptr, std::string cacheName = {});
 
     // series(), heat() and heldAt() do this themselves, but cannot be stopped. The UI thread calls them only after it.
     void summarise(const Job& job = {}) const;
@@ -42,6 +43,8 @@ public:
 
 private:
     Lane lane_;
+    ResultCache* cache_;
+    std::string cacheName_;
     int usualSlotCount_ = 1;
     mutable Once summarising_;
     mutable std::atomic<bool> isSummarised_ = false;

@@ -52,17 +52,20 @@ SeriesIndex::Shares sharesOf(const std::array<std::size_t, inkCount>& weights, s
 
 }  // namespace
 
-SeriesIndex::SeriesIndex(const Lane& lane, LaneItems items, const Job& job)
-    : items_(std::move(items)), logAxis_(lane.logAxis)
+SeriesIndex::SeriesIndex(const Lane& lane, LaneItems items) : items_(std::move(items)), logAxis_(lane.logAxis)
 {
     for (const Category& category : lane.categories)
         inks_.push_back(inkOf(category.color));
+}
+
+void SeriesIndex::summarise(LaneKind kind, const Job& job)
+{
     if (size() == 0)
         return;
 
     // A chart has many series of few items, so its frames gain more from small leaves than its memory loses.
-    const std::size_t perLeaf = lane.kind == LaneKind::Chart ? leafSize / fanOut : leafSize;
-    addLevel(lane.kind, perLeaf);
+    const std::size_t perLeaf = kind == LaneKind::Chart ? leafSize / fanOut : leafSize;
+    addLevel(kind, perLeaf);
     const std::size_t leaves = levels_[0].starts.size();
     parallelFor((leaves + leavesPerTask - 1) / leavesPerTask, job, [&](std::size_t task) {
         std::array<LaneItem, leafSize> buffer;
@@ -73,7 +76,7 @@ SeriesIndex::SeriesIndex(const Lane& lane, LaneItems items, const Job& job)
         }
     });
     while (levels_.back().starts.size() > 1) {
-        addLevel(lane.kind, levels_.back().itemsPerNode * fanOut);
+        addLevel(kind, levels_.back().itemsPerNode * fanOut);
         for (std::size_t at = 0; at < levels_.back().starts.size(); ++at)
             summariseChildren(levels_.size() - 1, at);
     }

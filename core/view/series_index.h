@@ -69,7 +69,9 @@ public:
         [[nodiscard]] TimeNs end() const { return reach ? reach->end : starts.last; }
     };
 
-    SeriesIndex(const Lane& lane, LaneItems items, const Job& job);
+    SeriesIndex(const Lane& lane, LaneItems items);
+    void summarise(LaneKind kind, const Job& job);  // Call once, before the rest.
+    void serialize(auto& archive) { archive(levels_); }
 
     [[nodiscard]] const LaneItems& items() const { return items_; }
     [[nodiscard]] std::size_t size() const { return items_.size(); }
@@ -104,8 +106,9 @@ private:
         BigVector<Shares> shares;
         BigVector<std::uint64_t> bands;
     };
+    friend TRACELANE_STORED(Level, itemsPerNode, starts, reach, values, shares, bands)
 
-    [[nodiscard]] Node node(std::size_t depth, std::size_t at) const
+        [[nodiscard]] Node node(std::size_t depth, std::size_t at) const
     {
         const Level& level = levels_[depth];
         const std::size_t first = at * level.itemsPerNode;

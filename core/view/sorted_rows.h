@@ -42,6 +42,8 @@ public:
         return high->bits | lowHalves_[at];
     }
 
+    void serialize(auto& archive) { archive(unbroken_, lowHalves_, highHalves_, hints_); }
+
 private:
     static constexpr Row highMask = 0xffff'0000;
     static constexpr std::size_t positionsPerHint = 64;
@@ -54,8 +56,8 @@ private:
 
     std::size_t unbroken_ = 0;
     BigVector<std::uint16_t> lowHalves_;
-    std::vector<HighHalf> highHalves_;
-    std::vector<std::uint16_t> hints_;  // Into highHalves_.
+    BigVector<HighHalf> highHalves_;
+    BigVector<std::uint16_t> hints_;  // Into highHalves_.
 };
 
 }  // namespace tracelane

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/stored.h"
 #include "core/trace/trace.h"
 #include "core/view/column_reader.h"
 
@@ -40,6 +41,7 @@ struct Category {
     std::string label;
     std::uint16_t color = 0;  // An index into the theme's palette, which wraps around.
 };
+TRACELANE_STORED(Category, label, color)
 
 // Palette indexes with a meaning, so that a read has one colour everywhere. No smaller index has any of these colours,
 // so whatever else needs telling apart counts from 0.

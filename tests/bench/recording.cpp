@@ -67,11 +67,19 @@ double Recording::seconds(const Command& words, Opening opening) const
 
 Figures Recording::window(Opening opening) const
 {
+    const auto open = [this] {
+        return figuresOf(
+            {bench_.programs / "tracelane-bench", "--probe-window", path, "--launched", fmt::to_string(nowSeconds())});
+    };
+    if (opening == Opening::Repeat) {
+        open();
+        sync();
+    }
     Figures best;
     for (int run = 0; run < bench_.runs; ++run) {
-        prepare(opening);
-        Figures figures = figuresOf(
-            {bench_.programs / "tracelane-bench", "--probe-window", path, "--launched", fmt::to_string(nowSeconds())});
+        if (opening == Opening::First)
+            prepare(opening);
+        Figures figures = open();
         if (best.empty() || figures.at("ready_seconds") < best.at("ready_seconds"))
             best = std::move(figures);
     }

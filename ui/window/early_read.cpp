@@ -25,7 +25,7 @@ void EarlyRead::read(const std::stop_token& stop)
         fraction_ = fraction;
     };
     try {
-        TracePtr trace = openDocument({.path = path_}, {stop, note})->tracePtr();
+        TracePtr trace = openDocument({.path = path_, .cacheUse = CacheUse::FindOrKeepLater}, {stop, note})->tracePtr();
         const std::scoped_lock lock(mutex_);
         trace_ = std::move(trace);
     } catch (...) {

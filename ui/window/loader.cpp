@@ -55,7 +55,8 @@ void Loader::open(OpenRequest request)
         request.path = std::filesystem::absolute(request.path, unresolved).lexically_normal();
     const ViewState& now = session_.peekState();
     const ViewState wanted = request.state.value_or(request.keepView ? now : ViewState{.rules = now.rules});
-    Source source{request.path, request.formats, request.kallsyms, analysisOptionsOf(wanted)};
+    Source source{request.path, request.formats, request.kallsyms, analysisOptionsOf(wanted),
+                  CacheUse::FindOrKeepLater};
 
     job_.start(
         [request = std::move(request), source = std::move(source), early = std::move(early_)](const Job& job) {
@@ -156,6 +157,8 @@ void Loader::finish(const Load& load, PresentationPtr presentation)
 {
     current_ = {.path = load.request.path, .formats = load.request.formats, .kallsyms = load.request.kallsyms};
     stamp_ = load.stamp;
+    if (ResultCache* cache = presentation->document->trace().cache())
+        cache->startWriting();
     if (displaced_ && session_.presentation()->document == presentation->document)
         session_.extendPresentation(std::move(presentation));
     else

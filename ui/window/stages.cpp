@@ -50,7 +50,7 @@ PresentationPtr presentLanes(const DocumentPtr& document, const Job& job)
     for (Lane& lane : lanes) {
         if (lane.table && isListed(lane.table->name))
             drawnFrom.push_back(lane.table->name);
-        presentation->lanes.push_back(std::make_shared<const IndexedLane>(std::move(lane)));
+        presentation->lanes.push_back(indexLane(*document, std::move(lane)));
     }
     addTables(*presentation, drawnFrom, job);
     return presentation;
@@ -88,7 +88,7 @@ PresentationPtr withEverything(const Presentation& shown, const Job& job)
     auto place =
         std::ranges::find_if(presentation->lanes, [](const IndexedLanePtr& lane) { return !lane->lane().cpu; });
     for (Lane& lane : late)
-        place = presentation->lanes.insert(place, std::make_shared<const IndexedLane>(std::move(lane))) + 1;
+        place = presentation->lanes.insert(place, indexLane(*shown.document, std::move(lane))) + 1;
     presentation->marks = shown.document->marks(job);
     presentation->problems = shown.document->problems();
     presentation->isComplete = true;

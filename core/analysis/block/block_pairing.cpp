@@ -1,6 +1,7 @@
 #include "core/analysis/block/block_requests.h"
 #include "core/analysis/block/open_requests.h"
 #include "core/analysis/block/reissues.h"
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/recorded.h"
@@ -367,17 +368,22 @@ BlockRequests BlockRequests::compute(Context& context)
 
     result.log.limits.hasStarts = wasRecorded(trace, "block:block_rq_issue");
     result.log.limits.hasEnds = wasRecorded(trace, "block:block_rq_complete");
-    BlockPairing pairing(result);
-    decodeInOrder<BlockRecord>(
-        trace, {result.inserts.type, result.issues.type, result.requeues.type, result.completions.type}, context.job,
-        [&](EventIndex event, BlockRecord& record) {
-            const BlockEventFields& fields = result.fieldsOf(event);
-            const Bytes payload = trace.payload(event);
-            record = {fields(payload), event,
-                      &fields == &result.completions ? outcomeOfError(fields.errorOf(payload)) : IoOutcome::Unknown};
-        },
-        [&](const BlockRecord& record) { pairing.consume(record); });
-    pairing.finish(context);
+    const auto pair = [&] {
+        BlockPairing pairing(result);
+        decodeInOrder<BlockRecord>(
+            trace, {result.inserts.type, result.issues.type, result.requeues.type, result.completions.type},
+            context.job,
+            [&](EventIndex event, BlockRecord& record) {
+                const BlockEventFields& fields = result.fieldsOf(event);
+                const Bytes payload = trace.payload(event);
+                record = {fields(payload), event,
+                          &fields == &result.completions ? outcomeOfError(fields.errorOf(payload))
+                                                         : IoOutcome::Unknown};
+            },
+            [&](const BlockRecord& record) { pairing.consume(record); });
+        pairing.finish(context);
+    };
+    cached(context, tableName, pair, result.log, result.devs);
     return result;
 }
 

@@ -23,7 +23,7 @@ struct BlockRequests {
     BlockEventFields issues{trace, "block:block_rq_issue"};
     BlockEventFields requeues{trace, "block:block_rq_requeue"};
     BlockEventFields completions{trace, "block:block_rq_complete"};
-    IoLog log{.trace = &trace, .noun = "request"};
+    IoLog log{.trace = &trace, .name = tableName, .noun = "request"};
     std::vector<std::uint64_t> devs;  // By unit, in the kernel's encoding.
 };
 

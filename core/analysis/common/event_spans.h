@@ -36,9 +36,11 @@ struct EventSpans {
     }
     [[nodiscard]] Row rowOf(EventIndex event) const;  // The row that the event is part of, or noRow.
 
+    void serialize(auto& archive) { archive(rows, onThreads); }
+
     const Trace& trace;
-    std::vector<EventSpan> rows;  // By first().
-    ThreadSpans onThreads;        // The paired ones.
+    BigVector<EventSpan> rows;  // By first().
+    ThreadSpans onThreads;      // The paired ones.
 };
 
 // The rows of the table are the spans: sets its size, spans and events.

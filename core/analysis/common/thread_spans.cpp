@@ -17,7 +17,7 @@ Row ThreadSpans::around(EventIndex event) const
 {
     if (spans_.empty() || event == noEvent)
         return noRow;
-    const std::vector<Span>& spans = spans_[firstOfTid_[trace_->threadId(event)]];
+    const BigVector<Span>& spans = spans_[firstOfTid_[trace_->threadId(event)]];
     const auto span = std::ranges::lower_bound(spans, event, {}, &Span::end);
     return span != spans.end() && span->begin <= event ? span->row : noRow;
 }

@@ -15,6 +15,8 @@ public:
 
     [[nodiscard]] Row around(EventIndex event) const;  // noRow if there is none.
 
+    void serialize(auto& archive) { archive(firstOfTid_, spans_); }
+
 private:
     struct Span {
         EventIndex begin;
@@ -23,8 +25,8 @@ private:
     };
 
     const Trace* trace_;
-    std::vector<ThreadId> firstOfTid_;  // A thread that is renamed keeps its spans.
-    std::vector<std::vector<Span>> spans_;
+    BigVector<ThreadId> firstOfTid_;  // A thread that is renamed keeps its spans.
+    std::vector<BigVector<Span>> spans_;
 };
 
 }  // namespace tracelane

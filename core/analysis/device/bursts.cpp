@@ -30,7 +30,7 @@ void measureBurst(Burst& burst, const IoRuns& runs)
 std::vector<Burst> findBursts(const IoRuns& runs, const Job& job)
 {
     std::vector<Burst> bursts;
-    for (const std::vector<IoRun>& ofDevice : runs.byDevice()) {
+    for (const BigVector<IoRun>& ofDevice : runs.byDevice()) {
         for (const IoRun& run : ofDevice) {
             if (run.isBurst())
                 bursts.push_back({.run = &run});
@@ -81,7 +81,7 @@ Table makeBurstTable(const IoRuns& runs, const std::string& layer, const Job& jo
                       bursts.perRow([](const Burst& burst) -> const Distribution& { return burst.work.latency; }),
                       false, "paired");
     addColumn(bursts, "top_process", "Top process", Unit::Text, [](const Burst& burst) {
-        return burst.work.topProcess;
+        return burst.work.topProcessName();
     }).help("The process that submitted most of the I/O");
     addColumn(bursts, "duration_ns", "Duration", Unit::Duration, [=](const Burst& burst) {
         return range(burst).duration();

@@ -1,6 +1,7 @@
 #include "core/analysis/device/io_lanes.h"
 
 #include "core/analysis/common/event_scan.h"
+#include "core/trace/cached.h"
 
 #include <fmt/format.h>
 
@@ -14,25 +15,30 @@ struct IoLaneIndex {
     SortedRows located;
     bool transfersAnything = false;
 };
+TRACELANE_STORED(IoLaneIndex, slots, paired, located, transfersAnything)
 
-std::shared_ptr<const IoLaneIndex> indexForLanes(const IoLog& log, const SortedRows& rows, const Job& job)
+std::shared_ptr<const IoLaneIndex> indexForLanes(const IoLog& log, std::size_t device, const Job& job)
 {
+    const SortedRows& rows = log.devices[device].rows;
     static_assert(SlotPacker::slotLimit <= 256);
     auto index = std::make_shared<IoLaneIndex>();
-    index->slots.resize(rows.size());
-    SlotPacker packer;
-    for (std::size_t at = 0; at < rows.size(); ++at) {
-        checkStopAt(job, at);
-        const Io& io = log.rows[rows[at]];
-        index->slots[at] = static_cast<std::uint8_t>(packer.place(log.span(io)));
-        if (log.isTimed(io))
-            index->paired.add(rows[at]);
-        if (io.offset != Io::noOffset)
-            index->located.add(rows[at]);
-        index->transfersAnything |= log.counts(io) && io.transferred() > 0;
-    }
-    index->paired.shrink();
-    index->located.shrink();
+    const auto make = [&] {
+        index->slots.resize(rows.size());
+        SlotPacker packer;
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+            checkStopAt(job, at);
+            const Io& io = log.rows[rows[at]];
+            index->slots[at] = static_cast<std::uint8_t>(packer.place(log.span(io)));
+            if (log.isTimed(io))
+                index->paired.add(rows[at]);
+            if (io.offset != Io::noOffset)
+                index->located.add(rows[at]);
+            index->transfersAnything |= log.counts(io) && io.transferred() > 0;
+        }
+        index->paired.shrink();
+        index->located.shrink();
+    };
+    cached(log.trace->cache(), fmt::format("{} lanes {}", log.name, device), job, make, *index);
     return index;
 }
 
@@ -53,7 +59,7 @@ class IoLaneMaker {
 public:
     IoLaneMaker(const IoLog& log, std::size_t device, TablePtr table, const IoLaneStyle& style, const Job& job)
         : log_(log), rows_(log.devices[device].rows), steps_(log.queue(job).steps[device]), table_(std::move(table)),
-          style_(style), index_(indexForLanes(log, rows_, job))
+          style_(style), index_(indexForLanes(log, device, job))
     {
     }
 
@@ -83,7 +89,7 @@ public:
         const auto get = [&log = log_, &steps = steps_, &depths = log_.queue().depths](std::size_t at) {
             const Row row = steps.rows[at];
             const TimeNs time = log.trace->time(log.eventOf(steps, at));
-            const std::uint16_t inFlight = steps.isEnd[at] ? depths[row].atEnd : depths[row].atStart;
+            const std::uint16_t inFlight = steps.isEnd(at) ? depths[row].atEnd : depths[row].atStart;
             return LaneItem{.start = time, .end = time, .value = static_cast<double>(inFlight), .row = row};
         };
         Lane lane = make("depth", "Queue depth", LaneKind::Counter, Unit::Count, {steps_.rows.size(), get});

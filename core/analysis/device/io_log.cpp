@@ -1,6 +1,7 @@
 #include "core/analysis/device/io_log.h"
 
 #include "core/analysis/common/event_scan.h"
+#include "core/trace/cached.h"
 #include "core/view/display.h"
 
 #include <algorithm>
@@ -44,13 +45,13 @@ IoSteps sweepDevice(const IoLog& log, const SortedRows& rows, BigVector<IoQueue:
 {
     IoSteps steps;
     steps.rows.reserve(rows.size() * 2);
-    steps.isEnd.reserve(rows.size() * 2);
+    steps.endBits.resize(rows.size() * 2 / 64 + 1, 0);
 
     // The end event in the high half and the row in the low, so that the next to complete is on top.
     std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> inFlight;
     const auto step = [&](Row row, bool isEnd) {
+        steps.endBits[steps.rows.size() / 64] |= std::uint64_t{isEnd ? 1U : 0U} << steps.rows.size() % 64;
         steps.rows.push_back(row);
-        steps.isEnd.push_back(isEnd);
         return static_cast<std::uint16_t>(std::min<std::size_t>(inFlight.size(), UINT16_MAX));
     };
     const auto completeBefore = [&](EventIndex event) {
@@ -139,8 +140,8 @@ void IoLog::finish(const Job& job)
 
 std::string IoLog::describe(const Io& io) const
 {
-    const std::string& name = categories[io.category].label;
-    return io.size == Io::noSize ? name : fmt::format("{} {}", displaySize(io.size), name);
+    const std::string& label = categories[io.category].label;
+    return io.size == Io::noSize ? label : fmt::format("{} {}", displaySize(io.size), label);
 }
 
 const IoQueue& IoLog::queue(const Job& job) const
@@ -148,9 +149,12 @@ const IoQueue& IoLog::queue(const Job& job) const
     return lazyQueue.get(
         [&] {
             IoQueue made;
-            made.depths.resize(rows.size());
-            for (const IoDevice& device : devices)
-                made.steps.push_back(sweepDevice(*this, device.rows, made.depths, job));
+            const auto sweep = [&] {
+                made.depths.resize(rows.size());
+                for (const IoDevice& device : devices)
+                    made.steps.push_back(sweepDevice(*this, device.rows, made.depths, job));
+            };
+            cached(trace->cache(), fmt::format("{} queue", name), job, sweep, made);
             return made;
         },
         job);

@@ -73,9 +73,12 @@ template <typename Number>
 
 // A device's paired rows going in and coming out, in time order.
 struct IoSteps {
+    [[nodiscard]] bool isEnd(std::size_t at) const { return (endBits[at / 64] >> at % 64 & 1) != 0; }
+
     BigVector<Row> rows;
-    std::vector<bool> isEnd;
+    BigVector<std::uint64_t> endBits;
 };
+TRACELANE_STORED(IoSteps, rows, endBits)
 
 struct IoQueue {
     struct Depth {  // In flight just after each end of a paired row. Stops at 65,535.
@@ -86,12 +89,14 @@ struct IoQueue {
     BigVector<Depth> depths;
     std::vector<IoSteps> steps;  // By device.
 };
+TRACELANE_STORED(IoQueue, depths, steps)
 
 // How each row stands among the others on its device.
 struct IoOrder {
     BigVector<EventIndex> ctocFrom;  // noEvent where a row has none.
     BigVector<std::uint32_t> overtakenBy;
 };
+TRACELANE_STORED(IoOrder, ctocFrom, overtakenBy)
 
 // Something with one queue: a host controller or a disk.
 struct IoDevice {
@@ -99,6 +104,7 @@ struct IoDevice {
     std::uint64_t dev = 0;  // A disk's, in the kernel's encoding.
     SortedRows rows;
 };
+TRACELANE_STORED(IoDevice, name, dev, rows)
 
 // A driver's work to get a device going again, from the first sign of trouble.
 struct IoRecovery {
@@ -109,6 +115,7 @@ struct IoRecovery {
     std::vector<std::string> steps;   // Each kind once, in order: "the host was reset".
     Row resend = noRow;
 };
+TRACELANE_STORED(IoRecovery, range, begin, end, victims, steps, resend)
 
 // What the recording lacks. Each text is empty where it lacks nothing.
 struct IoLimits {
@@ -123,13 +130,16 @@ struct IoLimits {
     std::string whyOutcomesInferred;
     std::string whyNamesInvented;
 };
+TRACELANE_STORED(IoLimits, hasStarts, hasEnds, recordEnds, recordRanges, recordOutcomes, whyPartial, whyRangesInferred,
+                 whyThreadsInferred, whyOutcomesInferred, whyNamesInvented)
 
 struct IoLog {
     static constexpr std::size_t unitLimit = 4096;
 
     const Trace* trace = nullptr;
-    std::string noun;    // "command"
-    BigVector<Io> rows;  // By first().
+    std::string_view name;  // Of its table.
+    std::string noun;       // "command"
+    BigVector<Io> rows;     // By first().
     std::vector<Category> categories;
     std::vector<IoDevice> devices;
     std::vector<std::uint16_t> deviceOfUnit;
@@ -166,7 +176,7 @@ struct IoLog {
     [[nodiscard]] const IoOrder& order(const Job& job = {}) const;
     [[nodiscard]] EventIndex eventOf(const IoSteps& steps, std::size_t at) const
     {
-        return steps.isEnd[at] ? rows[steps.rows[at]].end : rows[steps.rows[at]].start;
+        return steps.isEnd(at) ? rows[steps.rows[at]].end : rows[steps.rows[at]].start;
     }
 
     [[nodiscard]] std::size_t firstStepFrom(const IoSteps& steps, EventIndex event) const;
@@ -184,5 +194,14 @@ struct IoLog {
 private:
     void findResends();
 };
+
+// All that pairing finds.
+void serialize(auto& archive, IoLog& log)
+{
+    auto& [trace, name, noun, rows, categories, devices, deviceOfUnit, recoveries, errorText, limits, precedesIssue,
+           packsRequests, repeatsAnotherLog, lazyQueue, lazyOrder] = log;
+    archive(rows, categories, devices, deviceOfUnit, recoveries, limits, precedesIssue, packsRequests,
+            repeatsAnotherLog);
+}
 
 }  // namespace tracelane

@@ -1,5 +1,6 @@
 #include "core/analysis/common/event_scan.h"
 #include "core/analysis/device/io_log.h"
+#include "core/trace/cached.h"
 
 #include <utility>
 
@@ -37,7 +38,7 @@ void countOvertakers(const IoSteps& steps, BigVector<std::uint32_t>& overtakenBy
     for (std::size_t at = 0; at < steps.rows.size(); ++at) {
         checkStopAt(job, at);
         std::uint32_t& cell = overtakenBy[steps.rows[at]];  // Holds the command's place among the sends meanwhile.
-        if (!steps.isEnd[at]) {
+        if (!steps.isEnd(at)) {
             cell = sends++;
             continue;
         }
@@ -67,7 +68,7 @@ void findIntervals(const IoLog& log, std::size_t device, IoOrder& order, const J
         const EventIndex event = log.eventOf(steps, at);
         for (; loneEnd != loneEnds.end() && *loneEnd < event; ++loneEnd)
             countFrom = *loneEnd;
-        if (steps.isEnd[at])
+        if (steps.isEnd(at))
             order.ctocFrom[row] = std::exchange(countFrom, event);
         else if (queue.depths[row].atStart == 1)
             countFrom = event;
@@ -81,12 +82,15 @@ const IoOrder& IoLog::order(const Job& job) const
     return lazyOrder.get(
         [&] {
             IoOrder made;
-            made.ctocFrom.assign(rows.size(), noEvent);
-            made.overtakenBy.resize(rows.size());
-            for (std::size_t device = 0; device < devices.size(); ++device) {
-                countOvertakers(queue(job).steps[device], made.overtakenBy, job);
-                findIntervals(*this, device, made, job);
-            }
+            const auto find = [&] {
+                made.ctocFrom.assign(rows.size(), noEvent);
+                made.overtakenBy.resize(rows.size());
+                for (std::size_t device = 0; device < devices.size(); ++device) {
+                    countOvertakers(queue(job).steps[device], made.overtakenBy, job);
+                    findIntervals(*this, device, made, job);
+                }
+            };
+            cached(trace->cache(), std::string(name) + " order", job, find, made);
             return made;
         },
         job);

@@ -71,13 +71,13 @@ Company companyOf(const IoLog& log, Row row, const PauseLookup& pauses)
     TimeNs latestEnd = trace.time(slow.start);
     for (std::size_t at = log.firstStepFrom(steps, slow.start) + 1;; ++at) {
         const Io& io = log.rows[steps.rows[at]];
-        if (steps.isEnd[at])
+        if (steps.isEnd(at))
             company.silence =
                 std::max(company.silence, trace.time(io.end) - std::exchange(latestEnd, trace.time(io.end)));
         if (&io == &slow)
             return company;
         company.isAlone = false;
-        if (!steps.isEnd[at])
+        if (!steps.isEnd(at))
             continue;
         ++(io.start > slow.start ? company.later : company.earlier);
         if (io.kind == IoKind::Flush)

@@ -2,8 +2,10 @@
 #include "core/analysis/device/phase_cuts.h"
 #include "core/analysis/device/request_links.h"
 #include "core/analysis/device/workload.h"
+#include "core/trace/cached.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace tracelane {
 namespace {
@@ -29,6 +31,12 @@ struct Phase {
     }
     [[nodiscard]] std::optional<double> busyPercent() const { return perDuration(100 * static_cast<double>(busy)); }
 };
+
+void serialize(auto& archive, Phase& phase)
+{
+    auto& [log, device, first, last, range, work, busy, inFlight] = phase;
+    archive(device, first, last, range, work, busy, inFlight);
+}
 
 std::optional<std::string_view> limitOf(const Phase& phase)
 {
@@ -77,16 +85,38 @@ std::vector<Phase> phasesOfRun(const IoLog& log, const IoRun& run, const Job& jo
     return phases;
 }
 
-// The block layer speaks for a disk. A bus does where no requests were recorded, or only one end of them.
-std::vector<std::pair<const IoLog*, const IoRun*>> burstsToCut(Context& context)
+std::vector<Phase> phasesOfDevice(Context& context, const DeviceLog& source, std::size_t device)
 {
+    const BigVector<IoRun>& runs = source.runs.byDevice()[device];
+    std::vector<Phase> phases;
+    const auto cut = [&] {
+        std::vector<std::vector<Phase>> byRun(runs.size());
+        parallelFor(runs.size(), context.job, [&](std::size_t at) {
+            if (runs[at].isBurst())
+                byRun[at] = phasesOfRun(source.log, runs[at], context.job);
+        });
+        for (std::vector<Phase>& ofRun : byRun)
+            std::ranges::move(ofRun, std::back_inserter(phases));
+    };
+    cached(context.trace.cache(), fmt::format("{} phases {} {}", source.table, device, context.options.burstGap),
+           context.job, cut, phases);
+    for (Phase& phase : phases)
+        phase.log = &source.log;
+    return phases;
+}
+
+// The block layer speaks for a disk. A bus does where no requests were recorded, or only one end of them.
+std::vector<Phase> findPhases(Context& context)
+{
+    if (context.trace.info().countsTicks)
+        return {};
     const auto& logs = context.get<DeviceLogs>();
-    std::vector<std::pair<const IoLog*, const IoRun*>> bursts;
-    const auto addBursts = [&](const DeviceLog& source, std::size_t device) {
-        for (const IoRun& run : source.runs.byDevice()[device]) {
-            if (run.isBurst())
-                bursts.emplace_back(&source.log, &run);
-        }
+    std::vector<Phase> phases;
+    const auto add = [&](const DeviceLog& source, std::size_t device) {
+        std::vector<Phase> more = phasesOfDevice(context, source, device);
+        const auto middle =
+            phases.insert(phases.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+        std::ranges::inplace_merge(phases, middle, {}, [](const Phase& phase) { return phase.range.start; });
     };
 
     const IoLog& requests = logs.block->log;
@@ -95,28 +125,13 @@ std::vector<std::pair<const IoLog*, const IoRun*>> burstsToCut(Context& context)
         const DeviceLog* bus = context.get<RequestLinks>().busOf(disk);
         if (bus && !requests.limits.recordEnds.empty() && bus->log.limits.recordEnds.empty())
             continue;
-        addBursts(*logs.block, disk);
+        add(*logs.block, disk);
         std::erase(buses, bus);
     }
     for (const DeviceLog* bus : buses) {
         for (std::size_t device = 0; device < bus->log.devices.size(); ++device)
-            addBursts(*bus, device);
+            add(*bus, device);
     }
-    return bursts;
-}
-
-std::vector<Phase> findPhases(Context& context)
-{
-    if (context.trace.info().countsTicks)
-        return {};
-    const auto bursts = burstsToCut(context);
-    std::vector<std::vector<Phase>> byBurst(bursts.size());
-    parallelFor(bursts.size(), context.job,
-                [&](std::size_t at) { byBurst[at] = phasesOfRun(*bursts[at].first, *bursts[at].second, context.job); });
-    std::vector<Phase> phases;
-    for (std::vector<Phase>& ofBurst : byBurst)
-        std::ranges::move(ofBurst, std::back_inserter(phases));
-    std::ranges::stable_sort(phases, {}, [](const Phase& phase) { return phase.range.start; });
     return phases;
 }
 
@@ -185,7 +200,7 @@ Table makePhaseTable(Context& context)
         return of.work.writeBytes;
     }).measure();
     addColumn(phases, "top_process", "Top process", Unit::Text, [](const Phase& of) {
-        return of.work.topProcess;
+        return of.work.topProcessName();
     }).help("The process that submitted most of the I/O");
     addPairedColumn(phases, [](const Phase& of) { return of.work.latency.count; });
     addSuspectCountColumn(phases, context.trace, [](const Phase& of) { return of.work.suspect; });

@@ -1,5 +1,7 @@
 #include "core/analysis/device/request_links.h"
 
+#include "core/trace/cached.h"
+
 #include <algorithm>
 
 namespace tracelane {
@@ -164,11 +166,14 @@ RequestLinks RequestLinks::compute(Context& context)
     const auto& logs = context.get<DeviceLogs>();
     const IoLog& requests = logs.block->log;
     RequestLinks links(requests);
-    for (Row row = 0; row < requests.rows.size(); ++row) {
-        if (requests.rows[row].requeues > 0)
-            links.requeued_.push_back(row);
-    }
-    std::ranges::stable_sort(links.requeued_, {}, [&](Row row) { return requests.rows[row].offset; });
+    const auto findRequeued = [&] {
+        for (Row row = 0; row < requests.rows.size(); ++row) {
+            if (requests.rows[row].requeues > 0)
+                links.requeued_.push_back(row);
+        }
+        std::ranges::stable_sort(links.requeued_, {}, [&](Row row) { return requests.rows[row].offset; });
+    };
+    cached(context.trace.cache(), "requeued requests", context.job, findRequeued, links.requeued_);
 
     links.busOfDisk_.resize(requests.devices.size());
     for (std::size_t disk = 0; disk < requests.devices.size(); ++disk) {

@@ -1,16 +1,18 @@
 #include "core/analysis/device/runs.h"
 
 #include "core/analysis/common/event_scan.h"
+#include "core/trace/cached.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace tracelane {
 namespace {
 
-std::vector<IoRun> findRuns(const IoLog& log, std::uint16_t device, TimeNs gap, const Job& job)
+BigVector<IoRun> findRuns(const IoLog& log, std::uint16_t device, TimeNs gap, const Job& job)
 {
     const SortedRows& rows = log.devices[device].rows;
-    std::vector<IoRun> runs;
+    BigVector<IoRun> runs;
     const auto dropIfUntimed = [&] {
         if (!runs.empty() && !runs.back().hasWholeRow && !runs.back().isBurst())
             runs.pop_back();
@@ -39,8 +41,11 @@ std::vector<IoRun> findRuns(const IoLog& log, std::uint16_t device, TimeNs gap, 
 
 IoRuns::IoRuns(const IoLog& log, TimeNs gap, const Job& job) : log_(&log)
 {
-    for (std::size_t device = 0; device < log.devices.size(); ++device)
-        runs_.push_back(findRuns(log, static_cast<std::uint16_t>(device), gap, job));
+    const auto find = [&] {
+        for (std::size_t device = 0; device < log.devices.size(); ++device)
+            runs_.push_back(findRuns(log, static_cast<std::uint16_t>(device), gap, job));
+    };
+    cached(log.trace->cache(), fmt::format("{} runs {}", log.name, gap), job, find, runs_);
 }
 
 const IoRun* IoRuns::holding(Row row, const IoRun* hint) const
@@ -49,7 +54,7 @@ const IoRun* IoRuns::holding(Row row, const IoRun* hint) const
     const SortedRows& rows = log_->devices[device].rows;
     if (hint && hint->device == device && rows[hint->first] <= row && row <= rows[hint->last - 1])
         return hint;
-    const std::vector<IoRun>& runs = runs_[device];
+    const BigVector<IoRun>& runs = runs_[device];
     const auto run = std::ranges::partition_point(runs, [&](const IoRun& one) { return rows[one.last - 1] < row; });
     return run != runs.end() && rows[run->first] <= row ? &*run : nullptr;
 }

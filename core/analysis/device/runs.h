@@ -24,7 +24,7 @@ public:
     IoRuns(const IoLog& log, TimeNs gap, const Job& job);
 
     [[nodiscard]] const IoLog& log() const { return *log_; }
-    [[nodiscard]] const std::vector<std::vector<IoRun>>& byDevice() const { return runs_; }
+    [[nodiscard]] const std::vector<BigVector<IoRun>>& byDevice() const { return runs_; }
 
     // The run that holds a row, or null. `hint`, an earlier answer, spares the search when rows come in order.
     [[nodiscard]] const IoRun* holding(Row row, const IoRun* hint) const;
@@ -34,7 +34,7 @@ public:
 
 private:
     const IoLog* log_;
-    std::vector<std::vector<IoRun>> runs_;
+    std::vector<BigVector<IoRun>> runs_;
 };
 
 }  // namespace tracelane

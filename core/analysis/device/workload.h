@@ -11,6 +11,7 @@ struct Workload {
     [[nodiscard]] static Workload of(const IoLog& log, std::uint16_t device, std::size_t first, std::size_t last);
 
     [[nodiscard]] std::optional<double> bytesPerSecond(TimeNs duration) const;
+    [[nodiscard]] std::optional<Bytes> topProcessName() const { return topProcess; }
 
     std::string label;  // "4 KiB random read"
     std::uint64_t count = 0;
@@ -18,8 +19,9 @@ struct Workload {
     std::optional<std::uint64_t> readBytes = 0;  // None if the size of any is unknown.
     std::optional<std::uint64_t> writeBytes = 0;
     Distribution latency;
-    std::optional<Bytes> topProcess;
+    std::optional<std::string> topProcess;
 };
+TRACELANE_STORED(Workload, label, count, suspect, readBytes, writeBytes, latency, topProcess)
 
 // The starts and ends of those rows, in time order.
 [[nodiscard]] std::vector<EventIndex> eventsOfStretch(const IoLog& log, std::uint16_t device, std::size_t first,

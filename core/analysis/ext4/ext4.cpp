@@ -66,7 +66,7 @@ std::vector<Lane> makeExt4Lanes(Context& context)
     const auto& system = context.get<Ext4>();
     LanesByVolume lanes;
     addFsyncLanes(lanes, context, system);
-    addSpanLanes(lanes, context.get<JournalCommits>(),
+    addSpanLanes(lanes, system, context.get<JournalCommits>(),
                  {.id = "commits",
                   .title = "Journal commits",
                   .help = "An fsync waits until jbd2 has committed its transaction",

@@ -1,5 +1,6 @@
 #include "core/analysis/ext4/journal.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 
 #include <map>
@@ -16,20 +17,23 @@ JournalCommits JournalCommits::compute(Context& context)
 
     // A journal commits one transaction at a time.
     JournalCommits commits{EventSpans(trace)};
-    std::map<std::uint32_t, Row> latest;
-    trace.forEach({begin, recordedType(trace, statisticsName), end}, context.job, [&](EventIndex event) {
-        const auto dev = static_cast<std::uint32_t>(devOf(event).value_or(0));
-        Row& row = latest.try_emplace(dev, noRow).first->second;
-        const bool begins = isOfType(trace, event, begin);
-        if (begins || row == noRow || commits.rows[row].end != noEvent ||
-            transactionOf(commits.rows[row].first()) != transactionOf(event)) {
-            row = static_cast<Row>(commits.rows.size());
-            commits.rows.push_back({.dev = dev});
-        }
-        EventSpan& span = commits.rows[row];
-        (begins ? span.begin : isOfType(trace, event, end) ? span.end : span.middle) = event;
-    });
-    commits.finish();
+    const auto pair = [&] {
+        std::map<std::uint32_t, Row> latest;
+        trace.forEach({begin, recordedType(trace, statisticsName), end}, context.job, [&](EventIndex event) {
+            const auto dev = static_cast<std::uint32_t>(devOf(event).value_or(0));
+            Row& row = latest.try_emplace(dev, noRow).first->second;
+            const bool begins = isOfType(trace, event, begin);
+            if (begins || row == noRow || commits.rows[row].end != noEvent ||
+                transactionOf(commits.rows[row].first()) != transactionOf(event)) {
+                row = static_cast<Row>(commits.rows.size());
+                commits.rows.push_back({.dev = dev});
+            }
+            EventSpan& span = commits.rows[row];
+            (begins ? span.begin : isOfType(trace, event, end) ? span.end : span.middle) = event;
+        });
+        commits.finish();
+    };
+    cached(context, tableName, pair, commits);
     return commits;
 }
 

@@ -1,3 +1,4 @@
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/common/event_scan.h"
 #include "core/analysis/f2fs/spans.h"
@@ -84,7 +85,7 @@ void pairCheckpoints(Checkpoints& checkpoints, const std::vector<CheckpointStep>
 {
     const Trace& trace = checkpoints.trace;
     const auto reasonAt = [&](EventIndex event) { return checkpoints.reason(trace.payload(event)).value_or(0); };
-    std::vector<EventSpan>& rows = checkpoints.rows;
+    BigVector<EventSpan>& rows = checkpoints.rows;
     std::map<std::uint32_t, std::size_t> latest;
     for (const CheckpointStep& step : steps) {
         const auto found = latest.find(step.dev);
@@ -122,17 +123,21 @@ Checkpoints Checkpoints::compute(Context& context)
     if (!checkpoints.type)
         return checkpoints;
 
-    std::vector<CheckpointStep> steps = readCheckpointSteps(context.trace, checkpoints.type, context.job);
-    if (std::ranges::all_of(steps, [](const CheckpointStep& step) { return step.phase == CheckpointPhase::Unknown; })) {
-        if (std::ranges::all_of(steps, &CheckpointStep::pointer))
-            inferPhasesFromPointers(context.trace, steps);
-        context.addProblem({.kind = "f2fs_checkpoint_phases",
-                            .severity = Severity::Note,
-                            .message = "The recording does not name the phases of f2fs checkpoints, so they are "
-                                       "inferred from their order."});
-    }
-    pairCheckpoints(checkpoints, steps);
-    checkpoints.finish();
+    const auto pair = [&] {
+        std::vector<CheckpointStep> steps = readCheckpointSteps(context.trace, checkpoints.type, context.job);
+        if (std::ranges::all_of(steps,
+                                [](const CheckpointStep& step) { return step.phase == CheckpointPhase::Unknown; })) {
+            if (std::ranges::all_of(steps, &CheckpointStep::pointer))
+                inferPhasesFromPointers(context.trace, steps);
+            context.addProblem({.kind = "f2fs_checkpoint_phases",
+                                .severity = Severity::Note,
+                                .message = "The recording does not name the phases of f2fs checkpoints, so they are "
+                                           "inferred from their order."});
+        }
+        pairCheckpoints(checkpoints, steps);
+        checkpoints.finish();
+    };
+    cached(context, tableName, pair, checkpoints);
     return checkpoints;
 }
 

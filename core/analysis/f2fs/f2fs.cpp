@@ -21,7 +21,7 @@ void addUpkeepLanes(LanesByVolume& lanes, Context& context)
         return "checkpoint" + (reason ? " for " + display(*reason, Unit::Hex, &names) : "") +
                (span.isPaired() ? "" : " (unpaired)");
     };
-    addSpanLanes(lanes, checkpoints,
+    addSpanLanes(lanes, describeF2fs(context), checkpoints,
                  {.id = "checkpoints",
                   .title = "Checkpoints",
                   .help = "File operations wait while f2fs writes a checkpoint",
@@ -31,7 +31,7 @@ void addUpkeepLanes(LanesByVolume& lanes, Context& context)
                  [](Row) { return 0; });
 
     const auto& collections = context.get<GarbageCollections>();
-    addSpanLanes(lanes, collections,
+    addSpanLanes(lanes, describeF2fs(context), collections,
                  {.id = "gc",
                   .title = "GC",
                   .help = "Garbage collection: f2fs moves live blocks to free whole segments",

@@ -1,3 +1,4 @@
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/f2fs/spans.h"
 
@@ -6,7 +7,8 @@ namespace tracelane {
 GarbageCollections GarbageCollections::compute(Context& context)
 {
     GarbageCollections collections{EventSpans(context.trace)};
-    collections.pairByThread({&collections.types, 1}, {}, context.job);
+    cached(
+        context, tableName, [&] { collections.pairByThread({&collections.types, 1}, {}, context.job); }, collections);
     return collections;
 }
 

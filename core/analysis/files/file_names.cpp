@@ -1,5 +1,6 @@
 #include "core/analysis/files/file_names.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/event_scan.h"
 
 #include <algorithm>
@@ -105,7 +106,8 @@ FileNames FileNames::compute(Context& context)
 {
     FileNames names;
     names.trace_ = &context.trace;
-    Reader(names, context.trace).read(context.job);
+    cached(
+        context, "file names", [&] { Reader(names, context.trace).read(context.job); }, names.byFile_, names.byThread_);
 
     // A name that only completes an earlier one is the same file.
     for (auto& [file, all] : names.byFile_) {

@@ -27,7 +27,7 @@ private:
         EventIndex since = 0;
         std::string path;
     };
-    using Names = std::vector<Name>;
+    friend TRACELANE_STORED(Name, since, path) using Names = std::vector<Name>;
 
     const Trace* trace_ = nullptr;
     std::map<FileId, Names> byFile_;

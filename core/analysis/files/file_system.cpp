@@ -1,5 +1,7 @@
 #include "core/analysis/files/file_system.h"
 
+#include "core/analysis/common/cached.h"
+
 #include <algorithm>
 #include <array>
 #include <fmt/ranges.h>
@@ -85,13 +87,20 @@ Volumes Volumes::compute(Context& context)
         std::ranges::for_each(system->bios, add, &EventReader<SubmittedBio>::type);
     }
 
+    std::map<std::uint32_t, TypeId> firstTypes;
+    const auto find = [&] {
+        const FieldByType devOf(trace, {"dev"});
+        std::uint64_t latest = 0;
+        trace.forEach(types, context.job, [&](EventIndex event) {
+            if (const std::uint64_t dev = devOf(event).value_or(0); dev != 0 && dev != std::exchange(latest, dev))
+                firstTypes.try_emplace(static_cast<std::uint32_t>(dev), trace.typeId(event));
+        });
+    };
+    cached(context, "volumes", find, firstTypes);
+
     Volumes volumes;
-    const FieldByType devOf(trace, {"dev"});
-    std::uint64_t latest = 0;
-    trace.forEach(types, context.job, [&](EventIndex event) {
-        if (const std::uint64_t dev = devOf(event).value_or(0); dev != 0 && dev != std::exchange(latest, dev))
-            volumes.byDev.try_emplace(static_cast<std::uint32_t>(dev), systemOfType[trace.typeId(event)]);
-    });
+    for (const auto& [dev, type] : firstTypes)
+        volumes.byDev.emplace(dev, systemOfType[type]);
     return volumes;
 }
 

@@ -15,6 +15,7 @@ struct FileId {
     explicit operator bool() const { return ino != 0; }
     auto operator<=>(const FileId&) const = default;
 };
+TRACELANE_STORED(FileId, dev, ino)
 
 enum class Purpose : std::uint8_t { Unknown, Data, ReadAhead, Metadata, Journal, Checkpoint, Gc, Verity, Swap };
 

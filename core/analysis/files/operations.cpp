@@ -1,5 +1,6 @@
 #include "core/analysis/files/operations.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/event_scan.h"
 
 #include <algorithm>
@@ -34,7 +35,7 @@ Fsyncs Fsyncs::compute(Context& context)
         if (system->checkpointReason)
             fsyncs.reasonNames = system->checkpointReasons;
     }
-    fsyncs.pairByThread(types, "ino", context.job);
+    cached(context, tableName, [&] { fsyncs.pairByThread(types, "ino", context.job); }, fsyncs);
     return fsyncs;
 }
 
@@ -104,7 +105,9 @@ BufferedWrites BufferedWrites::compute(Context& context)
                 writes.types.push_back(type);
         }
     }
-    writes.events = eventsOfTypes(trace, writes.types, context.job);
+    cached(
+        context, "buffered writes", [&] { writes.events = eventsOfTypes(trace, writes.types, context.job); },
+        writes.events);
     return writes;
 }
 

@@ -3,13 +3,14 @@
 #include "core/analysis/common/columns.h"
 #include "core/analysis/files/file_names.h"
 #include "core/analysis/files/operations.h"
+#include "core/trace/cached.h"
 
 #include <algorithm>
 #include <fmt/format.h>
 
 namespace tracelane {
 
-void addSpanLanes(LanesByVolume& lanes, const EventSpans& spans, Lane model,
+void addSpanLanes(LanesByVolume& lanes, const FileSystem& system, const EventSpans& spans, Lane model,
                   const std::function<std::optional<std::uint16_t>(Row)>& categoryOf)
 {
     struct Placed {
@@ -21,15 +22,20 @@ void addSpanLanes(LanesByVolume& lanes, const EventSpans& spans, Lane model,
     model.categories.push_back({"unpaired", palette::neutral});
     model.kind = LaneKind::Spans;
 
-    std::map<std::uint32_t, std::pair<SlotPacker, std::vector<Placed>>> byVolume;
-    for (Row row = 0; row < spans.rows.size(); ++row) {
-        if (const auto category = categoryOf(row)) {
-            auto& [packer, placed] = byVolume[spans.rows[row].dev];
-            placed.push_back({row, packer.place(spans.span(row)), spans.rows[row].isPaired() ? *category : unpaired});
+    std::map<std::uint32_t, BigVector<Placed>> byVolume;
+    const auto place = [&] {
+        std::map<std::uint32_t, SlotPacker> packers;
+        for (Row row = 0; row < spans.rows.size(); ++row) {
+            if (const auto category = categoryOf(row)) {
+                const EventSpan& span = spans.rows[row];
+                byVolume[span.dev].push_back(
+                    {row, packers[span.dev].place(spans.span(row)), span.isPaired() ? *category : unpaired});
+            }
         }
-    }
-    for (auto& [dev, packed] : byVolume) {
-        const auto placed = std::make_shared<const std::vector<Placed>>(std::move(packed.second));
+    };
+    cached(spans.trace.cache(), fmt::format("{} lanes {}", system.name, model.id), {}, place, byVolume);
+    for (auto& [dev, ofVolume] : byVolume) {
+        const auto placed = std::make_shared<const BigVector<Placed>>(std::move(ofVolume));
         const auto get = [&spans, placed](std::size_t at) {
             const auto [row, slot, category] = (*placed)[at];
             return LaneItem{spans.span(row).start, spans.span(row).end, 0, row, slot, category};
@@ -49,7 +55,7 @@ void addFsyncLanes(LanesByVolume& lanes, Context& context, const FileSystem& sys
         return fmt::format("{}{}fsync {}{}", thread, thread.empty() ? "" : ": ",
                            names.describe(fsyncs.fileOf(item.row), span.first()), span.isPaired() ? "" : " (unpaired)");
     };
-    addSpanLanes(lanes, fsyncs,
+    addSpanLanes(lanes, system, fsyncs,
                  {.id = "fsync",
                   .title = "fsync",
                   .help = fmt::format("Each fsync or fdatasync, from its entry into {} to its exit", system.name),

@@ -8,7 +8,7 @@ namespace tracelane {
 using LanesByVolume = std::map<std::uint64_t, std::vector<Lane>>;
 
 // A lane like `model` for each volume. categoryOf gives none for a span that is not wanted.
-void addSpanLanes(LanesByVolume& lanes, const EventSpans& spans, Lane model,
+void addSpanLanes(LanesByVolume& lanes, const FileSystem& system, const EventSpans& spans, Lane model,
                   const std::function<std::optional<std::uint16_t>(Row)>& categoryOf);
 
 void addFsyncLanes(LanesByVolume& lanes, Context& context, const FileSystem& system);

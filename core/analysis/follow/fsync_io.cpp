@@ -1,5 +1,6 @@
 #include "core/analysis/follow/fsync_io.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/recorded.h"
 #include "core/analysis/mapping/flush_calls.h"
 
@@ -27,16 +28,17 @@ TimeNs unitedLength(std::vector<TimeRange>& ranges, TimeRange whole, const Cover
 }
 
 // Where a file system tells of each flush that an fsync asks for, an fsync that tells of none asked for none.
-std::vector<bool> findWhichMayFlush(const Fsyncs& fsyncs, Context& context)
+BigVector<std::uint8_t> findWhichMayFlush(const Fsyncs& fsyncs, Context& context)
 {
-    std::vector<bool> mayFlush(fsyncs.rows.size(), true);
+    BigVector<std::uint8_t> mayFlush(fsyncs.rows.size(), 1);
     for (const FileSystem* system : context.get<FileSystems>().all) {
         for (const EventReader<bool>& reader : system->flushes) {
             for (Row row = 0; row < mayFlush.size() && reader.type; ++row)
-                mayFlush[row] = mayFlush[row] && &fsyncs.systemOf(row) != system;
+                mayFlush[row] = &fsyncs.systemOf(row) == system ? 0 : mayFlush[row];
             context.trace.forEach({reader.type}, context.job, [&](EventIndex event) {
-                if (const Row row = fsyncs.onThreads.around(event); row != noRow)
-                    mayFlush[row] = mayFlush[row] || reader.read(context.trace.payload(event)).value_or(true);
+                if (const Row row = fsyncs.onThreads.around(event);
+                    row != noRow && reader.read(context.trace.payload(event)).value_or(true))
+                    mayFlush[row] = 1;
             });
         }
     }
@@ -45,7 +47,7 @@ std::vector<bool> findWhichMayFlush(const Fsyncs& fsyncs, Context& context)
 
 }  // namespace
 
-FsyncIo::RowLists::RowLists(std::size_t count, std::vector<std::pair<Row, Row>> entries) : starts_(count + 1)
+FsyncIo::RowLists::RowLists(std::size_t count, std::vector<std::pair<Row, Row>> entries) : starts_(count + 1, 0)
 {
     std::ranges::sort(entries);
     entries.erase(std::unique(entries.begin(), entries.end()), entries.end());
@@ -60,26 +62,34 @@ FsyncIo::RowLists::RowLists(std::size_t count, std::vector<std::pair<Row, Row>> 
 FsyncIo::FsyncIo(Context& context)
     : trace_(context.trace), io_(context.get<TopIo>()), bios_(context.get<Bios>()), routes_(context.get<BioRoutes>()),
       fsyncs_(context.get<Fsyncs>()), pauses_(context.get<Pauses>()),
-      seesQueue_(wasRecorded(trace_, io_.areRequests() ? "block:block_rq_insert" : Bios::queueEvent)),
-      hasCommands_(bios_.rows.size()), isInPause_(io_.size()), mayFlush_(findWhichMayFlush(fsyncs_, context)),
-      costs_(fsyncs_.rows.size())
+      seesQueue_(wasRecorded(trace_, io_.areRequests() ? "block:block_rq_insert" : Bios::queueEvent))
 {
 }
 
 FsyncIo FsyncIo::compute(Context& context)
 {
     FsyncIo io(context);
-    io.findOwners(context);
-    for (auto& [dev, volume] : io.volumes_)
-        io.sumPauses(volume);
+    cached(
+        context, "fsync I/O", [&] { io.measureAll(context); }, io.ofFsyncs_, io.ofPauses_, io.mayFlush_,
+        io.unclaimedFlushes_, io.volumes_, io.costs_);
+    return io;
+}
+
+void FsyncIo::measureAll(Context& context)
+{
+    hasCommands_.resize(bios_.rows.size());
+    isInPause_.resize(io_.size());
+    mayFlush_ = findWhichMayFlush(fsyncs_, context);
+    findOwners(context);
+    for (auto& [dev, volume] : volumes_)
+        sumPauses(volume);
 
     constexpr std::size_t perTask = 1024;
-    const std::size_t count = io.fsyncs_.rows.size();
-    parallelFor((count + perTask - 1) / perTask, context.job, [&](std::size_t task) {
-        for (auto row = static_cast<Row>(task * perTask); row < std::min(count, (task + 1) * perTask); ++row)
-            io.costs_[row] = io.measure(row);
+    costs_.resize(fsyncs_.rows.size());
+    parallelFor((costs_.size() + perTask - 1) / perTask, context.job, [&](std::size_t task) {
+        for (auto row = static_cast<Row>(task * perTask); row < std::min(costs_.size(), (task + 1) * perTask); ++row)
+            costs_[row] = measure(row);
     });
-    return io;
 }
 
 void FsyncIo::findOwners(Context& context)
@@ -210,7 +220,7 @@ std::vector<Row> FsyncIo::probableFlushesOf(Row fsync) const
 {
     const EventSpan& span = fsyncs_.rows[fsync];
     std::vector<Row> found;
-    if (!span.isPaired() || !mayFlush_[fsync] || !pausesOf(fsync).empty())
+    if (!span.isPaired() || mayFlush_[fsync] == 0 || !pausesOf(fsync).empty())
         return found;
     EventIndex written = span.begin;
     for (const Row row : ofFsyncs_[fsync]) {

@@ -46,9 +46,11 @@ private:
             return {rows_.data() + starts_[list], rows_.data() + starts_[list + 1]};
         }
 
+        void serialize(auto& archive) { archive(starts_, rows_); }
+
     private:
-        std::vector<std::uint32_t> starts_;
-        std::vector<Row> rows_;
+        BigVector<std::uint32_t> starts_;
+        BigVector<Row> rows_;
     };
 
     // When some I/O was at the device; that or a flush; those or in a queue.
@@ -61,9 +63,12 @@ private:
         Coverage paused;
         std::array<Coverage, 3> busy;
         std::vector<std::pair<EventIndex, std::uint64_t>> written;  // Each row's submission, and the bytes up to it.
+
+        void serialize(auto& archive) { archive(units, pauses); }  // The rest serves only measure().
     };
 
     explicit FsyncIo(Context& context);
+    void measureAll(Context& context);
     void findOwners(Context& context);
     void sumPauses(Volume& volume) const;
     void addBusyTimes(BusyTimes& busy, Row row) const;
@@ -81,10 +86,10 @@ private:
     RowLists biosOfFsyncs_;                                       // Only where requests were not recorded.
     std::vector<bool> hasCommands_;                               // By bio.
     std::vector<bool> isInPause_;                                 // By row.
-    std::vector<bool> mayFlush_;                                  // By fsync.
+    BigVector<std::uint8_t> mayFlush_;                            // By fsync.
     std::map<std::uint32_t, std::vector<Row>> unclaimedFlushes_;  // By unit.
     std::map<std::uint32_t, Volume> volumes_;
-    std::vector<FsyncCost> costs_;
+    BigVector<FsyncCost> costs_;
 };
 
 [[nodiscard]] Table makeFsyncTable(Context& context);

@@ -1,3 +1,4 @@
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/files/file_names.h"
 #include "core/analysis/follow/io_credits.h"
@@ -16,14 +17,18 @@ namespace {
 using FileKey = std::pair<FileId, std::optional<Bytes>>;
 
 struct FileIo {
-    FileKey key;
+    [[nodiscard]] FileKey key() const { return {file, path}; }
+
+    FileId file;
+    std::optional<std::string> path;
     std::uint64_t buffered = 0;
     std::uint64_t written = 0;
     std::uint64_t read = 0;
     std::uint64_t fsyncs = 0;
     TimeNs fsyncTime = 0;
-    std::optional<Bytes> topProcess;
+    std::optional<std::string> topProcess;
 };
+TRACELANE_STORED(FileIo, file, path, buffered, written, read, fsyncs, fsyncTime, topProcess)
 
 struct FileTally {
     struct Use {
@@ -60,7 +65,7 @@ std::vector<FileIo> sumByFile(Context& context, const RowSet& picked)
         const IoShare* share = credits.shareOf(row);
         const FileKey key{file, names.find(file, share ? share->submitted : credits.placeOf(row))};
         if (!latest || latest->first != key)
-            latest = &*tallies.try_emplace(key, FileTally{{key}}).first;
+            latest = &*tallies.try_emplace(key, FileTally()).first;
         FileIo& sum = latest->second.sum;
         const std::uint64_t bytes = credits.bytesOf(row);
         if (share) {
@@ -79,8 +84,11 @@ std::vector<FileIo> sumByFile(Context& context, const RowSet& picked)
 
     std::vector<FileIo> rows;
     rows.reserve(tallies.size());
-    for (const auto& [key, tally] : tallies)
-        rows.emplace_back(tally.sum).topProcess = topProcessOf(credits, tally);
+    for (const auto& [key, tally] : tallies) {
+        FileIo& row = rows.emplace_back(tally.sum);
+        std::tie(row.file, row.path) = key;
+        row.topProcess = topProcessOf(credits, tally);
+    }
     std::ranges::stable_sort(rows, std::greater(), [](const FileIo& of) {
         return std::tuple(std::max(of.written, of.buffered), of.read, of.fsyncTime);
     });
@@ -90,7 +98,10 @@ std::vector<FileIo> sumByFile(Context& context, const RowSet& picked)
 struct AllFileIo {
     [[nodiscard]] static AllFileIo compute(Context& context)
     {
-        return {sumByFile(context, RowSet::all(context.get<IoCredits>().size()))};
+        AllFileIo all;
+        const auto sum = [&] { all.rows = sumByFile(context, RowSet::all(context.get<IoCredits>().size())); };
+        cached(context, ioByFileTable, sum, all.rows);
+        return all;
     }
 
     std::vector<FileIo> rows;
@@ -104,13 +115,16 @@ struct UnexplainedIo {
         const auto& volumes = context.get<Volumes>();
         const Bios& bios = context.get<Bios>();
         UnexplainedIo found;
-        for (const IoShare& share : credits.origins.shares) {
-            if (!share.isUnexplained() || credits.isRepeated(share))
-                continue;
-            const std::uint32_t dev = share.bio != noRow ? bios.rows[share.bio].dev : credits.io.devOfRow(share.io);
-            found.where.insert({credits.kindOf(share), volumes.on(dev) ? dev : 0});
-            found.bytes += share.bytes;
-        }
+        const auto find = [&] {
+            for (const IoShare& share : credits.origins.shares) {
+                if (!share.isUnexplained() || credits.isRepeated(share))
+                    continue;
+                const std::uint32_t dev = share.bio != noRow ? bios.rows[share.bio].dev : credits.io.devOfRow(share.io);
+                found.where.insert({credits.kindOf(share), volumes.on(dev) ? dev : 0});
+                found.bytes += share.bytes;
+            }
+        };
+        cached(context, "unexplained I/O", find, found.where, found.bytes);
         found.isEverywhere = credits.origins.shares.empty() || !credits.io.areRequests();
         return found;
     }
@@ -132,12 +146,12 @@ void addDiskColumn(RecordTable<FileIo>& rows, Context& context, IoKind kind)
     const bool isWrite = kind == IoKind::Write;
     const bool isPartial =
         unexplained.isEverywhere || std::ranges::any_of(unexplained.where, [&](auto of) { return of.first == kind; });
-    const bool isInferred = !isWrite && std::ranges::any_of(origins.shares, &IoShare::isInferred);
+    const bool isInferred = !isWrite && origins.hasInferred;
     addColumn(rows, isWrite ? "block_write_bytes" : "block_read_bytes", isWrite ? "Written to disk" : "Read from disk",
               Unit::Size,
               [&unexplained, kind, isWrite](const FileIo& of) {
                   const std::uint64_t bytes = isWrite ? of.written : of.read;
-                  return bytes == 0 && unexplained.has(kind, of.key.first.dev) ? Value() : Value(bytes);
+                  return bytes == 0 && unexplained.has(kind, of.file.dev) ? Value() : Value(bytes);
               })
         .help("Bytes of this file's data that went to or from the disk, including writeback and read-ahead")
         .measure()
@@ -169,7 +183,7 @@ Table summariseIoByFile(Context& context, const RowSet& picked)
     const auto& systems = context.get<FileSystems>();
     const bool isAll = picked.size() == context.get<IoCredits>().size();
     const std::vector<FileIo> files = isAll ? context.get<AllFileIo>().rows : sumByFile(context, picked);
-    const auto systemOf = [&volumes](const FileIo& of) { return volumes.on(of.key.first.dev); };
+    const auto systemOf = [&volumes](const FileIo& of) { return volumes.on(of.file.dev); };
     const auto knowsWrites = [=](const FileIo& of) {
         return of.buffered > 0 || (systemOf(of) && systemOf(of)->seesAllWrites);
     };
@@ -182,12 +196,10 @@ Table summariseIoByFile(Context& context, const RowSet& picked)
 
     RecordTable<FileIo> rows(files);
     rows.table.rowNoun = "file";
-    addDeviceColumn(rows.table, rows.perRow([](const FileIo& of) {
-        return of.key.first.dev;
-    })).role(ColumnRole::DeviceKey);
-    addColumn(rows, "ino", "Inode", Unit::Number, [](const FileIo& of) { return of.key.first.ino; }).key();
-    addColumn(rows, "path", "File", Unit::Text, [](const FileIo& of) { return of.key.second; })
-        .partlyKnownUnless(std::ranges::all_of(files, [](const FileIo& of) { return of.key.second.has_value(); }),
+    addDeviceColumn(rows.table, rows.perRow([](const FileIo& of) { return of.file.dev; })).role(ColumnRole::DeviceKey);
+    addColumn(rows, "ino", "Inode", Unit::Number, [](const FileIo& of) { return of.file.ino; }).key();
+    addColumn(rows, "path", "File", Unit::Text, [](const FileIo& of) { return of.key().second; })
+        .partlyKnownUnless(std::ranges::all_of(files, [](const FileIo& of) { return of.path.has_value(); }),
                            FileNames::toRecord);
     addColumn(rows, "buffered_bytes", "Buffered", Unit::Size,
               [=](const FileIo& of) { return knowsWrites(of) ? Value(of.buffered) : Value(); })
@@ -207,11 +219,12 @@ Table summariseIoByFile(Context& context, const RowSet& picked)
         .help("The total time spent in these fsyncs")
         .measure()
         .partlyKnownUnless(knowsAllFsyncs, systems.list(&FileSystem::recordForFsyncs));
-    addColumn(rows, "top_process", "Top process", Unit::Text, &FileIo::topProcess)
+    addColumn(rows, "top_process", "Top process", Unit::Text,
+              [](const FileIo& of) { return std::optional<Bytes>(of.topProcess); })
         .help("The process that wrote and read most of these bytes")
         .estimateIf(isUnsure, "Only the I/O that could be tied to this file is counted.");
     addColumn(rows, "fs", "File system", Unit::Text,
-              [&volumes](const FileIo& of) { return volumes.nameOn(of.key.first.dev); });
+              [&volumes](const FileIo& of) { return volumes.nameOn(of.file.dev); });
 
     if (const std::uint64_t bytes = context.get<UnexplainedIo>().bytes; bytes > 0 && !files.empty()) {
         context.addProblem({.kind = "io_without_file",

@@ -1,3 +1,4 @@
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/follow/io_credits.h"
 
@@ -13,11 +14,12 @@ namespace {
 
 struct ProcessIo {
     Creditor creditor;  // Its last, so that a process goes by the name of what it executed.
-    std::optional<Bytes> name;
+    std::optional<std::string> name;
     std::uint64_t buffered = 0;
     std::uint64_t written = 0;
     std::uint64_t read = 0;
 };
+TRACELANE_STORED(ProcessIo, creditor, name, buffered, written, read)
 
 // Threads whose process is unknown share a row by name.
 using CreditorKey = std::tuple<Creditor::Kind, std::optional<ProcessId>, std::optional<Bytes>>;
@@ -84,7 +86,10 @@ struct AllProcessIo {
     [[nodiscard]] static AllProcessIo compute(Context& context)
     {
         const auto& credits = context.get<IoCredits>();
-        return {sumByProcess(credits, RowSet::all(credits.size()), context.job)};
+        AllProcessIo all;
+        const auto sum = [&] { all.rows = sumByProcess(credits, RowSet::all(credits.size()), context.job); };
+        cached(context, ioByProcessTable, sum, all.rows);
+        return all;
     }
 
     std::vector<ProcessIo> rows;
@@ -111,10 +116,8 @@ Table summariseIoByProcess(Context& context, const RowSet& picked)
     const bool seesAllWrites = std::ranges::all_of(context.get<Volumes>().byDev,
                                                    [](const auto& volume) { return volume.second->seesAllWrites; });
     const bool seesDisks = credits.io.size() > 0 || !credits.origins.shares.empty();
-    const bool isUnsure = !credits.origins.missingForOrigins.empty() || !credits.io.areRequests() ||
-                          std::ranges::any_of(credits.origins.shares, [](const IoShare& share) {
-                              return share.origin == noEvent && share.isUnexplained();
-                          });
+    const bool isUnsure =
+        !credits.origins.missingForOrigins.empty() || !credits.io.areRequests() || credits.origins.lacksOrigins;
     const std::string why = fmt::format(
         "Some I/O of kernel workers may not be counted for the app that caused it. Record {}.",
         !credits.io.areRequests()                   ? "block:*"
@@ -127,7 +130,9 @@ Table summariseIoByProcess(Context& context, const RowSet& picked)
     addColumn(rows, "pid", "PID", Unit::Number, [&trace = context.trace](const ProcessIo& of) {
         return of.creditor.event == noEvent ? std::nullopt : trace.thread(of.creditor.event).pid;
     });
-    addColumn(rows, "process_name", "Process", Unit::Text, &ProcessIo::name).key();
+    addColumn(rows, "process_name", "Process", Unit::Text, [](const ProcessIo& of) {
+        return std::optional<Bytes>(of.name);
+    }).key();
     addColumn(rows, "buffered_bytes", "Buffered", Unit::Size, &ProcessIo::buffered)
         .help("What write() put in the page cache. It reaches the disk later")
         .measure()

@@ -13,6 +13,7 @@ struct Creditor {
     Kind kind = Kind::Process;
     EventIndex event = noEvent;  // Of a process: one of its events.
 };
+TRACELANE_STORED(Creditor, kind, event)
 
 // A row for each buffered write, then for each share of a read or a write, then for each fsync.
 class IoCredits {

@@ -2,7 +2,6 @@
 #include "core/analysis/files/file_names.h"
 #include "core/analysis/follow/origins.h"
 
-#include <algorithm>
 #include <fmt/format.h>
 
 namespace tracelane {
@@ -23,7 +22,7 @@ void addOriginColumns(Context& context, Table& requests)
         };
     };
     const auto inferredWithout = [](const std::string& events) { return fmt::format("Inferred. Record {}.", events); };
-    const bool knowsAll = std::ranges::none_of(origins.shares, &IoShare::isUnexplained);
+    const bool knowsAll = !origins.hasUnexplained;
     const std::string forFiles = context.get<FileSystems>().list(&FileSystem::recordForFiles);
     const bool filesAreInferred = !origins.missingForPurposes.empty() && origins.files.size() > 1;
 

@@ -1,5 +1,6 @@
 #include "core/analysis/follow/origins.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/recorded.h"
 #include "core/analysis/follow/file_finder.h"
 
@@ -251,6 +252,12 @@ private:
 
 void findWhatIsMissing(IoOrigins& origins, Context& context)
 {
+    for (const IoShare& share : origins.shares) {
+        origins.hasUnexplained |= share.isUnexplained();
+        origins.hasInferred |= share.isInferred;
+        origins.lacksOrigins |= share.isUnexplained() && share.origin == noEvent;
+    }
+
     std::set<std::string_view> forPurposes;
     const auto need = [&](std::set<std::string_view>& list, std::string_view type) {
         if (!wasRecorded(context.trace, type))
@@ -280,8 +287,11 @@ void findWhatIsMissing(IoOrigins& origins, Context& context)
 IoOrigins IoOrigins::compute(Context& context)
 {
     IoOrigins origins;
-    OriginFinder(origins, context).find();
-    findWhatIsMissing(origins, context);
+    const auto find = [&] {
+        OriginFinder(origins, context).find();
+        findWhatIsMissing(origins, context);
+    };
+    cached(context, "origins", find, origins);
     return origins;
 }
 

@@ -33,12 +33,17 @@ struct IoOrigins {
 
     BigVector<IoShare> shares;  // By row.
     std::vector<FileId> files{FileId()};
+    bool hasUnexplained = false;
+    bool hasInferred = false;
+    bool lacksOrigins = false;  // Some share is unexplained, and has no origin either.
 
     // The events without which origins, purposes or submitters are only inferred, for a hint. Empty if none is missing.
     std::string missingForOrigins;
     std::string missingForPurposes;
     std::string missingForSubmitters;
 };
+TRACELANE_STORED(IoOrigins, shares, files, hasUnexplained, hasInferred, lacksOrigins, missingForOrigins,
+                 missingForPurposes, missingForSubmitters)
 
 // What the file systems' own threads, and any thread in a pause, are doing.
 class FileSystemWork {

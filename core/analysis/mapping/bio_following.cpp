@@ -1,4 +1,5 @@
 #include "core/analysis/block/block_events.h"
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/coverage.h"
 #include "core/analysis/common/event_scan.h"
 #include "core/analysis/files/file_system.h"
@@ -357,16 +358,19 @@ Bios Bios::compute(Context& context)
     using enum BioStep;
     Bios bios;
     const BioDecoder decoder(context.trace);
-    if (!decoder.type(Queue)) {
-        addFileSystemBios(bios, context);
-        return bios;
-    }
-    bios.rows.reserve(decoder.type(Queue)->count + (decoder.type(Remap) ? decoder.type(Remap)->count : 0));
-    BioFollower follower(context.trace, context.get<TopIo>(), bios.rows);
-    decodeInOrder<BioRecord>(context.trace,
-                             {decoder.type(Queue), decoder.type(Remap), decoder.type(Allocate), decoder.type(Complete),
-                              decoder.type(RequestComplete)},
-                             context.job, decoder, [&](const BioRecord& record) { follower.consume(record); });
+    const auto follow = [&] {
+        if (!decoder.type(Queue)) {
+            addFileSystemBios(bios, context);
+            return;
+        }
+        bios.rows.reserve(decoder.type(Queue)->count + (decoder.type(Remap) ? decoder.type(Remap)->count : 0));
+        BioFollower follower(context.trace, context.get<TopIo>(), bios.rows);
+        decodeInOrder<BioRecord>(context.trace,
+                                 {decoder.type(Queue), decoder.type(Remap), decoder.type(Allocate),
+                                  decoder.type(Complete), decoder.type(RequestComplete)},
+                                 context.job, decoder, [&](const BioRecord& record) { follower.consume(record); });
+    };
+    cached(context, tableName, follow, bios);
     return bios;
 }
 

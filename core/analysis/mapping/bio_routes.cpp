@@ -1,5 +1,6 @@
 #include "core/analysis/mapping/bio_routes.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/coverage.h"
 
 #include <algorithm>
@@ -192,15 +193,18 @@ BioRoutes BioRoutes::compute(Context& context)
     const Bios& bios = context.get<Bios>();
     if (bios.rows.empty())
         return routes;
-    const TopIo& io = context.get<TopIo>();
-    routes.routes_.resize(bios.rows.size());
-    routes.partStarts_.reserve(io.size() + 1);
-    routes.partStarts_.push_back(0);
-    Linker linker(routes, context);
-    linker.place();
-    for (const TopIo::Source& source : io.sources())
-        linker.link(source);
-    linker.findCompletions();
+    const auto link = [&] {
+        const TopIo& io = context.get<TopIo>();
+        routes.routes_.resize(bios.rows.size());
+        routes.partStarts_.reserve(io.size() + 1);
+        routes.partStarts_.push_back(0);
+        Linker linker(routes, context);
+        linker.place();
+        for (const TopIo::Source& source : io.sources())
+            linker.link(source);
+        linker.findCompletions();
+    };
+    cached(context, "bio routes", link, routes.placements_, routes.routes_, routes.parts_, routes.partStarts_);
     return routes;
 }
 

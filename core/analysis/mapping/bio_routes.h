@@ -21,8 +21,9 @@ public:
         std::uint64_t offset = 0;
         bool isInferred = false;  // Learnt from the sizes and places of its bios, for want of remap events.
     };
+    friend TRACELANE_STORED(Placement, unit, offset, isInferred)
 
-    [[nodiscard]] static BioRoutes compute(Context& context);
+        [[nodiscard]] static BioRoutes compute(Context& context);
 
     [[nodiscard]] std::span<const BioPart> partsOf(Row io) const;
     [[nodiscard]] Row firstIoOf(Row bio) const { return routes_[bio].firstIo; }  // Of a bio without children, or noRow.
@@ -42,7 +43,7 @@ private:
     };
 
     std::map<std::uint32_t, Placement> placements_;
-    std::vector<Route> routes_;
+    BigVector<Route> routes_;
     BigVector<BioPart> parts_;
     BigVector<std::uint32_t> partStarts_;  // By row, and one more. Empty without bios.
 };

@@ -1,3 +1,4 @@
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/common/coverage.h"
 #include "core/analysis/common/recorded.h"
@@ -82,9 +83,15 @@ public:
 private:
     explicit BioStages(Context& context)
         : trace(context.trace), bios(context.get<Bios>()), routes(context.get<BioRoutes>()), io_(context.get<TopIo>()),
-          inserts_(recordedType(trace, "block:block_rq_insert")), gaps_(trace), below_(bios.rows.size())
+          inserts_(recordedType(trace, "block:block_rq_insert")), gaps_(trace)
     {
-        // Children come in order of start, so what they cover is summed in one pass.
+        cached(context, "time below bios", [this] { sumChildren(); }, below_);
+    }
+
+    // Children come in order of start, so what they cover is summed in one pass.
+    void sumChildren()
+    {
+        below_.assign(bios.rows.size(), 0);
         std::vector<EventIndex> reached(bios.rows.size());
         for (Row row = 0; row < bios.rows.size(); ++row) {
             const Row parent = bios.rows[row].parent;
@@ -115,7 +122,7 @@ private:
     const TopIo& io_;
     const EventType* inserts_;
     Gaps gaps_;
-    std::vector<TimeNs> below_;  // How long any child was open, or -1 if that is unknown.
+    BigVector<TimeNs> below_;  // How long any child was open, or -1 if that is unknown.
 };
 
 std::vector<Category> bioCategories()
@@ -279,20 +286,22 @@ std::vector<Lane> makeMappedDeviceLanes(Context& context)
         Row row;
         std::uint16_t slot;
     };
-    std::map<std::uint32_t, std::pair<SlotPacker, std::vector<Placed>>> byDevice;
-    for (Row row = 0; row < bios.rows.size(); ++row) {
-        checkStopAt(context.job, row);
-        if (const Bio& bio = bios.rows[row]; !bio.isPartition && !io.unitOf(bio.dev)) {
-            auto& [packer, placed] = byDevice[bio.dev];
-            placed.push_back({row, packer.place(stages.span(row))});
+    std::map<std::uint32_t, BigVector<Placed>> byDevice;
+    const auto place = [&] {
+        std::map<std::uint32_t, SlotPacker> packers;
+        for (Row row = 0; row < bios.rows.size(); ++row) {
+            checkStopAt(context.job, row);
+            if (const Bio& bio = bios.rows[row]; !bio.isPartition && !io.unitOf(bio.dev))
+                byDevice[bio.dev].push_back({row, packers[bio.dev].place(stages.span(row))});
         }
-    }
+    };
+    cached(context, "bio lanes", place, byDevice);
 
     std::vector<Lane> lanes;
-    for (auto& [dev, packed] : byDevice) {
+    for (auto& [dev, ofDevice] : byDevice) {
         if (lanes.size() == mostLanes)
             break;
-        const auto placed = std::make_shared<const std::vector<Placed>>(std::move(packed.second));
+        const auto placed = std::make_shared<const BigVector<Placed>>(std::move(ofDevice));
         const auto get = [&stages, placed](std::size_t at) {
             const auto [row, slot] = (*placed)[at];
             return LaneItem{stages.span(row).start,

@@ -44,6 +44,7 @@ struct Bios {
     BigVector<Bio> rows;           // By start, so a parent comes before its children.
     bool fromFileSystems = false;  // The block layer's events are missing, so these are what file systems handed over.
 };
+TRACELANE_STORED(Bios, rows, fromFileSystems)
 
 // Whether a thread of this name does work for others, so that what it submits is not its own.
 [[nodiscard]] bool isKernelWorker(Bytes name);

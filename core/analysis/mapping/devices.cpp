@@ -1,5 +1,6 @@
 #include "core/analysis/mapping/devices.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/common/pause.h"
 #include "core/analysis/common/recorded.h"
@@ -116,7 +117,7 @@ std::vector<DeviceRow> inTreeOrder(const Devices& devices)
 Devices Devices::compute(Context& context)
 {
     Devices devices;
-    addBioDevices(devices, context);
+    cached(context, "devices of bios", [&] { addBioDevices(devices, context); }, devices.byDev);
     for (const std::uint32_t dev : context.get<TopIo>().devs())
         devices.byDev[dev].kind = "disk";
     for (const auto& [dev, system] : context.get<Volumes>().byDev)

@@ -1,3 +1,4 @@
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/pause.h"
 #include "core/analysis/device/command_pairing.h"
@@ -162,18 +163,21 @@ private:
 MmcCommands MmcCommands::compute(Context& context)
 {
     const Trace& trace = context.trace;
-    MmcCommands result{MmcDecoder(trace), {.trace = &trace, .noun = "command"}};
+    MmcCommands result{MmcDecoder(trace), {.trace = &trace, .name = tableName, .noun = "command"}};
     result.log.errorText = [decoder = result.decoder](const Io& io) {
         return fmt::format(" with error {}", decoder.errorOf(io.end).value_or(0));
     };
-    MmcPairing pairing(result);
-    if (const auto types = result.decoder.types(); types != decltype(types){}) {
-        decodeInOrder<MmcRecord>(
-            trace, {types[0], types[1], types[2], types[3], types[4], types[5]}, context.job,
-            [&](EventIndex event, MmcRecord& record) { result.decoder.decode(event, record); },
-            [&](const MmcRecord& record) { pairing.consume(record); });
-    }
-    pairing.finish(context);
+    const auto pair = [&] {
+        MmcPairing pairing(result);
+        if (const auto types = result.decoder.types(); types != decltype(types){}) {
+            decodeInOrder<MmcRecord>(
+                trace, {types[0], types[1], types[2], types[3], types[4], types[5]}, context.job,
+                [&](EventIndex event, MmcRecord& record) { result.decoder.decode(event, record); },
+                [&](const MmcRecord& record) { pairing.consume(record); });
+        }
+        pairing.finish(context);
+    };
+    cached(context, tableName, pair, result.log);
     return result;
 }
 

@@ -1,4 +1,5 @@
 #include "core/analysis/block/block_events.h"
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/recorded.h"
 #include "core/analysis/device/command_pairing.h"
@@ -34,7 +35,7 @@ struct NvmeCommands {
     const Trace& trace;
     NvmeFields setups{recordedType(trace, nvmeSetupType(trace))};
     NvmeFields completions{recordedType(trace, "nvme:nvme_complete_rq")};
-    IoLog log{.trace = &trace, .noun = "command", .precedesIssue = true};
+    IoLog log{.trace = &trace, .name = tableName, .noun = "command", .precedesIssue = true};
 };
 
 class NvmePairing {
@@ -162,20 +163,23 @@ NvmeCommands NvmeCommands::compute(Context& context)
         const std::string name = nvme::statuses().nameOf(status);
         return " with status " + (name.empty() ? fmt::format("{:#x}", status) : name);
     };
-    NvmePairing pairing(result);
-    if (result.setups.type || result.completions.type) {
-        decodeInOrder<NvmeRecord>(
-            trace, {result.setups.type, result.completions.type}, context.job,
-            [&](EventIndex event, NvmeRecord& record) {
-                record.event = event;
-                if (isOfType(trace, event, result.setups.type))
-                    result.setups.decodeSetup(trace.payload(event), record);
-                else
-                    result.completions.decodeCompletion(trace.payload(event), record);
-            },
-            [&](const NvmeRecord& record) { pairing.consume(record); });
-    }
-    pairing.finish(context);
+    const auto pair = [&] {
+        NvmePairing pairing(result);
+        if (result.setups.type || result.completions.type) {
+            decodeInOrder<NvmeRecord>(
+                trace, {result.setups.type, result.completions.type}, context.job,
+                [&](EventIndex event, NvmeRecord& record) {
+                    record.event = event;
+                    if (isOfType(trace, event, result.setups.type))
+                        result.setups.decodeSetup(trace.payload(event), record);
+                    else
+                        result.completions.decodeCompletion(trace.payload(event), record);
+                },
+                [&](const NvmeRecord& record) { pairing.consume(record); });
+        }
+        pairing.finish(context);
+    };
+    cached(context, tableName, pair, result.log);
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "core/analysis/sched/thread_states.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/coverage.h"
 #include "core/analysis/common/event_scan.h"
 #include "core/analysis/sched/tid_lookup.h"
@@ -223,7 +224,7 @@ private:
         const Life* life = lifeOf(record.thread);
         if (life && life->lastBlocked != noRow &&
             (life->current == life->lastBlocked || isOfType(trace_, record.event, events_.reason)))
-            states_.siteEvents_.emplace_back(life->lastBlocked, record.event);
+            states_.siteEvents_.push_back({life->lastBlocked, record.event});
     }
 
     ThreadStates& states_;
@@ -240,9 +241,13 @@ private:
 ThreadStates ThreadStates::compute(Context& context)
 {
     ThreadStates states(context.trace);
-    if (states.events.nextTid.field()) {
+    const auto build = [&] {
         Builder(states).build(context.job);
         states.indexByThread(context.job);
+    };
+    if (states.events.nextTid.field()) {
+        cached(context, tableName, build, states.rows, states.running, states.knowsInterrupts, states.byLife_,
+               states.lifeStarts_, states.siteEvents_);
     }
     return states;
 }
@@ -321,9 +326,9 @@ Row ThreadStates::rowAt(EventIndex event) const
     return after != all.begin() && rows[after[-1]].end >= event ? after[-1] : noRow;
 }
 
-std::span<const std::pair<Row, EventIndex>> ThreadStates::siteEventsOf(Row row) const
+std::span<const ThreadStates::SiteEvent> ThreadStates::siteEventsOf(Row row) const
 {
-    const auto found = std::ranges::equal_range(siteEvents_, row, {}, &std::pair<Row, EventIndex>::first);
+    const auto found = std::ranges::equal_range(siteEvents_, row, {}, &SiteEvent::row);
     return {found.begin(), found.end()};
 }
 

@@ -23,6 +23,13 @@ class ThreadStates {
 public:
     static constexpr std::string_view tableName = "thread-states";
 
+    struct SiteEvent {
+        Row row;
+        EventIndex event;
+
+        auto operator<=>(const SiteEvent&) const = default;
+    };
+
     [[nodiscard]] static ThreadStates compute(Context& context);
 
     [[nodiscard]] TimeRange range(Row row) const { return {trace.time(rows[row].begin), trace.time(rows[row].end)}; }
@@ -41,7 +48,7 @@ public:
     [[nodiscard]] Row rowAt(EventIndex event) const;  // That of the event's thread, or noRow.
 
     // The blocked reason and the stack event that tell where a thread blocked.
-    [[nodiscard]] std::span<const std::pair<Row, EventIndex>> siteEventsOf(Row row) const;
+    [[nodiscard]] std::span<const SiteEvent> siteEventsOf(Row row) const;
 
     const Trace& trace;
     SchedEvents events{trace};
@@ -57,7 +64,7 @@ private:
 
     BigVector<Row> byLife_;
     std::vector<std::uint32_t> lifeStarts_;  // Into byLife_, and one more.
-    std::vector<std::pair<Row, EventIndex>> siteEvents_;
+    BigVector<SiteEvent> siteEvents_;
 };
 
 }  // namespace tracelane

@@ -1,4 +1,5 @@
 #include "core/analysis/block/block_events.h"
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/recorded.h"
 #include "core/analysis/device/command_pairing.h"
 #include "core/analysis/device/device_log.h"
@@ -32,7 +33,7 @@ struct ScsiCommands {
     ScsiFields ends{trace, "scsi:scsi_dispatch_cmd_done"};
     ScsiFields timeouts{trace, "scsi:scsi_dispatch_cmd_timeout"};
     ScsiFields refusals{trace, "scsi:scsi_dispatch_cmd_error"};
-    IoLog log{.trace = &trace, .noun = "command"};
+    IoLog log{.trace = &trace, .name = tableName, .noun = "command"};
 };
 
 class ScsiPairing {
@@ -137,12 +138,15 @@ ScsiCommands ScsiCommands::compute(Context& context)
     result.log.errorText = [&trace, ends = result.ends](const Io& io) {
         return ends.resultOf(trace.payload(io.end)).value_or(ScsiResult()).errorText();
     };
-    ScsiPairing pairing(result);
-    if (result.starts.type || result.ends.type || result.timeouts.type) {
-        trace.forEach({result.starts.type, result.ends.type, result.timeouts.type, result.refusals.type}, context.job,
-                      [&](EventIndex event) { pairing.consume(event); });
-    }
-    pairing.finish(context);
+    const auto pair = [&] {
+        ScsiPairing pairing(result);
+        if (result.starts.type || result.ends.type || result.timeouts.type) {
+            trace.forEach({result.starts.type, result.ends.type, result.timeouts.type, result.refusals.type},
+                          context.job, [&](EventIndex event) { pairing.consume(event); });
+        }
+        pairing.finish(context);
+    };
+    cached(context, tableName, pair, result.log);
     return result;
 }
 

@@ -1,5 +1,6 @@
 #include "core/analysis/syscalls/syscalls.h"
 
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/columns.h"
 #include "core/analysis/common/coverage.h"
 
@@ -80,22 +81,25 @@ Syscalls Syscalls::compute(Context& context)
     if (types.empty())
         return calls;
 
-    std::size_t entries = 0;
-    for (const EventType* type : types)
-        entries += calls.types_[type->id].isEntry ? type->count : 0;
-    calls.rows.reserve(entries);
-    std::vector<Row> open(trace.threads().size(), noRow);  // By LifeId.
-    trace.forEach(types, context.job, [&](EventIndex event) {
-        Row& row = open[trace.thread(event).life];
-        if (calls.types_[trace.typeId(event)].isEntry) {
-            row = static_cast<Row>(calls.rows.size());
-            calls.rows.push_back({event, noEvent});
-        } else if (const Row last = std::exchange(row, noRow);
-                   last != noRow && calls.belongTogether(calls.rows[last].enter, event)) {
-            calls.rows[last].exit = event;
-        }
-    });
-    calls.chooseAbis(context.job);
+    const auto pair = [&] {
+        std::size_t entries = 0;
+        for (const EventType* type : types)
+            entries += calls.types_[type->id].isEntry ? type->count : 0;
+        calls.rows.reserve(entries);
+        std::vector<Row> open(trace.threads().size(), noRow);  // By LifeId.
+        trace.forEach(types, context.job, [&](EventIndex event) {
+            Row& row = open[trace.thread(event).life];
+            if (calls.types_[trace.typeId(event)].isEntry) {
+                row = static_cast<Row>(calls.rows.size());
+                calls.rows.push_back({event, noEvent});
+            } else if (const Row last = std::exchange(row, noRow);
+                       last != noRow && calls.belongTogether(calls.rows[last].enter, event)) {
+                calls.rows[last].exit = event;
+            }
+        });
+        calls.chooseAbis(context.job);
+    };
+    cached(context, tableName, pair, calls.rows, calls.abis_);
     return calls;
 }
 

@@ -1,4 +1,5 @@
 #include "core/analysis/block/block_events.h"
+#include "core/analysis/common/cached.h"
 #include "core/analysis/common/event_scan.h"
 #include "core/analysis/common/recorded.h"
 #include "core/analysis/ufs/lba_unit.h"
@@ -398,27 +399,32 @@ private:
 UfsCommands UfsCommands::compute(Context& context)
 {
     const Trace& trace = context.trace;
-    UfsCommands result{UfsCommandFields(trace), UpiuFields(trace), {.trace = &trace, .noun = "command"}};
+    UfsCommands result{
+        UfsCommandFields(trace), UpiuFields(trace), {.trace = &trace, .name = tableName, .noun = "command"}};
     if (!result.rowType())
         return result;
 
     result.log.errorText = [](const Io& io) {
         return io.status == 0 ? " in the host controller or the device" : ScsiResult{.status = io.status}.errorText();
     };
-    const UfsDecoder decoder(trace);
-    UfsPairing pairing(trace, result);
-    decodeInOrder<UfsRecord>(
-        trace, {result.fields.type, result.upiuFields.type, decoder.dispatchType(), decoder.doneType()}, context.job,
-        [&decoder, latestName = Bytes()](EventIndex event, UfsRecord& record) mutable {
-            decoder.decode(event, record);
-            // Equal names share one place, or pairing would wait for every payload to be fetched again.
-            if (record.device.name == latestName)
-                record.device.name = latestName;
-            else if (!record.device.name.empty())
-                latestName = record.device.name;
-        },
-        [&](const UfsRecord& record) { pairing.consume(record); });
-    pairing.finish(context);
+    const auto pair = [&] {
+        const UfsDecoder decoder(trace);
+        UfsPairing pairing(trace, result);
+        decodeInOrder<UfsRecord>(
+            trace, {result.fields.type, result.upiuFields.type, decoder.dispatchType(), decoder.doneType()},
+            context.job,
+            [&decoder, latestName = Bytes()](EventIndex event, UfsRecord& record) mutable {
+                decoder.decode(event, record);
+                // Equal names share one place, or pairing would wait for every payload to be fetched again.
+                if (record.device.name == latestName)
+                    record.device.name = latestName;
+                else if (!record.device.name.empty())
+                    latestName = record.device.name;
+            },
+            [&](const UfsRecord& record) { pairing.consume(record); });
+        pairing.finish(context);
+    };
+    cached(context, tableName, pair, result.log, result.opcodes, result.luns, result.managementEvents);
     return result;
 }
 

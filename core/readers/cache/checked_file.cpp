@@ -69,7 +69,7 @@ bool writeCheckedFile(std::FILE* file, std::span<const Bytes> sections, const Jo
 
 CheckedFile::CheckedFile(StoragePtr storage) : storage_(std::move(storage))
 {
-    constexpr std::uint64_t mostSections = 64;
+    constexpr std::uint64_t mostSections = 1 << 20;
     ByteReader reader(storage_->bytes());
     const auto takeWord = [&reader] {
         std::uint64_t word = 0;

@@ -14,12 +14,14 @@ struct CacheKey {
     StoragePtr file;
 };
 
-// The indexes of large recordings, kept in a folder that only the user can read. Any number of programs may share it.
-// Failing to find or keep an index is never an error: the recording is then read as usual.
+// The indexes of large recordings and what was worked out from them, kept in a folder that only the user can read. Any
+// number of programs may share it. Failing to find or keep anything is never an error: it is then worked out as usual.
 struct IndexCache {
     std::filesystem::path folder;
-    std::uint64_t mostBytes = std::uint64_t{4} << 30;  // The oldest indexes go first. 0 switches the cache off.
+    std::uint64_t mostBytes = std::uint64_t{8} << 30;  // The oldest files go first. 0 switches the cache off.
     std::size_t leastEvents = 1'000'000;               // Fewer are read in no time.
+    std::chrono::microseconds leastWork{1000};         // A result that is quicker to make is not worth a file.
+    bool isReadOnly = false;
 
     // In the user's cache folder, with the cap of TRACELANE_CACHE_MIB. Throws Error if that is no number.
     [[nodiscard]] static IndexCache ofUser();
@@ -27,8 +29,8 @@ struct IndexCache {
     // Null unless this program made the index, from the file as it is now, and all of it is intact.
     [[nodiscard]] TracePtr find(const CacheKey& key, const Job& job) const;
 
-    // Writes the index on a thread of its own. Releasing the trace that it returns waits for that.
-    [[nodiscard]] TracePtr keep(const CacheKey& key, TracePtr trace) const;
+    // Gives the trace a ResultCache, which writes the index first.
+    void keep(const CacheKey& key, Trace& trace) const;
 
     struct Usage {
         std::size_t indexes = 0;

@@ -69,8 +69,8 @@ std::vector<Bytes> StoredTrace::sections() const
     return sections;
 }
 
-TracePtr StoredTrace::restore(std::span<const Bytes> sections, const StoragePtr& index, const StoragePtr& file,
-                              const std::string& fileName)
+std::shared_ptr<Trace> StoredTrace::restore(std::span<const Bytes> sections, const StoragePtr& index,
+                                            const StoragePtr& file, const std::string& fileName)
 {
     const auto nextSection = [&sections] {
         if (sections.empty())

@@ -12,8 +12,8 @@ public:
     [[nodiscard]] std::vector<Bytes> sections() const;  // Valid as long as this and the trace.
 
     // The sections lie in `index`, aligned to 8 bytes. Throws std::exception if they are no trace.
-    [[nodiscard]] static TracePtr restore(std::span<const Bytes> sections, const StoragePtr& index,
-                                          const StoragePtr& file, const std::string& fileName);
+    [[nodiscard]] static std::shared_ptr<Trace> restore(std::span<const Bytes> sections, const StoragePtr& index,
+                                                        const StoragePtr& file, const std::string& fileName);
 
 private:
     template <typename Archive, typename TraceOrConst>

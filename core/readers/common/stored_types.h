@@ -1,31 +1,12 @@
 #pragma once
 
-#include "core/trace/trace.h"
-
-#include <cereal/archives/binary.hpp>
-#include <cereal/types/map.hpp>
-#include <cereal/types/optional.hpp>
-#include <cereal/types/string.hpp>
-#include <cereal/types/utility.hpp>
-#include <cereal/types/vector.hpp>
-#include <sstream>
-
-// Stores every member of a struct. The list is a structured binding, so it fails to compile when one is added.
-#define TRACELANE_STORED(Type, ...)                                                                                    \
-    void serialize(auto& archive, Type& value) /* NOLINT(bugprone-macro-parentheses) */                                \
-    {                                                                                                                  \
-        auto& [__VA_ARGS__] = value;                                                                                   \
-        archive(__VA_ARGS__);                                                                                          \
-    }
+#include "core/trace/cached.h"
 
 // How the index cache stores what a trace holds besides its events.
 namespace tracelane {
 
-TRACELANE_STORED(TimeRange, start, end)
 TRACELANE_STORED(Thread, pid, tid, name, processName, life, process, lifeStart, firstEvent, lastEvent)
 TRACELANE_STORED(Loss, cpu, range, count)
-TRACELANE_STORED(Problem, kind, severity, count, message, range)
-TRACELANE_STORED(StoredDevice, dev, name, kind, target, parentDev, offsetBytes, fs, mount)
 TRACELANE_STORED(StorageLayout, devices, paths)
 TRACELANE_STORED(TraceInfo, fileName, format, recorder, kernel, device, commandLine, clock, cpuCount, wallClockOffset,
                  details, hasRawPayloads, countsTicks, isPreview, layout)

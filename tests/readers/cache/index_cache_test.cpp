@@ -1,11 +1,9 @@
 #include "core/base/error.h"
 #include "core/document/document.h"
 #include "core/export/table_export.h"
-#include "core/readers/cache/index_cache.h"
+#include "tests/readers/cache/cache_fixture.h"
 #include "tests/readers/listing.h"
-#include "tests/support/files.h"
 
-#include <fstream>
 #include <gmock/gmock.h>
 #include <random>
 #include <thread>
@@ -36,38 +34,15 @@ Lines everything(const TracePtr& trace)
     return lines;
 }
 
-class IndexCacheTest : public ::testing::Test {
+class IndexCacheTest : public CacheFixture {
 protected:
-    // A file that has just been written has no identity yet.
-    static CacheKey keyOf(const fs::path& path)
-    {
-        while (true) {
-            if (StoragePtr file = openFile(path); !file->identity().empty())
-                return {path.string(), path, "", std::move(file)};
-            std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        }
-    }
+    [[nodiscard]] fs::path onlyEntry() const { return fs::directory_iterator(cache.folder)->path(); }
 
+    // Gives what reading gives.
     TracePtr keep(const fs::path& path) const
     {
-        const CacheKey key = keyOf(path);
-        TracePtr trace = readTrace(key.name, key.file);
-        static_cast<void>(cache.keep(key, trace));
-        return trace;
-    }
-
-    [[nodiscard]] TracePtr find(const fs::path& path) const { return cache.find(keyOf(path), {}); }
-    [[nodiscard]] fs::path onlyEntry() const { return fs::directory_iterator(cache.folder)->path(); }
-    fs::path copyOfSample(const std::string& name) const
-    {
-        return folder.write(name, readFile(sourcePath("resources/samples/bench-6.1.data")));
-    }
-
-    static void flipByte(const fs::path& path, std::uint64_t offset)
-    {
-        std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
-        const auto byte = static_cast<char>(file.seekg(static_cast<std::streamoff>(offset)).get() ^ 1);
-        file.seekp(static_cast<std::streamoff>(offset)).put(byte);
+        readAndKeep(path).reset();
+        return readTrace(path.string(), openFile(path));
     }
 
     void expectSameWhenFound(const fs::path& path) const
@@ -77,9 +52,6 @@ protected:
         ASSERT_NE(found, nullptr) << path;
         EXPECT_TRUE(everything(found) == everything(read)) << path;
     }
-
-    TemporaryFolder folder;
-    IndexCache cache{.folder = folder.path() / "indexes", .leastEvents = 0};
 };
 
 TEST_F(IndexCacheTest, GivesWhatReadingGives)
