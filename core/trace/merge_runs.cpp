@@ -61,30 +61,57 @@ std::vector<TimeSlice> cutIntoSlices(const std::vector<EventRun>& runs)
     return slices;
 }
 
-// Calls visit(EventRun, position) in time order, and in the order of the runs among equal times.
-template <typename Visit>
-void visitInOrder(const std::vector<EventRun>& runs, std::vector<RunPiece> pieces, const Visit& visit)
-{
-    const auto headOf = [&](const RunPiece& piece) {
-        return std::pair(runs[piece.run].events[piece.first].time, piece.run);
-    };
-    std::ranges::make_heap(pieces, std::greater(), headOf);
-    while (!pieces.empty()) {
-        std::ranges::pop_heap(pieces, std::greater(), headOf);
-        RunPiece& piece = pieces.back();
-        const std::span<const PackedEvent> events = runs[piece.run].events;
+// What is left of a piece.
+struct RunHead {
+    TimeNs time;
+    std::size_t run;
+    const PackedEvent* next;
+    const PackedEvent* end;
 
+    [[nodiscard]] bool operator<(const RunHead& other) const
+    {
+        return time != other.time ? time < other.time : run < other.run;
+    }
+};
+
+// Puts a new head in place of the earliest one of a heap. The standard's pop and push would take twice as long.
+void replaceEarliest(std::span<RunHead> heap, const RunHead head)
+{
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child < heap.size(); child = 2 * hole + 1) {
+        child += child + 1 < heap.size() && heap[child + 1] < heap[child] ? 1 : 0;
+        if (head < heap[child])
+            break;
+        heap[std::exchange(hole, child)] = heap[child];
+    }
+    heap[hole] = head;
+}
+
+// Calls visit(run, PackedEvent) in time order, and in the order of the runs among equal times.
+template <typename Visit>
+void visitInOrder(const std::vector<EventRun>& runs, const std::vector<RunPiece>& pieces, Visit visit)
+{
+    std::vector<RunHead> heap;
+    for (const auto& [run, first, last] : pieces)
+        heap.push_back({runs[run].events[first].time, run, &runs[run].events[first], runs[run].events.data() + last});
+    std::sort(heap.begin(), heap.end());
+    while (!heap.empty()) {
         // Runs overlap little, so most events pass without a look at the heap.
-        const auto [rivalTime, rival] = headOf(pieces.front());
-        const TimeNs until = pieces.size() == 1 ? latestTime : rivalTime - (rival < piece.run ? 1 : 0);
-        std::size_t at = piece.first;
-        for (const std::size_t last = piece.last; at < last && events[at].time <= until; ++at)
-            visit(runs[piece.run], at);
-        piece.first = at;
-        if (piece.first == piece.last)
-            pieces.pop_back();
-        else
-            std::ranges::push_heap(pieces, std::greater(), headOf);
+        RunHead head = heap.front();
+        const RunHead& rival = heap.size() > 2 ? std::min(heap[1], heap[2]) : heap.back();
+        const TimeNs until = heap.size() == 1 ? latestTime : rival.time - (rival.run < head.run ? 1 : 0);
+        for (; head.next != head.end && head.next->time <= until; ++head.next) {
+            __builtin_prefetch(head.next + 32);
+            visit(head.run, *head.next);
+        }
+        if (head.next != head.end) {
+            head.time = head.next->time;
+        } else {
+            head = heap.back();
+            heap.pop_back();
+        }
+        if (!heap.empty())
+            replaceEarliest(heap, head);
     }
 }
 
@@ -116,19 +143,22 @@ MergedEvents mergeRuns(std::vector<EventRun> runs, std::span<const TypeId> typeM
         const TimeSlice& slice = slices[index];
         ThreadResolver::Cursor cursor(threads);
         std::vector<std::uint64_t> typeCounts(typeMap.size());
-        std::vector<std::uint8_t> cpuSeen(std::size_t{noCpu} + 1);
         std::vector<CpuId> sliceCpus;
+        const auto isCpuSeen = std::make_unique<std::array<bool, std::size_t{noCpu} + 1>>();
         std::size_t output = slice.outputStart;
-        visitInOrder(runs, slice.pieces, [&](const EventRun& run, std::size_t at) {
-            if (withInstances && !run.instances.empty()) [[unlikely]]
-                merged.instances[output] = run.instances[at];
-            EventRecord event = run.events[at].record();
+        visitInOrder(runs, slice.pieces, [&](std::size_t run, const PackedEvent& packed) {
+            if (withInstances && !runs[run].instances.empty()) [[unlikely]]
+                merged.instances[output] =
+                    runs[run].instances[static_cast<std::size_t>(&packed - runs[run].events.data())];
+            EventRecord event = packed.record();
             event.type = typeMap[event.type];
             event.thread = cursor.resolve(event.thread, {event.time, event.payloadOffset});
             merged.columns.set(output++, event);
             ++typeCounts[event.type];
-            if (std::exchange(cpuSeen[event.cpu], 1) == 0)
-                sliceCpus.push_back(event.cpu);
+            if (!(*isCpuSeen)[event.cpu]) [[unlikely]] {
+                (*isCpuSeen)[event.cpu] = true;
+                sliceCpus.push_back(CpuId{packed.cpu});
+            }
         });
         for (const RunPiece& piece : slice.pieces) {
             const std::size_t taken = piece.last - piece.first;

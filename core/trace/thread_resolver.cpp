@@ -19,7 +19,8 @@ auto identityOf(const Thread& thread)
 
 }  // namespace
 
-ThreadResolver::ThreadResolver(ThreadRegistry& registry) : registry_(registry), keys_(registry.keys_.size())
+ThreadResolver::ThreadResolver(ThreadRegistry& registry)
+    : registry_(registry), keys_(registry.keys_.size()), laterIdentities_(keys_.size())
 {
     using Change = ThreadRegistry::Change;
     std::vector<std::reference_wrapper<const Change>> changes(registry.changes_.begin(), registry.changes_.end());
@@ -49,7 +50,8 @@ ThreadResolver::ThreadResolver(ThreadRegistry& registry) : registry_(registry), 
         keys_[id] = &key;
     for (const ThreadRegistry::Key* key : keys_) {
         const auto& [tid, pid, fixedName] = *key;
-        firstNames_.push_back(fixedName ? &*fixedName : periodsFrom(tid, beforeEverything).front().name);
+        periodsOfKey_.push_back(periodsFrom(tid, beforeEverything));
+        firstNames_.push_back(fixedName ? &*fixedName : periodsOfKey_.back().front().name);
         identities_.push_back({static_cast<ThreadId>(identities_.size()), firstNames_.back()});
     }
 }
@@ -69,7 +71,8 @@ ThreadResolver::Cursor::Slot ThreadResolver::lookUp(ThreadId key, Moment when)
     if (fixedName)
         return {key, key, beforeEverything, afterEverything};
 
-    const std::span<const Period> periods = periodsFrom(tid, when);
+    const std::span<const Period> all = periodsOfKey_[key];
+    const std::span periods(std::ranges::upper_bound(all, when, {}, &Period::from) - 1, all.end());
     const std::string* name = periods[0].name;
     Cursor::Slot slot{key, key, periods[0].from, periods.size() > 1 ? periods[1].from : afterEverything};
     const std::string* firstName = firstNames_[key];
@@ -80,7 +83,7 @@ ThreadResolver::Cursor::Slot ThreadResolver::lookUp(ThreadId key, Moment when)
     if (identities_.size() >= limits::threads)
         throw Malformed(fmt::format("it has more than the limit of {} thread names", limits::threads));
     const auto nameKey = name ? std::optional<std::string_view>(*name) : std::nullopt;
-    const auto [entry, isNew] = laterIdentities_.try_emplace({key, nameKey}, static_cast<ThreadId>(identities_.size()));
+    const auto [entry, isNew] = laterIdentities_[key].try_emplace(nameKey, static_cast<ThreadId>(identities_.size()));
     if (isNew)
         identities_.push_back({key, name});
     slot.id = entry->second;
@@ -88,14 +91,17 @@ ThreadResolver::Cursor::Slot ThreadResolver::lookUp(ThreadId key, Moment when)
 }
 
 // By provisional id. Only those that some event has are filled in.
-std::vector<Thread> ThreadResolver::describe(const EventColumns& events) const
+std::vector<Thread> ThreadResolver::describe(const EventColumns& events, const Job& job) const
 {
+    // One pass from each end, which only stores, so that no event waits for the one before.
     std::vector<EventIndex> firstEvent(identities_.size(), noEvent);
     std::vector<EventIndex> lastEvent(identities_.size(), noEvent);
-    for (EventIndex event = 0; event < events.size(); ++event) {
-        if (std::exchange(lastEvent[events.thread(event)], event) == noEvent)
+    parallelFor(2, job, [&, count = static_cast<EventIndex>(events.size())](std::size_t pass) {
+        for (EventIndex event = 0; pass == 0 && event < count; ++event)
+            lastEvent[events.thread(event)] = event;
+        for (EventIndex event = count; pass == 1 && event-- > 0;)
             firstEvent[events.thread(event)] = event;
-    }
+    });
 
     // Where every event carries its name, a process is called what its main thread was called last.
     std::unordered_map<std::int32_t, ThreadId> lastIdentity;
@@ -146,7 +152,7 @@ std::vector<Thread> ThreadResolver::finish(EventColumns& events, std::vector<Lif
             lifeEvents.push_back({change.tid, static_cast<EventIndex>(born)});
         }
     }
-    std::vector<Thread> described = describe(events);
+    std::vector<Thread> described = describe(events, job);
     assignLives(described, events, std::move(lifeEvents));
 
     std::vector<ThreadId> used;

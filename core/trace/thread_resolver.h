@@ -20,7 +20,8 @@ public:
         ThreadId resolve(ThreadId key, Moment when)
         {
             Slot& slot = slots_[key % slotCount];
-            if (slot.key != key || !(when < slot.until) || when < slot.from)
+            const bool isWellWithin = slot.key == key && when.time > slot.from.time && when.time < slot.until.time;
+            if (!isWellWithin && (slot.key != key || !(when < slot.until) || when < slot.from)) [[unlikely]]
                 slot = resolver_.lookUp(key, when);
             return slot.id;
         }
@@ -57,17 +58,18 @@ private:
 
     Cursor::Slot lookUp(ThreadId key, Moment when);
     [[nodiscard]] std::span<const Period> periodsFrom(std::int32_t tid, Moment when) const;
-    [[nodiscard]] std::vector<Thread> describe(const EventColumns& events) const;
+    [[nodiscard]] std::vector<Thread> describe(const EventColumns& events, const Job& job) const;
 
     const ThreadRegistry& registry_;
     std::vector<const ThreadRegistry::Key*> keys_;
+    std::vector<std::span<const Period>> periodsOfKey_;
     std::unordered_map<std::int32_t, std::vector<Period>> periods_;
 
     // The first identities are the keys under the name that they start with, which is all that most need.
     std::mutex mutex_;
     std::vector<Identity> identities_;
     std::vector<const std::string*> firstNames_;
-    std::map<std::pair<ThreadId, std::optional<std::string_view>>, ThreadId> laterIdentities_;
+    std::vector<std::map<std::optional<std::string_view>, ThreadId>> laterIdentities_;  // By key.
 };
 
 }  // namespace tracelane

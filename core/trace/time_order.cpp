@@ -7,72 +7,88 @@
 namespace tracelane {
 namespace {
 
-// Merges two neighbouring sorted runs of distinct keys, touching only the part where they overlap.
-void mergeNeighbours(std::uint64_t* first, std::uint64_t* middle, std::uint64_t* last,
-                     std::vector<std::uint64_t>& scratch)
+// Merges two neighbouring sorted runs of distinct keys, touching only the part where they overlap. It works from both
+// ends at once, since each step has to wait for the one before it.
+void mergeNeighbours(std::uint64_t* first, std::uint64_t* middle, std::uint64_t* last, std::uint64_t* scratch)
 {
     first = std::upper_bound(first, middle, *middle);
-    scratch.assign(first, middle);
-    const std::uint64_t* left = scratch.data();
-    const std::uint64_t* leftEnd = left + scratch.size();
-    const std::uint64_t* right = middle;
-    while (left != leftEnd && right != last) {
-        const bool takeRight = *right < *left;
-        *first++ = takeRight ? *right : *left;
-        right += takeRight;
-        left += !takeRight;
+    last = std::lower_bound(middle, last, middle[-1]);
+    if (first == middle)
+        return;
+    const std::uint64_t* left = scratch;
+    const std::uint64_t* leftEnd = left + (middle - first);
+    const std::uint64_t* right = leftEnd;
+    const std::uint64_t* rightEnd = std::copy(first, last, scratch);
+    while (const std::ptrdiff_t steps = std::min(leftEnd - left, rightEnd - right) / 2) {
+        for (const std::uint64_t* stop = first + steps; first != stop;) {
+            const bool rightIsFirst = *right < *left;
+            *first++ = rightIsFirst ? *right : *left;
+            right += rightIsFirst;
+            left += !rightIsFirst;
+            const bool leftIsLast = rightEnd[-1] < leftEnd[-1];
+            *--last = leftIsLast ? leftEnd[-1] : rightEnd[-1];
+            leftEnd -= leftIsLast;
+            rightEnd -= !leftIsLast;
+        }
     }
-    std::copy(left, leftEnd, first);
+    std::merge(left, leftEnd, right, rightEnd, first);
 }
 
-void naturalMergeSort(std::vector<std::uint64_t>& keys)
+// The bounds are where each sorted run starts, and the end.
+void naturalMergeSort(std::span<std::uint64_t> keys, const std::vector<std::size_t>& bounds)
 {
-    std::vector<std::size_t> bounds{0};
-    for (std::size_t at = 1; at < keys.size(); ++at) {
-        if (keys[at] < keys[at - 1])
-            bounds.push_back(at);
-    }
-    const std::size_t runs = bounds.size();
-    bounds.push_back(keys.size());
-
-    std::vector<std::uint64_t> scratch;
+    const std::size_t runs = bounds.size() - 1;
+    const auto scratch = std::make_unique_for_overwrite<std::uint64_t[]>(keys.size());
     for (std::size_t width = 1; width < runs; width *= 2) {
         for (std::size_t run = 0; run + width < runs; run += 2 * width) {
             mergeNeighbours(keys.data() + bounds[run], keys.data() + bounds[run + width],
-                            keys.data() + bounds[std::min(run + 2 * width, runs)], scratch);
+                            keys.data() + bounds[std::min(run + 2 * width, runs)], scratch.get());
         }
     }
 }
 
 }  // namespace
 
-std::vector<std::uint32_t> timeOrder(std::span<const EventRecord> events)
+void putInTimeOrder(std::span<const EventRecord> events, EventRun& run)
 {
-    std::vector<std::uint32_t> order(events.size());
-    std::iota(order.begin(), order.end(), 0U);
-    if (std::ranges::is_sorted(events, {}, &EventRecord::time))
-        return order;
+    const auto put = [&](const auto& positionAt) {
+        for (std::size_t at = 0; at < events.size(); ++at)
+            run.events[at] = PackedEvent::of(events[positionAt(at)]);
+        for (std::size_t at = 0; at < run.instances.size(); ++at)
+            run.instances[at] = events[positionAt(at)].instance;
+    };
+
+    std::vector<std::size_t> bounds{0};
+    for (std::size_t at = 1; at < events.size(); ++at) {
+        if (events[at].time < events[at - 1].time) [[unlikely]]
+            bounds.push_back(std::size_t{at});
+    }
+    if (bounds.size() == 1)
+        return put(std::identity());
+    bounds.push_back(events.size());
 
     TimeNs earliest = latestTime;
     TimeNs latest = 0;
-    for (const EventRecord& event : events) {
-        earliest = std::min(earliest, event.time);
-        latest = std::max(latest, event.time);
+    for (std::size_t sorted = 0; sorted + 1 < bounds.size(); ++sorted) {
+        earliest = std::min(earliest, events[bounds[sorted]].time);
+        latest = std::max(latest, events[bounds[sorted + 1] - 1].time);
     }
+    const auto keys = std::make_unique_for_overwrite<std::uint64_t[]>(events.size());
     const auto positionBits = static_cast<int>(std::bit_width(events.size()));
     if (static_cast<int>(std::bit_width(static_cast<std::uint64_t>(latest - earliest))) + positionBits > 64) {
-        std::ranges::stable_sort(order, {}, [&](std::uint32_t at) { return events[at].time; });
-        return order;
+        const std::span order(keys.get(), events.size());
+        std::iota(order.begin(), order.end(), 0);
+        std::ranges::stable_sort(order, {}, [&](std::uint64_t at) { return events[at].time; });
+        return put([order](std::size_t at) { return order[at]; });
     }
 
     // Time and position in one word make the sort stable and its comparisons free of branches.
-    std::vector<std::uint64_t> keys(events.size());
     for (std::size_t at = 0; at < events.size(); ++at)
         keys[at] = static_cast<std::uint64_t>(events[at].time - earliest) << positionBits | at;
-    naturalMergeSort(keys);
-    for (std::size_t at = 0; at < events.size(); ++at)
-        order[at] = static_cast<std::uint32_t>(keys[at] & ((std::uint64_t{1} << positionBits) - 1));
-    return order;
+    naturalMergeSort({keys.get(), events.size()}, bounds);
+    put([sorted = keys.get(), mask = (std::uint64_t{1} << positionBits) - 1](std::size_t at) {
+        return sorted[at] & mask;
+    });
 }
 
 }  // namespace tracelane

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "core/trace/event_columns.h"
-
-#include <span>
+#include "core/trace/event_run.h"
 
 namespace tracelane {
 
-// The positions of the events in time order, stably. Linear for events that are nearly in order, as recorders write.
-[[nodiscard]] std::vector<std::uint32_t> timeOrder(std::span<const EventRecord> events);
+// Fills the run, which has room for the events and perhaps their instances, stably by time. It is quickest for a few
+// stretches that are each in order.
+void putInTimeOrder(std::span<const EventRecord> events, EventRun& run);
 
 }  // namespace tracelane

@@ -91,29 +91,26 @@ TypeId TraceBuilder::newType()
 void TraceBuilder::addEvents(std::uint64_t sequence, std::vector<EventRecord>& events)
 {
     Stretch run;
-    bool withStacks = false;
-    bool withInstances = false;
+    unsigned stackBits = 0;
+    unsigned instanceBits = 0;
+    std::uint64_t absurdTimes = 0;
     for (EventRecord& event : events) {
-        withStacks |= event.stackDistance != 0;
-        withInstances |= event.instance != 0;
-        run.absurdTimes += event.time < 0 || event.time > latestTime;
-        if (event.cpu >= limits::cpus && event.cpu != noCpu) {
+        stackBits |= event.stackDistance;
+        instanceBits |= event.instance;
+        absurdTimes += static_cast<std::uint64_t>(event.time) > latestTime ? 1 : 0;
+        if (event.cpu >= limits::cpus && event.cpu != noCpu) [[unlikely]] {
             event.cpu = noCpu;
             ++run.absurdCpus;
         }
     }
-    if (run.absurdTimes != 0)
+    run.absurdTimes = absurdTimes;
+    if (absurdTimes != 0)
         std::erase_if(events, [](const EventRecord& event) { return event.time < 0 || event.time > latestTime; });
 
     run.sorted = newRun(events.size());
-    run.sorted.hasStacks = withStacks;
-    const std::vector<std::uint32_t> order = timeOrder(events);
-    std::ranges::transform(order, run.sorted.events.begin(),
-                           [&](std::uint32_t at) { return PackedEvent::of(events[at]); });
-    if (withInstances) {
-        std::ranges::transform(order, std::back_inserter(run.sorted.instances),
-                               [&](std::uint32_t at) { return events[at].instance; });
-    }
+    run.sorted.hasStacks = stackBits != 0;
+    run.sorted.instances.resize(instanceBits != 0 ? events.size() : 0);
+    putInTimeOrder(events, run.sorted);
     events.clear();
 
     const std::scoped_lock lock(mutex_);

@@ -34,15 +34,23 @@ void TaskNames::observe(const std::vector<NamingFields>& fields, Bytes payload, 
     constexpr std::size_t recentCount = 4096;
     for (const NamingFields& naming : fields) {
         const auto tid = static_cast<std::int32_t>(naming.tid.integer(payload).value_or(0));
-        const Bytes name = naming.name.text(payload).value_or(Bytes());
         // Every CPU's idle task is tid 0, each under a name of its own.
-        if (tid <= 0 || name.empty())
+        if (tid <= 0)
             continue;
-        recent_.resize(recentCount);
+        const Bytes field = naming.name.data(payload).value_or(Bytes());
+        if (recent_.empty())
+            recent_.resize(recentCount);
         Known& known = recent_[static_cast<std::size_t>(tid) % recentCount];
-        if (known.tid == tid && known.name == name)
+        if (known.tid == tid && known.field == field)
             continue;
-        known = {tid, std::string(name)};
+        const Bytes name = upToNul(field);
+        if (name.empty())
+            continue;
+        const bool isRepeat = known.tid == tid && upToNul(known.field) == name;
+        known.tid = tid;
+        known.field = field;
+        if (isRepeat)
+            continue;
         if (!fixedNames_ || !fixedNames_->contains(tid))
             registry_.rename(tid, {time, 0}, name);
     }

@@ -26,7 +26,7 @@ public:
 private:
     struct Known {
         std::int32_t tid = 0;
-        std::string name;
+        std::string field;  // With whatever follows the name's end, which is quicker to compare than to find.
     };
 
     ThreadRegistry& registry_;

@@ -161,8 +161,8 @@ private:
                                                 loadUnchecked<std::int32_t>(bytes + at.tid + 4, order_))
                               : threads_.intern(-1, -1);
         events_.push_back(event);
-        std::uint32_t& smallest = chunk_.result.smallestPayload[owner];
-        smallest = std::min<std::uint32_t>(smallest, event.payloadSize);
+        if (std::uint32_t& smallest = chunk_.result.smallestPayload[owner]; event.payloadSize < smallest) [[unlikely]]
+            smallest = event.payloadSize;
     }
 
     // Steps over the parts of varying length. The offset that it leaves is from the record's start.

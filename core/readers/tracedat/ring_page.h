@@ -43,6 +43,9 @@ public:
         std::uint64_t time = stamp;
         const char* const end = records_.data() + records_.size();
         for (const char* at = records_.data(); at != end;) {
+            // Each record's place depends on the one before, so the processor cannot fetch ahead by itself.
+            __builtin_prefetch(at + 2048);
+            __builtin_prefetch(at + 2048 + 64);
             const auto left = static_cast<std::uint64_t>(end - at);
             if (left < 4)
                 return false;
