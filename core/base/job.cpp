@@ -13,6 +13,7 @@ namespace tracelane {
 namespace {
 
 constexpr std::chrono::milliseconds timeSlice(2);
+constexpr std::chrono::microseconds shortWait(300);
 
 // oneTBB's threads. Work is only ever queued here: a caller that waited inside an arena would steal a task of any job,
 // which might ask for the very result that this caller is computing, or keep the UI thread for seconds.
@@ -79,13 +80,19 @@ private:
     tbb::task_arena onScreen_{mostThreads, 1, tbb::task_arena::priority::high};
 };
 
+class ParallelLoop;
+thread_local ParallelLoop* innermostLoop = nullptr;  // The one whose task this thread is in.
+
+void callStandIn();
+
 template <typename IsOver>
 void waitForOthers(std::condition_variable_any& changed, std::unique_lock<std::mutex>& lock,
                    const std::stop_token& stop, IsOver isOver)
 {
-    if (changed.wait_for(lock, stop, timeSlice, isOver))
+    if (changed.wait_for(lock, stop, shortWait, isOver))
         return;
     WorkerPool::instance().countBlocked(1);
+    callStandIn();
     changed.wait(lock, stop, isOver);
     WorkerPool::instance().countBlocked(-1);
 }
@@ -110,6 +117,16 @@ public:
         waitForOthers(left_, lock, {}, [this] { return workers_ == 0; });
         if (failure_)
             std::rethrow_exception(std::exchange(failure_, nullptr));
+    }
+
+    // For a thread that has to wait inside a task: another goes on with the nearest loop that has tasks left.
+    void callStandIn()
+    {
+        ParallelLoop* loop = this;
+        while (loop && loop->next_ >= loop->count_)
+            loop = loop->outer_;
+        if (loop && workerCount() > 1)
+            loop->callWorker();
     }
 
 private:
@@ -145,6 +162,7 @@ private:
 
     void attempt(const auto& work)
     {
+        ParallelLoop* const before = std::exchange(innermostLoop, this);
         try {
             work();
         } catch (...) {
@@ -153,18 +171,26 @@ private:
             if (!failure_)
                 failure_ = std::current_exception();
         }
+        innermostLoop = before;
     }
 
     std::size_t count_;
     const Job& job_;
     const std::function<void(std::size_t)>& task_;
     bool isOnScreen_;
+    ParallelLoop* outer_ = innermostLoop;  // It lives as long as any task of this one runs.
     std::atomic<std::size_t> next_ = 0;
     std::mutex mutex_;
     std::condition_variable_any left_;
     int workers_ = 0;
     std::exception_ptr failure_;
 };
+
+void callStandIn()
+{
+    if (innermostLoop)
+        innermostLoop->callStandIn();
+}
 
 }  // namespace
 
