@@ -3,6 +3,7 @@
 #include "core/query/row_chunks.h"
 
 #include <algorithm>
+#include <bit>
 #include <mutex>
 
 namespace tracelane {
@@ -47,10 +48,9 @@ struct OperationTally {
             range = range ? range->united(*more) : *more;
     }
 
-    void add(const OperationTally& other)
+    // But for the lists.
+    void addSums(const OperationTally& other)
     {
-        rows.insert(rows.end(), other.rows.begin(), other.rows.end());
-        latencies.insert(latencies.end(), other.latencies.begin(), other.latencies.end());
         starts += other.starts;
         addBytes(other.bytes);
         bytesOfStarts += other.bytesOfStarts;
@@ -85,12 +85,19 @@ std::vector<std::vector<OperationTally>> tallyOperations(const Table& table, con
 }
 
 OperationStatistics describeOperations(const Table& table, std::string label, const RowSet& rows,
-                                       const PickedTime& picked, OperationTally& tally)
+                                       const PickedTime& picked, std::span<const OperationTally* const> parts)
 {
+    OperationTally tally;
+    BigVector<std::int64_t> latencies;
+    latencies.reserve(rows.size());
+    for (const OperationTally* part : parts) {
+        tally.addSums(*part);
+        latencies.insert(latencies.end(), part->latencies.begin(), part->latencies.end());
+    }
     if (tally.lacksBytes)
         tally.bytes.reset();
     OperationStatistics result{.label = std::move(label), .count = rows.size(), .bytes = tally.bytes.value_or(0)};
-    result.latency = distributionOf(tally.latencies);
+    result.latency = distributionOf(latencies);
     result.activeNs = table.activeTime ? table.activeTime(rows, picked) : tally.range.value_or(TimeRange{}).duration();
     if (result.activeNs > 0) {
         const double seconds = static_cast<double>(result.activeNs) / 1e9;
@@ -101,7 +108,38 @@ OperationStatistics describeOperations(const Table& table, std::string label, co
     return result;
 }
 
+// Moves the values that are wanted to the front, and gives how many they are.
+template <typename IsWanted>
+std::size_t moveToFront(std::span<std::int64_t> values, IsWanted isWanted)
+{
+    std::size_t count = 0;
+    for (std::int64_t& place : values) {
+        const std::int64_t value = std::exchange(place, values[count]);
+        values[count] = value;
+        count += isWanted(value) ? 1 : 0;
+    }
+    return count;
+}
+
 }  // namespace
+
+std::int64_t selectRank(std::span<std::int64_t> values, std::size_t rank)
+{
+    for (auto rounds = 2 * std::bit_width(values.size()); values.size() > 3 && rounds > 0; --rounds) {
+        const auto [low, high] = std::minmax(values[values.size() / 4], values[values.size() / 2]);
+        const std::int64_t pivot = std::clamp(values[values.size() / 4 * 3], low, high);
+        std::size_t front = moveToFront(values, [pivot](std::int64_t value) { return value < pivot; });
+        if (front == 0) {
+            front = moveToFront(values, [pivot](std::int64_t value) { return value == pivot; });
+            if (rank < front)
+                return pivot;
+        }
+        values = rank < front ? values.first(front) : values.subspan(front);
+        rank -= rank < front ? 0 : front;
+    }
+    std::ranges::nth_element(values, values.begin() + static_cast<std::ptrdiff_t>(rank));
+    return values[rank];
+}
 
 Distribution distributionOf(std::span<std::int64_t> values)
 {
@@ -109,21 +147,23 @@ Distribution distributionOf(std::span<std::int64_t> values)
         return {};
 
     Distribution result{.count = values.size(), .min = values[0], .max = values[0]};
-    long double sum = 0;
+    std::int64_t highHalves = 0;  // Apart, so that no sum overflows.
+    std::uint64_t lowHalves = 0;
     for (const std::int64_t value : values) {
-        sum += static_cast<long double>(value);
+        highHalves += value >> 32;
+        lowHalves += static_cast<std::uint32_t>(value);
         result.min = std::min(result.min, value);
         result.max = std::max(result.max, value);
     }
+    const long double sum = static_cast<long double>(highHalves) * 0x1p32L + static_cast<long double>(lowHalves);
     result.mean = static_cast<double>(sum / static_cast<long double>(values.size()));
 
     // Each selection leaves the larger values behind it, so the next looks only there.
-    auto from = values.begin();
+    std::size_t from = 0;
     const auto select = [&](std::uint64_t perMillion) {
-        const auto at = values.begin() + static_cast<std::ptrdiff_t>(nearestRank(values.size(), perMillion));
-        std::nth_element(from, at, values.end());
-        from = at;
-        return *at;
+        const std::size_t rank = nearestRank(values.size(), perMillion);
+        const std::size_t first = std::exchange(from, rank);
+        return rank + 1 == values.size() ? result.max : selectRank(values.subspan(first), rank - first);
     };
     result.p50 = select(500'000);
     result.p90 = select(900'000);
@@ -168,16 +208,21 @@ std::vector<OperationStatistics> operationStatistics(const Table& table, const R
     const auto pieces = tallyOperations(table, rows, job);
     std::vector<OperationStatistics> results(table.categories.size() + 1);
     parallelFor(results.size(), job, [&](std::size_t index) {
-        OperationTally total;
+        std::vector<const OperationTally*> parts;
         for (const std::vector<OperationTally>& piece : pieces) {
-            for (const OperationTally& tally : index == 0 ? std::span(piece) : std::span(piece).subspan(index - 1, 1))
-                total.add(tally);
+            for (const OperationTally& tally : index == 0 ? std::span(piece) : std::span(piece).subspan(index - 1, 1)) {
+                if (!tally.rows.empty())
+                    parts.push_back(&tally);
+            }
         }
-        if (index == 0)
-            results[0] = describeOperations(table, "All", rows, picked, total);
-        else if (!total.rows.empty())
-            results[index] =
-                describeOperations(table, table.categories[index - 1].label, RowSet::of(total.rows), picked, total);
+        if (index == 0) {
+            results[0] = describeOperations(table, "All", rows, picked, parts);
+        } else if (!parts.empty()) {
+            MatchCollector own(rows);
+            for (const OperationTally* part : parts)
+                std::ranges::for_each(part->rows, [&](Row row) { own.addIf(row, true); });
+            results[index] = describeOperations(table, table.categories[index - 1].label, own.finish(), picked, parts);
+        }
     });
     const auto isUnused = [](const OperationStatistics& category) { return category.count == 0; };
     results.erase(std::remove_if(results.begin() + 1, results.end(), isUnused), results.end());

@@ -161,19 +161,22 @@ std::vector<LifeEvent> findLifeEvents(const Trace& trace, const Job& job)
                                          {"sched:sched_process_free", "pid", LifeEvent::Kind::Handover},
                                          {"sched:sched_process_exit", "pid", LifeEvent::Kind::Exit}};
 
-    std::vector<LifeEvent> found;
+    std::vector<const EventType*> types;
+    std::map<TypeId, std::tuple<const Field*, const Field*, LifeEvent::Kind>> readers;
     for (const Source& source : sources) {
         const EventType* type = trace.findType(source.type);
-        const Field* tidField = type ? type->format.integerField(source.tidField) : nullptr;
-        if (!tidField)
-            continue;
-        const Field* nameField = type->format.textField("comm");
-        trace.forEach({type}, job, [&](EventIndex event) {
-            const Bytes payload = trace.payload(event);
-            found.push_back({static_cast<std::int32_t>(tidField->integer(payload).value_or(0)), event + 1, source.kind,
-                             nameField ? nameField->text(payload).value_or(Bytes()) : Bytes()});
-        });
+        if (const Field* tidField = type ? type->format.integerField(source.tidField) : nullptr) {
+            types.push_back(type);
+            readers[type->id] = {tidField, type->format.textField("comm"), source.kind};
+        }
     }
+    std::vector<LifeEvent> found;
+    trace.forEach(types, job, [&](EventIndex event) {
+        const auto& [tidField, nameField, kind] = readers.at(trace.typeId(event));
+        const Bytes payload = trace.payload(event);
+        found.push_back({static_cast<std::int32_t>(tidField->integer(payload).value_or(0)), event + 1, kind,
+                         nameField ? nameField->text(payload).value_or(Bytes()) : Bytes()});
+    });
     return found;
 }
 

@@ -53,12 +53,15 @@ CpuContext Trace::cpuContext(EventIndex event) const
 const Thread* Trace::findThread(std::int32_t tid, EventIndex at) const
 {
     const auto all = std::ranges::equal_range(threads_, tid, {}, &Thread::tid);
-    if (all.empty())
-        return nullptr;
-    const auto later = std::ranges::upper_bound(all, at, {}, &Thread::firstEvent);
+    return all.empty() ? nullptr : &holderAmong(all, at);
+}
+
+const Thread& Trace::holderAmong(std::span<const Thread> ofOneTid, EventIndex at)
+{
+    const auto later = std::ranges::upper_bound(ofOneTid, at, {}, &Thread::firstEvent);
     // A thread is woken before it has an event of its own.
-    const bool isNewborn = later != all.end() && later->lifeStart <= at + 1;
-    return later == all.begin() || (isNewborn && later->life != later[-1].life) ? &*later : &later[-1];
+    const bool isNewborn = later != ofOneTid.end() && later->lifeStart <= at + 1;
+    return later == ofOneTid.begin() || (isNewborn && later->life != later[-1].life) ? *later : later[-1];
 }
 
 std::vector<StackFrame> Trace::stack(EventIndex event) const

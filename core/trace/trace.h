@@ -172,6 +172,7 @@ public:
 
     // For a tid that an event's field names: the thread that had it then. Null if no event is of that tid.
     [[nodiscard]] const Thread* findThread(std::int32_t tid, EventIndex at) const;
+    [[nodiscard]] static const Thread& holderAmong(std::span<const Thread> ofOneTid, EventIndex at);
 
     // Whether the file has changed under the trace, so that payloads can no longer be trusted.
     [[nodiscard]] bool changed() const;

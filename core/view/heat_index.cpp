@@ -50,8 +50,11 @@ std::size_t HeatIndex::levelOf(double value) const
 HeatIndex::Counts HeatIndex::countsIn(std::size_t first, std::size_t last) const
 {
     Counts counts{};
-    for (std::size_t at = first; at < last; ++at)
-        ++counts[levelOf(items_[at].value)];
+    std::array<LaneItem, stride> buffer;
+    const std::span items(buffer.data(), last - first);
+    items_.read(first, items);
+    for (const LaneItem& item : items)
+        ++counts[levelOf(item.value)];
     return counts;
 }
 

@@ -25,7 +25,7 @@ public:
 private:
     static constexpr std::size_t stride = 128;
 
-    [[nodiscard]] Counts countsIn(std::size_t first, std::size_t last) const;
+    [[nodiscard]] Counts countsIn(std::size_t first, std::size_t last) const;  // At most a stride.
 
     LaneItems items_;
     double lowest_ = 0;  // As a power of two.

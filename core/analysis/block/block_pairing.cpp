@@ -150,6 +150,8 @@ private:
 
     void insert(const BlockRecord& record, const RequestKey& key)
     {
+        if (record.request.kind() == IoKind::Flush)
+            result_.flushInserts.push_back({record.event, unit_});
         // A requeued request is inserted again, and many empty ones share one flush.
         if (requeued_.isAt(requeued_.firstFrom(key), key))
             return;
@@ -383,7 +385,7 @@ BlockRequests BlockRequests::compute(Context& context)
             [&](const BlockRecord& record) { pairing.consume(record); });
         pairing.finish(context);
     };
-    cached(context, tableName, pair, result.log, result.devs);
+    cached(context, tableName, pair, result.log, result.devs, result.flushInserts);
     return result;
 }
 

@@ -25,6 +25,13 @@ struct BlockRequests {
     BlockEventFields completions{trace, "block:block_rq_complete"};
     IoLog log{.trace = &trace, .name = tableName, .noun = "request"};
     std::vector<std::uint64_t> devs;  // By unit, in the kernel's encoding.
+
+    // Many of these can share one flush, so no row has them all.
+    struct FlushInsert {
+        EventIndex event;
+        std::uint16_t unit;
+    };
+    BigVector<FlushInsert> flushInserts;
 };
 
 [[nodiscard]] Table makeBlockRequestTable(Context& context);

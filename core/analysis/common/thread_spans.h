@@ -15,7 +15,7 @@ public:
 
     [[nodiscard]] Row around(EventIndex event) const;  // noRow if there is none.
 
-    void serialize(auto& archive) { archive(firstOfTid_, spans_); }
+    void serialize(auto& archive) { archive(firstOfTid_, spans_, latest_); }
 
 private:
     struct Span {
@@ -27,6 +27,7 @@ private:
     const Trace* trace_;
     BigVector<ThreadId> firstOfTid_;  // A thread that is renamed keeps its spans.
     std::vector<BigVector<Span>> spans_;
+    mutable std::vector<std::uint32_t> latest_;  // Where each list was last searched: mostly the next answer too.
 };
 
 }  // namespace tracelane

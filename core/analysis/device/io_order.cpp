@@ -10,7 +10,7 @@ namespace {
 // Counts the marked positions below a given one in logarithmic time (a Fenwick tree).
 class PrefixCounter {
 public:
-    explicit PrefixCounter(std::size_t size) : sums_(size + 1, 0) {}
+    void reset(std::size_t size) { sums_.assign(size + 1, 0); }
 
     void mark(std::size_t position)
     {
@@ -30,21 +30,28 @@ private:
     BigVector<std::uint32_t> sums_;
 };
 
+// Nothing overtakes across a moment with an empty queue, so each stretch between two is counted by itself.
 void countOvertakers(const IoSteps& steps, BigVector<std::uint32_t>& overtakenBy, const Job& job)
 {
-    PrefixCounter completed(steps.rows.size() / 2);
-    std::uint32_t sends = 0;
-    std::uint32_t completions = 0;
-    for (std::size_t at = 0; at < steps.rows.size(); ++at) {
-        checkStopAt(job, at);
-        std::uint32_t& cell = overtakenBy[steps.rows[at]];  // Holds the command's place among the sends meanwhile.
-        if (!steps.isEnd(at)) {
-            cell = sends++;
-            continue;
+    PrefixCounter completed;
+    for (std::size_t at = 0; at < steps.rows.size();) {
+        std::size_t end = at + 1;
+        for (std::size_t inFlight = 1; inFlight > 0; ++end)
+            inFlight = steps.isEnd(end) ? inFlight - 1 : inFlight + 1;
+        completed.reset((end - at) / 2);
+        std::uint32_t sends = 0;
+        std::uint32_t completions = 0;
+        for (; at < end; ++at) {
+            checkStopAt(job, at);
+            std::uint32_t& cell = overtakenBy[steps.rows[at]];  // Holds the command's place among the sends meanwhile.
+            if (!steps.isEnd(at)) {
+                cell = sends++;
+                continue;
+            }
+            const std::uint32_t place = cell;
+            cell = completions++ - completed.below(place);
+            completed.mark(place);
         }
-        const std::uint32_t place = cell;
-        cell = completions++ - completed.below(place);
-        completed.mark(place);
     }
 }
 

@@ -64,12 +64,16 @@ std::vector<IoGroup> groupIo(const IoRuns& runs, const RowSet& picked, const Pic
 {
     const IoLog& log = runs.log();
     std::map<std::pair<std::uint16_t, std::uint16_t>, IoTally> tallies;
+    std::pair<const std::pair<std::uint16_t, std::uint16_t>, IoTally>* latest = nullptr;
     std::size_t step = 0;
     picked.forEach([&](Row row) {
         checkStopAt(job, step++);
         const Io& io = log.rows[row];
-        if (log.counts(io))
-            tallyIo(tallies[{log.deviceOf(io), io.category}], row, runs);
+        if (!log.counts(io))
+            return;
+        if (const std::pair key(log.deviceOf(io), io.category); !latest || latest->first != key)
+            latest = &*tallies.try_emplace(key).first;
+        tallyIo(latest->second, row, runs);
     });
 
     std::vector<IoGroup> groups;

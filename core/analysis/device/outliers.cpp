@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 6> peerNames{
     "reads up to 64 KiB", "reads above 64 KiB", "writes up to 64 KiB", "writes above 64 KiB", "flushes", "discards"};
 
 // Which of peerNames it is measured against. One that failed has a finding of its own.
-std::optional<std::size_t> peersOf(const IoLog& log, const Io& io)
+[[gnu::always_inline]] inline std::optional<std::size_t> peersOf(const IoLog& log, const Io& io)
 {
     if (!log.isTimed(io) || io.failed() || io.kind == IoKind::Other)
         return std::nullopt;
@@ -43,6 +43,8 @@ struct Outliers {
 std::array<TimeNs, peerNames.size()> medianLatencies(const IoLog& log, const SortedRows& rows, const Job& job)
 {
     std::array<BigVector<TimeNs>, peerNames.size()> latencies;
+    for (BigVector<TimeNs>& values : latencies)
+        values.reserve(rows.size());
     for (std::size_t at = 0; at < rows.size(); ++at) {
         checkStopAt(job, at);
         if (const auto peers = peersOf(log, log.rows[rows[at]]))
@@ -50,12 +52,8 @@ std::array<TimeNs, peerNames.size()> medianLatencies(const IoLog& log, const Sor
     }
     std::array<TimeNs, peerNames.size()> medians{};
     parallelFor(medians.size(), job, [&](std::size_t peers) {
-        BigVector<TimeNs>& values = latencies[peers];
-        if (values.empty())
-            return;
-        const auto middle = values.begin() + static_cast<std::ptrdiff_t>(nearestRank(values.size(), 500'000));
-        std::nth_element(values.begin(), middle, values.end());
-        medians[peers] = *middle;
+        if (BigVector<TimeNs>& values = latencies[peers]; !values.empty())
+            medians[peers] = selectRank(values, nearestRank(values.size(), 500'000));
     });
     return medians;
 }

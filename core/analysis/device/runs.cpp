@@ -25,11 +25,12 @@ BigVector<IoRun> findRuns(const IoLog& log, std::uint16_t device, TimeNs gap, co
         const TimeRange span = log.span(io);
         if (runs.empty() || span.start - runs.back().range.end >= gap) {
             dropIfUntimed();
-            runs.push_back({.range = span, .first = at, .device = device});
+            runs.push_back({.range = span, .first = at, .firstRow = rows[at], .device = device});
         }
         IoRun& run = runs.back();
         run.range.end = std::max(run.range.end, span.end);
         run.last = at + 1;
+        run.lastRow = rows[at];
         run.dataCount += io.isData() ? 1 : 0;
         run.hasWholeRow = run.hasWholeRow || io.first() != io.last();
     }
@@ -48,29 +49,39 @@ IoRuns::IoRuns(const IoLog& log, TimeNs gap, const Job& job) : log_(&log)
     cached(log.trace->cache(), fmt::format("{} runs {}", log.name, gap), job, find, runs_);
 }
 
-const IoRun* IoRuns::holding(Row row, const IoRun* hint) const
+const IoRun* IoRuns::search(Row row, const IoRun* hint) const
 {
     const std::uint16_t device = log_->deviceOf(log_->rows[row]);
-    const SortedRows& rows = log_->devices[device].rows;
-    if (hint && hint->device == device && rows[hint->first] <= row && row <= rows[hint->last - 1])
-        return hint;
-    const BigVector<IoRun>& runs = runs_[device];
-    const auto run = std::ranges::partition_point(runs, [&](const IoRun& one) { return rows[one.last - 1] < row; });
-    return run != runs.end() && rows[run->first] <= row ? &*run : nullptr;
+    std::span<const IoRun> runs = runs_[device];
+    if (hint && hint->device == device && hint->lastRow < row) {
+        constexpr std::size_t nearby = 8;
+        runs = runs.subspan(static_cast<std::size_t>(hint - runs.data()));
+        runs = runs.size() > nearby && row <= runs[nearby - 1].lastRow ? runs.first(nearby) : runs;
+    }
+    const auto run = std::ranges::lower_bound(runs, row, {}, &IoRun::lastRow);
+    return run != runs.end() && run->firstRow <= row ? &*run : nullptr;
 }
 
 TimeNs IoRuns::activeTime(const RowSet& rows, const PickedTime& picked) const
 {
+    // One row of a run is enough, so the rest of it is skipped where no other device's can be among them.
+    const bool isOneDevice = runs_.size() == 1;
     std::vector<TimeRange> ranges;
     std::vector<const IoRun*> latest(runs_.size());
-    rows.forEach([&](Row row) {
+    const auto note = [&](Row row) {
         const Io& io = log_->rows[row];
         const IoRun*& last = latest[log_->deviceOf(io)];
-        if (const IoRun* run = holding(row, last); run && run != last && log_->counts(io)) {
+        const IoRun* run = log_->counts(io) ? holding(row, last) : nullptr;
+        if (run && std::exchange(last, run) != run)
             ranges.push_back(run->range);
-            last = run;
-        }
-    });
+        return run ? run->lastRow : row;
+    };
+    if (isOneDevice) {
+        for (std::optional<Row> row = rows.next(0); row;)
+            row = rows.next(note(*row) + 1);
+    } else {
+        rows.forEach(note);
+    }
     return Coverage(std::move(ranges)).within(picked);
 }
 

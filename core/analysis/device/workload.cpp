@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <memory_resource>
 
 namespace tracelane {
 namespace {
@@ -15,12 +16,12 @@ struct Share {
     std::uint64_t located = 0;
     std::uint64_t continuous = 0;
 
-    void add(const Io& io)
+    void add(const Share& more)
     {
-        ++count;
-        bytes += io.transferred();
-        located += io.hasRange() ? 1 : 0;
-        continuous += io.continuous ? 1 : 0;
+        count += more.count;
+        bytes += more.bytes;
+        located += more.located;
+        continuous += more.continuous;
     }
 
     // Commands and bytes weigh the same, so that neither a little metadata nor one large write gives the name.
@@ -32,16 +33,12 @@ struct Share {
     }
 };
 
-// Shares by key, quick when a key repeats.
 template <typename Key>
 class Shares {
 public:
-    Share& operator[](const Key& key)
-    {
-        if (!latest_ || latest_->first != key)
-            latest_ = &*shares_.try_emplace(key).first;
-        return latest_->second;
-    }
+    explicit Shares(std::pmr::memory_resource* memory) : shares_(memory) {}
+
+    Share& operator[](const Key& key) { return shares_[key]; }
 
     [[nodiscard]] const std::pair<const Key, Share>* largest(const Share& whole) const
     {
@@ -50,21 +47,21 @@ public:
     }
 
 private:
-    std::map<Key, Share> shares_;
-    std::pair<const Key, Share>* latest_ = nullptr;
+    std::pmr::map<Key, Share> shares_;
 };
 
 // The reads, writes and discards of one stretch.
 class WorkloadMix {
 public:
-    void add(const Io& io, const Thread* submitter)
+    // For some that are alike in kind, size and submitter.
+    void add(const Share& some, const Io& one, const Thread* submitter)
     {
-        all_.add(io);
-        byKind_[io.kind].add(io);
-        if (io.transfers())
-            bySize_[io.kind == IoKind::Read ? 0 : 1][io.size].add(io);
+        all_.add(some);
+        byKind_[one.kind].add(some);
+        if (one.transfers())
+            bySize_[one.kind == IoKind::Read ? 0 : 1][one.size].add(some);
         if (submitter && processNameOf(*submitter))
-            byProcess_[*processNameOf(*submitter)].add(io);
+            byProcess_[*processNameOf(*submitter)].add(some);
     }
 
     [[nodiscard]] std::string label()
@@ -93,10 +90,13 @@ public:
     }
 
 private:
+    std::array<std::byte, 4096> room_;  // Most stretches are short, and would spend their time allocating.
+    std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size()};
     Share all_;
-    Shares<IoKind> byKind_;
-    std::array<Shares<std::uint32_t>, 2> bySize_;  // Of reads, of writes.
-    Shares<Bytes> byProcess_;
+    Shares<IoKind> byKind_{&memory_};
+    std::array<Shares<std::uint32_t>, 2> bySize_{Shares<std::uint32_t>(&memory_),
+                                                 Shares<std::uint32_t>(&memory_)};  // Of reads, of writes.
+    Shares<Bytes> byProcess_{&memory_};
 };
 
 }  // namespace
@@ -108,6 +108,9 @@ Workload Workload::of(const IoLog& log, std::uint16_t device, std::size_t first,
     WorkloadMix mix;
     std::vector<std::int64_t> latencies;
     latencies.reserve(last - first);
+    Share alike;
+    const Io* model = nullptr;
+    const Thread* modelsSubmitter = nullptr;
     for (std::size_t at = first; at < last; ++at) {
         const Io& io = log.rows[rows[at]];
         if (!log.counts(io))
@@ -118,9 +121,17 @@ Workload Workload::of(const IoLog& log, std::uint16_t device, std::size_t first,
             bytes = io.size == Io::noSize ? std::nullopt : std::optional(*bytes + io.size);
         if (log.isTimed(io))
             latencies.push_back(log.latency(io));
-        if (io.isData())
-            mix.add(io, io.submitted() == noEvent ? nullptr : &log.trace->thread(io.submitted()));
+        if (!io.isData())
+            continue;
+        const Thread* submitter = io.submitted() == noEvent ? nullptr : &log.trace->thread(io.submitted());
+        if (model && (io.kind != model->kind || io.size != model->size || submitter != modelsSubmitter))
+            mix.add(std::exchange(alike, {}), *model, modelsSubmitter);
+        model = &io;
+        modelsSubmitter = submitter;
+        alike.add({1, io.transferred(), io.hasRange() ? 1U : 0U, io.continuous ? 1U : 0U});
     }
+    if (model)
+        mix.add(alike, *model, modelsSubmitter);
     work.latency = distributionOf(latencies);
     work.label = mix.label();
     work.topProcess = mix.topProcess();

@@ -111,6 +111,7 @@ std::vector<CounterStatistics> sumCounters(const Iostat& iostat, const RowSet& p
     std::map<std::optional<std::uint64_t>, std::vector<CounterStatistics>> byDevice;
     picked.forEach([&](Row row) {
         job.checkStop();
+        trace.prefetchAfter(iostat.events, row);
         const EventIndex event = iostat.events[row];
         std::vector<CounterStatistics>& ofDevice = byDevice[iostat.devOf(event)];
         ofDevice.resize(iostat.counters.size());

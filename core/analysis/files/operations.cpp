@@ -19,6 +19,24 @@ Direction directionOf(const Trace& trace, EventIndex begin, const FieldByType& i
                                                     : Direction::Either;
 }
 
+void readFacts(Fsyncs& fsyncs)
+{
+    const Trace& trace = fsyncs.trace;
+    const FileFields fileOf(trace);
+    fsyncs.facts.reserve(fsyncs.rows.size());
+    for (Row row = 0; row < fsyncs.rows.size(); ++row) {
+        const EventSpan& later = fsyncs.rows[std::min(row + Trace::fetchAhead / 2, fsyncs.rows.size() - 1)];
+        trace.prefetch(later.first());
+        trace.prefetch(later.last());
+        Fsyncs::Facts& facts = fsyncs.facts.emplace_back(Fsyncs::Facts{fileOf(fsyncs.rows[row].first())});
+        if (const EventIndex end = fsyncs.rows[row].end; end != noEvent) {
+            const FileSystem& system = fsyncs.systemOf(row);
+            facts.reason = system.checkpointReason ? system.checkpointReason(trace.payload(end)) : std::nullopt;
+            facts.waitsForPause = system.waitsForPause(trace.payload(end));
+        }
+    }
+}
+
 }  // namespace
 
 Fsyncs Fsyncs::compute(Context& context)
@@ -35,22 +53,12 @@ Fsyncs Fsyncs::compute(Context& context)
         if (system->checkpointReason)
             fsyncs.reasonNames = system->checkpointReasons;
     }
-    cached(context, tableName, [&] { fsyncs.pairByThread(types, "ino", context.job); }, fsyncs);
+    const auto pair = [&] {
+        fsyncs.pairByThread(types, "ino", context.job);
+        readFacts(fsyncs);
+    };
+    cached(context, tableName, pair, fsyncs, fsyncs.facts);
     return fsyncs;
-}
-
-std::optional<std::uint64_t> Fsyncs::reasonOf(Row row) const
-{
-    if (rows[row].end == noEvent || !systemOf(row).checkpointReason)
-        return std::nullopt;
-    if (row + Trace::fetchAhead < rows.size())
-        trace.prefetch(rows[row + Trace::fetchAhead].last());  // Most callers go through the rows in order.
-    return systemOf(row).checkpointReason(trace.payload(rows[row].end));
-}
-
-bool Fsyncs::waitsForPause(Row row) const
-{
-    return rows[row].end != noEvent && systemOf(row).waitsForPause(trace.payload(rows[row].end));
 }
 
 FileTransfers FileTransfers::compute(Context& context)

@@ -10,12 +10,19 @@ struct Fsyncs : EventSpans {
 
     [[nodiscard]] static Fsyncs compute(Context& context);
 
-    [[nodiscard]] FileId fileOf(Row row) const { return files(rows[row].first()); }
+    [[nodiscard]] FileId fileOf(Row row) const { return facts[row].file; }
     [[nodiscard]] const FileSystem& systemOf(Row row) const { return *systemOfType[trace.typeId(rows[row].first())]; }
-    [[nodiscard]] std::optional<std::uint64_t> reasonOf(Row row) const;  // 0: it needed no checkpoint.
-    [[nodiscard]] bool waitsForPause(Row row) const;
+    [[nodiscard]] std::optional<std::uint64_t> reasonOf(Row row) const { return facts[row].reason; }
+    [[nodiscard]] bool waitsForPause(Row row) const { return facts[row].waitsForPause; }
 
-    FileFields files{trace};
+    // What many ask of a row, read once since its payloads lie far from the next row's.
+    struct Facts {
+        FileId file;
+        std::optional<std::uint64_t> reason;  // 0: it needed no checkpoint.
+        bool waitsForPause = false;
+    };
+
+    BigVector<Facts> facts;
     std::vector<const FileSystem*> systemOfType;
     SymbolTable reasonNames;
 };

@@ -36,6 +36,17 @@ struct FileTally {
         std::uint64_t weight = 0;
     };
 
+    void add(const FileTally& later)
+    {
+        sum.buffered += later.sum.buffered;
+        sum.written += later.sum.written;
+        sum.read += later.sum.read;
+        sum.fsyncs += later.sum.fsyncs;
+        sum.fsyncTime = std::min(latestTime, sum.fsyncTime + later.sum.fsyncTime);
+        for (const auto& [thread, use] : later.users)
+            users[thread] = {use.event, users[thread].weight + use.weight};
+    }
+
     FileIo sum;
     std::map<ThreadId, Use> users;
 };
@@ -51,21 +62,25 @@ std::optional<Bytes> topProcessOf(const IoCredits& credits, const FileTally& tal
     return top == weights.end() ? std::nullopt : std::optional(top->first);
 }
 
-std::vector<FileIo> sumByFile(Context& context, const RowSet& picked)
+using FileTallies = std::map<FileKey, FileTally>;
+
+FileTallies tallyFiles(const IoCredits& credits, const FileNames& names, const RowSet& picked, std::size_t first,
+                       std::size_t last)
 {
-    const auto& credits = context.get<IoCredits>();
-    const auto& names = context.get<FileNames>();
-    std::map<FileKey, FileTally> tallies;
-    std::pair<const FileKey, FileTally>* latest = nullptr;
-    picked.forEach([&](Row row) {
-        checkStopAt(context.job, row);
+    FileTallies tallies;
+    FileTallies::value_type* latest = nullptr;
+    FileTally::Use* use = nullptr;
+    const auto add = [&](Row row) {
         const FileId file = credits.fileOf(row);
         if (!file)
             return;
         const IoShare* share = credits.shareOf(row);
-        const FileKey key{file, names.find(file, share ? share->submitted : credits.placeOf(row))};
-        if (!latest || latest->first != key)
-            latest = &*tallies.try_emplace(key, FileTally()).first;
+        const EventIndex place = share ? share->submitted : credits.placeOf(row);
+        if (const FileKey key{file, names.empty() ? std::nullopt : names.find(file, place)};
+            !latest || latest->first != key) {
+            latest = &*tallies.try_emplace(key).first;
+            use = nullptr;
+        }
         FileIo& sum = latest->second.sum;
         const std::uint64_t bytes = credits.bytesOf(row);
         if (share) {
@@ -76,11 +91,29 @@ std::vector<FileIo> sumByFile(Context& context, const RowSet& picked)
         } else {
             sum.buffered += bytes;
         }
-        if (const EventIndex user = share ? share->origin : credits.placeOf(row); user != noEvent) {
-            FileTally::Use& use = latest->second.users[credits.trace.threadId(user)];
-            use = {user, use.weight + std::max<std::uint64_t>(bytes, 1)};
+        if (const EventIndex user = share ? share->origin : place; user != noEvent) {
+            if (!use || credits.trace.threadId(use->event) != credits.trace.threadId(user))
+                use = &latest->second.users[credits.trace.threadId(user)];
+            *use = {user, use->weight + std::max<std::uint64_t>(bytes, 1)};
         }
-    });
+    };
+    picked.forEach(add, first, last);
+    return tallies;
+}
+
+std::vector<FileIo> sumByFile(Context& context, const RowSet& picked)
+{
+    constexpr std::size_t perTask = 1 << 16;
+    const auto& credits = context.get<IoCredits>();
+    const auto& names = context.get<FileNames>();
+    FileTallies tallies;
+    parallelInOrder(
+        (credits.size() + perTask - 1) / perTask, context.job, [&](std::size_t task) -> std::function<void()> {
+            return [&tallies, part = tallyFiles(credits, names, picked, task * perTask, (task + 1) * perTask)] {
+                for (const auto& [key, tally] : part)
+                    tallies[key].add(tally);
+            };
+        });
 
     std::vector<FileIo> rows;
     rows.reserve(tallies.size());
@@ -116,11 +149,13 @@ struct UnexplainedIo {
         const Bios& bios = context.get<Bios>();
         UnexplainedIo found;
         const auto find = [&] {
+            std::optional<std::pair<IoKind, std::uint32_t>> latest;
             for (const IoShare& share : credits.origins.shares) {
                 if (!share.isUnexplained() || credits.isRepeated(share))
                     continue;
                 const std::uint32_t dev = share.bio != noRow ? bios.rows[share.bio].dev : credits.io.devOfRow(share.io);
-                found.where.insert({credits.kindOf(share), volumes.on(dev) ? dev : 0});
+                if (const std::pair place(credits.kindOf(share), dev); std::exchange(latest, place) != place)
+                    found.where.insert({place.first, volumes.on(dev) ? dev : 0});
                 found.bytes += share.bytes;
             }
         };

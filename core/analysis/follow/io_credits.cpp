@@ -28,8 +28,10 @@ FileId IoCredits::fileOf(Row row) const
 {
     if (const IoShare* share = shareOf(row))
         return origins.fileOf(*share);
+    if (fsyncOf(row) != noRow)
+        return fsyncs.fileOf(fsyncOf(row));
     trace.prefetchAfter(writes.events, row);
-    return writes.files(placeOf(row));
+    return writes.files(writes.events[row]);
 }
 
 std::uint64_t IoCredits::bytesOf(Row row) const

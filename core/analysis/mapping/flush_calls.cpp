@@ -1,6 +1,6 @@
 #include "core/analysis/mapping/flush_calls.h"
 
-#include "core/analysis/block/block_events.h"
+#include "core/analysis/block/block_requests.h"
 #include "core/analysis/mapping/bio_routes.h"
 
 #include <algorithm>
@@ -42,14 +42,9 @@ FlushCalls FlushCalls::compute(Context& context)
         if (place)
             add(place->unit, bios.rows[bios.rootOf(row).first].start, bio.start, bio.complete, bio.sectors > 0);
     }
-    if (bios.rows.empty() || bios.fromFileSystems) {
-        const BlockEventFields inserts(context.trace, "block:block_rq_insert");
-        context.trace.forEach({inserts.type}, context.job, [&](EventIndex event) {
-            const BlockEvent request = inserts(context.trace.payload(event));
-            const auto unit = request.kind() == IoKind::Flush ? io.unitOf(request.dev) : std::nullopt;
-            if (unit)
-                add(*unit, event, event, noEvent, false);
-        });
+    if (io.areRequests() && (bios.rows.empty() || bios.fromFileSystems)) {
+        for (const auto [event, unit] : context.get<BlockRequests>().flushInserts)
+            add(unit, event, event, noEvent, false);
     }
     return found;
 }

@@ -4,7 +4,7 @@
 
 namespace tracelane {
 
-// Trace::findThread, without a search for the many tids that have had only one name.
+// Trace::findThread, without its search for the tid.
 class TidLookup {
 public:
     static constexpr ThreadId idleThread = StateSpan::noThread - 1;
@@ -15,8 +15,9 @@ public:
         for (ThreadId id = 0; id < trace.threads().size(); ++id) {
             if (const std::int32_t tid = trace.threads()[id].tid; tid > 0 && tid < tidLimit) {
                 const auto at = static_cast<std::size_t>(tid);
-                only_.resize(std::max(only_.size(), at + 1), StateSpan::noThread);
-                only_[at] = id > 0 && trace.threads()[id - 1].tid == tid ? StateSpan::noThread : id;
+                byTid_.resize(std::max(byTid_.size(), at + 1));
+                if (byTid_[at].count++ == 0)
+                    byTid_[at].first = id;
             }
         }
     }
@@ -25,15 +26,23 @@ public:
     {
         if (!tid || *tid == 0)
             return tid ? idleThread : StateSpan::noThread;
-        if (*tid < only_.size() && only_[*tid] != StateSpan::noThread)
-            return only_[*tid];
+        if (*tid < byTid_.size() && byTid_[*tid].count > 0) {
+            const auto [first, count] = byTid_[*tid];
+            const Thread* all = trace_.threads().data();
+            return count == 1 ? first : static_cast<ThreadId>(&Trace::holderAmong({all + first, count}, at) - all);
+        }
         const Thread* found = trace_.findThread(static_cast<std::int32_t>(*tid), at);
         return found ? static_cast<ThreadId>(found - trace_.threads().data()) : StateSpan::noThread;
     }
 
 private:
+    struct Holders {
+        ThreadId first = 0;
+        std::uint32_t count = 0;
+    };
+
     const Trace& trace_;
-    std::vector<ThreadId> only_;
+    std::vector<Holders> byTid_;
 };
 
 }  // namespace tracelane

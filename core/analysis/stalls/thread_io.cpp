@@ -21,20 +21,34 @@ ThreadIo ThreadIo::compute(Context& context)
 
 void ThreadIo::indexByDisk(const Job& job)
 {
-    BigVector<std::uint64_t> completions;  // The event above the row, so that they sort as plain numbers.
-    completions.reserve(io_.size());
-    for (Row row = 0; row < io_.size(); ++row) {
-        checkStopAt(job, row);
-        if (io_[row].end != noEvent)
-            completions.push_back(std::uint64_t{io_[row].end} << 32 | row);
-    }
-    std::ranges::sort(completions);
+    // The queues have the paired rows in order of completion already, so there is little left to sort.
     isCompletion_.resize(trace_.size());
-    for (const std::uint64_t completion : completions) {
-        const std::uint32_t unit = io_.unitOfRow(static_cast<Row>(completion));
-        isCompletion_[completion >> 32] = true;
-        byUnit_.resize(std::max<std::size_t>(byUnit_.size(), unit + 1));
-        byUnit_[unit].push_back(static_cast<Row>(completion));
+    for (const TopIo::Source& source : io_.sources()) {
+        const IoLog& log = *source.log;
+        byUnit_.resize(source.firstUnit + log.deviceOfUnit.size());
+        const auto add = [&](Row row) {
+            isCompletion_[log.rows[row].end] = true;
+            byUnit_[source.firstUnit + log.rows[row].unit].push_back(source.firstRow + row);
+        };
+        for (const IoSteps& steps : log.queue(job).steps) {
+            for (std::size_t at = 0; at < steps.rows.size(); ++at) {
+                checkStopAt(job, at);
+                if (steps.isEnd(at))
+                    add(steps.rows[at]);
+            }
+        }
+        for (Row row = 0; row < log.rows.size(); ++row) {
+            if (!log.rows[row].isSent() && log.rows[row].end != noEvent)
+                add(row);
+        }
+    }
+    for (BigVector<Row>& rows : byUnit_) {
+        const auto byEnd = [this](Row one, Row other) {
+            return std::pair(io_[one].end, one) < std::pair(io_[other].end, other);
+        };
+        const auto unsent = std::ranges::is_sorted_until(rows, byEnd);
+        std::sort(unsent, rows.end(), byEnd);
+        std::ranges::inplace_merge(rows, unsent, byEnd);
     }
 }
 
@@ -79,8 +93,10 @@ void ThreadIo::indexByThread(const Job& job)
         }
     }
     for (std::size_t life = 0; life < trace_.threads().size(); ++life) {
-        std::ranges::sort(byLife_.begin() + lifeStarts_[life], byLife_.begin() + lifeStarts_[life + 1], {},
-                          [](const SubmittedIo& io) { return std::tuple(io.returned, io.entered, io.io); });
+        const std::span own(byLife_.begin() + lifeStarts_[life], byLife_.begin() + lifeStarts_[life + 1]);
+        const auto place = [](const SubmittedIo& io) { return std::tuple(io.returned, io.entered, io.io); };
+        if (!std::ranges::is_sorted(own, {}, place))
+            std::ranges::sort(own, {}, place);
     }
 }
 

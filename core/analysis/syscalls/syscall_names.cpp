@@ -1,6 +1,7 @@
 #include "core/analysis/syscalls/syscall_names.h"
 
 #include <algorithm>
+#include <bitset>
 #include <sstream>
 
 namespace tracelane {
@@ -45,14 +46,24 @@ std::vector<SyscallAbi> possibleAbis(const TraceInfo& info)
     return machine.starts_with("arm") ? std::vector{SyscallAbi::Arm} : std::vector<SyscallAbi>();
 }
 
-bool isCommonSyscall(std::string_view name)
+bool isCommonSyscall(SyscallAbi abi, std::uint64_t number)
 {
     static constexpr std::array<std::string_view, 30> common{
         "read",     "write",  "pread64", "pwrite64",      "writev",         "fsync",      "fdatasync",   "openat",
         "close",    "ioctl",  "futex",   "mmap",          "mmap2",          "munmap",     "mprotect",    "madvise",
         "ppoll",    "poll",   "fstat",   "fstat64",       "newfstatat",     "epoll_wait", "epoll_pwait", "recvmsg",
         "recvfrom", "sendto", "sendmsg", "clock_gettime", "rt_sigprocmask", "nanosleep"};
-    return std::ranges::find(common, name) != common.end();
+    static const auto byAbi = [] {
+        std::array<std::bitset<1024>, syscallAbis.size()> marked;
+        for (std::size_t which = 0; which < marked.size(); ++which) {
+            for (std::size_t at = 0; at < marked[which].size(); ++at)
+                marked[which][at] =
+                    std::ranges::find(common, syscallName(static_cast<SyscallAbi>(which), at)) != common.end();
+        }
+        return marked;
+    }();
+    const auto& marked = byAbi.at(static_cast<std::size_t>(abi));
+    return number < marked.size() && marked[number];
 }
 
 }  // namespace tracelane

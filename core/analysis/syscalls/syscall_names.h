@@ -16,6 +16,6 @@ inline constexpr std::array syscallAbis{SyscallAbi::Arm64, SyscallAbi::Arm, Sysc
 [[nodiscard]] std::vector<SyscallAbi> possibleAbis(const TraceInfo& info);
 
 // Whether every program makes this call often. Numbers read with the wrong set seldom give such names.
-[[nodiscard]] bool isCommonSyscall(std::string_view name);
+[[nodiscard]] bool isCommonSyscall(SyscallAbi abi, std::uint64_t number);
 
 }  // namespace tracelane

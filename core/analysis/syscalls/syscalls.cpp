@@ -26,7 +26,7 @@ struct AbiVotes {
     {
         ++calls;
         for (const SyscallAbi abi : syscallAbis)
-            common.at(static_cast<std::size_t>(abi)) += isCommonSyscall(syscallName(abi, number)) ? 1 : 0;
+            common.at(static_cast<std::size_t>(abi)) += isCommonSyscall(abi, number) ? 1 : 0;
     }
 
     [[nodiscard]] std::uint32_t of(SyscallAbi abi) const { return common.at(static_cast<std::size_t>(abi)); }
@@ -143,6 +143,7 @@ void Syscalls::chooseAbis(const Job& job)
     std::vector<AbiVotes> byProcess(abis_.size());
     for (Row row = 0; row < rows.size(); ++row) {
         checkStopAt(job, row);
+        trace.prefetch(rows[std::min(row + Trace::fetchAhead, rows.size() - 1)].enter);
         AbiVotes& votes = byProcess[trace.thread(rows[row].enter).process];
         if (const auto number = votes.calls < enoughCalls ? numberAt(rows[row].enter) : std::nullopt) {
             votes.add(static_cast<std::uint64_t>(*number));
