@@ -21,7 +21,8 @@ namespace tracelane::ui {
 StatisticsPanel::StatisticsPanel(Session& session, QWidget* parent)
     : QWidget(parent), session_(session), scope_(makeLabel()),
       tree_(new NodeTree(tr("Statistics"), {tr("Measure"), tr("Value")})), body_(new Placeholder(tree_)),
-      job_(new LatestJob(this)), reportJob_(new LatestJob(this))
+      job_(new LatestJob(this)), reportJob_(new LatestJob(this)),
+      refresher_(new Refresher(*this, [this] { refresh(); }))
 {
     setObjectName("statistics");
     scope_->setObjectName("scope");
@@ -42,14 +43,13 @@ StatisticsPanel::StatisticsPanel(Session& session, QWidget* parent)
     layout->addWidget(copy, 0, Qt::AlignTop);
     stackVertically(this, {heading, body_})->setStretch(1, 1);
 
-    auto* refresher = new Refresher(*this, [this] { refresh(); });
     for (const auto signal : {&Session::presentationChanged, &Session::selectionChanged, &Session::matchesChanged}) {
-        connect(&session, signal, refresher, &Refresher::request);
+        connect(&session, signal, refresher_, &Refresher::request);
         connect(&session, signal, job_, &LatestJob::cancel);
         connect(&session, signal, reportJob_, &LatestJob::cancel);
     }
     for (const auto signal : {&Session::presentationExtended, &Session::timeDisplayChanged})
-        connect(&session, signal, refresher, &Refresher::request);
+        connect(&session, signal, refresher_, &Refresher::request);
     // Numbers that are being replaced are greyed, if that takes long enough to be seen.
     auto* slow = new QTimer(this);
     slow->setSingleShot(true);
@@ -58,6 +58,11 @@ StatisticsPanel::StatisticsPanel(Session& session, QWidget* parent)
     connect(job_, &LatestJob::failed, body_, &Placeholder::showReason);
     connect(reportJob_, &LatestJob::failed, this, &StatisticsPanel::message);
     connect(copy, &QToolButton::clicked, this, &StatisticsPanel::copyReport);
+}
+
+void StatisticsPanel::setInFront(bool isInFront)
+{
+    refresher_->setCovered(!isInFront);
 }
 
 void StatisticsPanel::start(LatestJob& job, const std::function<void(const QStringList&, std::vector<Node>)>& use)

@@ -11,6 +11,7 @@ namespace tracelane::ui {
 class LatestJob;
 class NodeTree;
 class Placeholder;
+class Refresher;
 
 // The numbers for the selection, or for the whole recording while there is none.
 class StatisticsPanel : public QWidget {
@@ -20,6 +21,7 @@ public:
     explicit StatisticsPanel(Session& session, QWidget* parent = nullptr);
 
     // Puts them on the clipboard as text that says what was measured, ready for a bug report.
+    void setInFront(bool isInFront);  // It measures nothing while another tab covers it.
     void copyReport();
 
 signals:
@@ -36,6 +38,7 @@ private:
     Placeholder* body_;
     LatestJob* job_;
     LatestJob* reportJob_;
+    Refresher* refresher_;
 };
 
 }  // namespace tracelane::ui

@@ -9,7 +9,7 @@ Refresher::Refresher(QWidget& panel, std::function<void()> refresh) : QObject(&p
 {
     timer_.setSingleShot(true);
     connect(&timer_, &QTimer::timeout, this, [this, &panel, run = std::move(refresh)] {
-        if (panel.isVisible() && std::exchange(isStale_, false))
+        if (panel.isVisible() && !isCovered_ && std::exchange(isStale_, false))
             run();
     });
     panel.installEventFilter(this);
@@ -18,6 +18,12 @@ Refresher::Refresher(QWidget& panel, std::function<void()> refresh) : QObject(&p
 void Refresher::request()
 {
     isStale_ = true;
+    timer_.start(0);
+}
+
+void Refresher::setCovered(bool isCovered)
+{
+    isCovered_ = isCovered;
     timer_.start(0);
 }
 

@@ -13,6 +13,7 @@ public:
     Refresher(QWidget& panel, std::function<void()> refresh);
 
     void request();
+    void setCovered(bool isCovered);  // Behind another dock's tab, where Qt still calls the panel visible.
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -20,6 +21,7 @@ protected:
 private:
     QTimer timer_;
     bool isStale_ = true;
+    bool isCovered_ = false;
 };
 
 }  // namespace tracelane::ui

@@ -38,6 +38,7 @@ WorkArea::WorkArea(Session& session, QWidget* parent)
     addPanel(tables_, "tablesPanel", tr("Tables"));
     addPanel(inspector_, "inspectorPanel", tr("Inspector"));
     addPanel(statistics_, "statisticsPanel", tr("Statistics"));
+    connect(&dockOf(*statistics_), &QDockWidget::visibilityChanged, statistics_, &StatisticsPanel::setInFront);
     setMovable(false);
     arrangeByDefault();
 
