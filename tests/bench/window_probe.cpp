@@ -90,8 +90,8 @@ public:
         printFigure("window_bytes", privateBytes(getpid()));
     }
 
-    // Zooms from the whole trace to a few commands and back, panning on the way.
-    void measureFrames()
+    // Zooms from the whole trace to a few commands and back, panning on the way. Gives the 99th percentile.
+    std::int64_t slowFrameNs()
     {
         std::vector<std::int64_t> framesNs;
         const auto frame = [&](QPoint turn, Qt::KeyboardModifiers keys) {
@@ -115,8 +115,19 @@ public:
             frame({0, -60}, Qt::ControlModifier);
         if (std::cmp_less(framesNs.size(), steps * 2))
             throw std::runtime_error("the wheel did not redraw the lanes");
-        printFigure("frame_p50_seconds", static_cast<double>(distributionOf(framesNs).p50) / 1e9);
-        printFigure("frame_p99_seconds", static_cast<double>(distributionOf(framesNs).p99) / 1e9);
+        return distributionOf(framesNs).p99;
+    }
+
+    // The worse of two views: the lanes as they open, and the heat map above the threads' states.
+    void measureFrames()
+    {
+        const std::int64_t atFirst = slowFrameNs();
+        window_.session().changeState([](ViewState& state) { state.lanes.pinned = {"ufs/0/latency-map"}; });
+        for (const std::string_view group : {threadGroup, cpuGroup})
+            childNamed<ui::LaneView>(window_).showLane(std::string(group));
+        window_.session().zoomTo(window_.session().homeView());
+        ui::settle();
+        printFigure("frame_p99_seconds", static_cast<double>(std::max(atFirst, slowFrameNs())) / 1e9);
     }
 
     void measureStalls()
