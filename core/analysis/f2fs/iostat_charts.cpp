@@ -72,15 +72,6 @@ struct IostatSample {
 
 using IostatSamples = BigVector<IostatSample>;
 
-// For loops that read a field of each sample in turn.
-const IostatSample& fetch(const Trace& trace, const IostatSamples& samples, std::size_t at)
-{
-    const Bytes later = trace.payload(samples[std::min(at + 8, samples.size() - 1)].event);
-    for (std::size_t line = 0; line < std::min<std::size_t>(later.size(), 256); line += 64)
-        __builtin_prefetch(later.data() + line);
-    return samples[at];
-}
-
 // No timer emits a sample: the first I/O after the period does. So in an interval much longer than the period, all
 // but that one I/O was done in the first period, and the rest was idle. No interval is shorter than the period.
 void leaveOutIdleTime(IostatSamples& samples)
@@ -149,29 +140,61 @@ double totalOf(const std::vector<const IostatCounter*>& counters, Bytes payload)
     return sum;
 }
 
-// Sets bit i if counter i is above 0.
-void markUsed(std::uint32_t& used, const std::vector<const IostatCounter*>& counters, Bytes payload)
+// Samples lie far apart, so this fetches ahead.
+Bytes payloadOf(const Trace& trace, const IostatSamples& samples, std::size_t at)
 {
+    const Bytes later = trace.payload(samples[std::min(at + 8, samples.size() - 1)].event);
+    for (std::size_t line = 0; line < std::min<std::size_t>(later.size(), 256); line += 64)
+        __builtin_prefetch(later.data() + line);
+    return trace.payload(samples[at].event);
+}
+
+using ChartValues = BigVector<double>;
+
+// Some samples, and for each series a value a sample. A series that the kernel lacks, or that is always 0, may have
+// none.
+struct Charted {
+    [[nodiscard]] LaneItems items(std::size_t series) const
+    {
+        return {samples.size(), [this, &own = values[series]](std::size_t at) {
+                    return LaneItem{samples[at].range.start, samples[at].range.end, own[at], samples[at].event};
+                }};
+    }
+
+    IostatSamples samples;
+    std::vector<ChartValues> values;
+};
+TRACELANE_STORED(Charted, samples, values)
+
+// Adds the rates of the sample that was added last.
+void addRates(Charted& chart, const std::vector<const IostatCounter*>& counters, Bytes payload)
+{
+    chart.values.resize(counters.size());
     for (std::size_t at = 0; at < counters.size(); ++at) {
-        if ((used >> at & 1) == 0 && valueOf(counters[at], payload) > 0)
-            used |= 1U << at;
+        ChartValues& rates = chart.values[at];
+        if (const std::uint64_t bytes = valueOf(counters[at], payload); bytes > 0 || !rates.empty()) {
+            rates.resize(chart.samples.size(), 0);
+            rates.back() = *perSecond(bytes, chart.samples.back().range.duration());
+        }
     }
 }
 
+enum LatencyMeasure : std::uint8_t { PeakLatency, AverageLatency };
+
 // What one device's charts show. An interval of no length is left out: it has no rate, and a chart would draw it as
 // lasting.
-struct ChartedSamples {
+struct DeviceCharts {
     void addByteSamples(const Iostat& iostat, const IostatSamples& samples)
     {
-        const auto writes = countersOf(iostat, chartedWrites);
-        const auto reads = countersOf(iostat, chartedReads);
+        const auto writeCounters = countersOf(iostat, chartedWrites);
+        const auto readCounters = countersOf(iostat, chartedReads);
         const auto byApps = countersNamed(iostat, appWrites);
         const auto toDevice = countersNamed(iostat, deviceWrites);
         double allByApps = 0;
         double allToDevice = 0;
         for (std::size_t at = 0; at < samples.size(); ++at) {
-            const IostatSample& sample = fetch(iostat.trace, samples, at);
-            const Bytes payload = iostat.trace.payload(sample.event);
+            const IostatSample& sample = samples[at];
+            const Bytes payload = payloadOf(iostat.trace, samples, at);
             const double asked = totalOf(byApps, payload);
             const double written = totalOf(toDevice, payload);
             allByApps += asked;
@@ -184,9 +207,10 @@ struct ChartedSamples {
             if (asked > 0)
                 amplification.push_back({sample.range.start, sample.range.end, written / asked, sample.event});
             if (sample.isWhole) {
-                whole.push_back(sample);
-                markUsed(usedWrites, writes, payload);
-                markUsed(usedReads, reads, payload);
+                writes.samples.push_back(sample);
+                addRates(writes, writeCounters, payload);
+                reads.samples.push_back(sample);
+                addRates(reads, readCounters, payload);
             }
         }
     }
@@ -194,23 +218,31 @@ struct ChartedSamples {
     void addLatencySamples(const Iostat& iostat, const IostatSamples& samples)
     {
         const auto counts = countersOf(iostat, chartedLatencies, "_cnt");
+        const std::array measures{countersOf(iostat, chartedLatencies, "_peak"),
+                                  countersOf(iostat, chartedLatencies, "_avg")};
+        latencies.resize(counts.size(), {.values = std::vector<ChartValues>(measures.size())});
         for (std::size_t place = 0; place < samples.size(); ++place) {
-            const IostatSample& sample = fetch(iostat.trace, samples, place);
-            for (std::size_t at = 0; at < counts.size() && sample.range.duration() != 0; ++at) {
-                if (valueOf(counts[at], iostat.trace.payload(sample.event)) > 0)
-                    busy.at(at).push_back(sample);
+            const Bytes payload = payloadOf(iostat.trace, samples, place);
+            for (std::size_t at = 0; at < counts.size() && samples[place].range.duration() != 0; ++at) {
+                if (valueOf(counts[at], payload) == 0)
+                    continue;
+                latencies[at].samples.push_back(samples[place]);
+                for (const LatencyMeasure measure : {PeakLatency, AverageLatency}) {
+                    if (const IostatCounter* milliseconds = measures.at(measure)[at])
+                        latencies[at].values[measure].push_back(static_cast<double>(valueOf(milliseconds, payload)) *
+                                                                1e6);
+                }
             }
         }
     }
 
-    IostatSamples whole;
-    std::uint32_t usedWrites = 0;
-    std::uint32_t usedReads = 0;
+    Charted writes;
+    Charted reads;
+    std::vector<Charted> latencies;  // For each of chartedLatencies, over the samples in which it had bios.
     BigVector<LaneItem> amplificationSoFar;
     BigVector<LaneItem> amplification;
-    std::array<IostatSamples, chartedLatencies.size()> busy;  // Those in which it had bios.
 };
-TRACELANE_STORED(ChartedSamples, whole, usedWrites, usedReads, amplificationSoFar, amplification, busy)
+TRACELANE_STORED(DeviceCharts, writes, reads, latencies, amplificationSoFar, amplification)
 
 struct ChartedDevices {
     [[nodiscard]] static ChartedDevices compute(Context& context)
@@ -228,99 +260,64 @@ struct ChartedDevices {
         return charted;
     }
 
-    std::map<std::uint64_t, ChartedSamples> byDev;
+    std::map<std::uint64_t, DeviceCharts> byDev;
 };
 
-class IostatCharter {
-public:
-    IostatCharter(Context& context, const ChartedSamples& samples)
-        : iostat_(context.get<Iostat>()), events_(context.events()), samples_(samples)
-    {
+Lane rateChart(std::string id, std::string title, std::span<const ChartedCounter> charted, const Charted& chart)
+{
+    Lane lane{.id = std::move(id), .title = std::move(title), .unit = Unit::BytesPerSecond};
+    lane.help = "Bytes per second, from f2fs's iostat counters. Idle time is blank, and the first sample has no rate";
+    for (std::size_t at = 0; at < chart.values.size(); ++at) {
+        if (!chart.values[at].empty())
+            lane.series.push_back({std::string(charted[at].title), static_cast<std::uint16_t>(at), chart.items(at),
+                                   charted[at].isHidden});
     }
+    return lane;
+}
 
-    [[nodiscard]] Lane rates(std::string id, std::string title, std::span<const ChartedCounter> charted,
-                             std::uint32_t used) const
-    {
-        Lane lane = chart(std::move(id), std::move(title), Unit::BytesPerSecond);
-        lane.help =
-            "Bytes per second, from f2fs's iostat counters. Idle time is blank, and the first sample has no rate";
-        const std::vector<const IostatCounter*> counters = countersOf(iostat_, charted);
-        for (std::size_t at = 0; at < charted.size(); ++at) {
-            const auto rate = [&trace = iostat_.trace, counter = counters[at]](const IostatSample& sample) {
-                return *perSecond(valueOf(counter, trace.payload(sample.event)), sample.range.duration());
-            };
-            if ((used >> at & 1) != 0)
-                lane.series.push_back({std::string(charted[at].title), static_cast<std::uint16_t>(at),
-                                       itemsOf(samples_.whole, rate), charted[at].isHidden});
-        }
-        return lane;
+Lane latencyChart(std::string id, std::string title, LatencyMeasure measure, const DeviceCharts& device)
+{
+    Lane lane{.id = std::move(id), .title = std::move(title), .unit = Unit::Duration};
+    lane.help = "The latency of the bios in each interval. The kernel measures in jiffies, so fast I/O shows as 0 ms";
+    for (std::size_t at = 0; at < device.latencies.size(); ++at) {
+        if (const Charted& chart = device.latencies[at]; !chart.values[measure].empty())
+            lane.series.push_back(
+                {std::string(chartedLatencies.at(at).title), static_cast<std::uint16_t>(at), chart.items(measure)});
     }
+    return lane;
+}
 
-    [[nodiscard]] Lane latencies(const std::string& measure, std::string title) const
-    {
-        Lane lane = chart("latency-" + measure, std::move(title), Unit::Duration);
-        lane.help =
-            "The latency of the bios in each interval. The kernel measures in jiffies, so fast I/O shows as 0 ms";
-        const std::vector<const IostatCounter*> values = countersOf(iostat_, chartedLatencies, '_' + measure);
-        for (std::size_t at = 0; at < values.size(); ++at) {
-            const auto nanoseconds = [&trace = iostat_.trace, value = values[at]](const IostatSample& sample) {
-                return static_cast<double>(valueOf(value, trace.payload(sample.event))) * 1e6;
-            };
-            if (values[at] && !samples_.busy.at(at).empty())
-                lane.series.push_back({std::string(chartedLatencies[at].title), static_cast<std::uint16_t>(at),
-                                       itemsOf(samples_.busy.at(at), nanoseconds)});
-        }
-        return lane;
+Lane amplificationChart(const DeviceCharts& device)
+{
+    const auto listed = [](const BigVector<LaneItem>& items) {
+        return LaneItems(items.size(), [&items](std::size_t at) { return items[at]; });
+    };
+    Lane lane{.id = "amplification", .title = "Write amplification", .unit = Unit::Ratio};
+    lane.help = "Bytes that f2fs sent to the device, divided by bytes that apps wrote. Buffered writes reach the "
+                "device later";
+    if (!device.amplificationSoFar.empty()) {
+        lane.series = {{"so far", 0, listed(device.amplificationSoFar)},
+                       {"each interval", palette::other, listed(device.amplification), true}};
     }
-
-    [[nodiscard]] Lane amplification() const
-    {
-        const auto listed = [](const BigVector<LaneItem>& items) {
-            return LaneItems(items.size(), [&items](std::size_t at) { return items[at]; });
-        };
-        Lane lane = chart("amplification", "Write amplification", Unit::Ratio);
-        lane.help = "Bytes that f2fs sent to the device, divided by bytes that apps wrote. Buffered writes reach the "
-                    "device later";
-        if (!samples_.amplificationSoFar.empty()) {
-            lane.series = {{"so far", 0, listed(samples_.amplificationSoFar)},
-                           {"each interval", palette::other, listed(samples_.amplification), true}};
-        }
-        return lane;
-    }
-
-private:
-    [[nodiscard]] Lane chart(std::string id, std::string title, Unit unit) const
-    {
-        return {
-            .id = std::move(id), .title = std::move(title), .kind = LaneKind::Chart, .unit = unit, .table = events_};
-    }
-
-    template <typename Measure>
-    [[nodiscard]] LaneItems itemsOf(const IostatSamples& samples, Measure measure) const
-    {
-        return {samples.size(), [&trace = iostat_.trace, &samples, measure](std::size_t at) {
-                    const IostatSample& sample = fetch(trace, samples, at);
-                    return LaneItem{sample.range.start, sample.range.end, measure(sample), sample.event};
-                }};
-    }
-
-    const Iostat& iostat_;
-    TablePtr events_;
-    const ChartedSamples& samples_;
-};
+    return lane;
+}
 
 }  // namespace
 
 std::map<std::uint64_t, std::vector<Lane>> makeIostatCharts(Context& context)
 {
     std::map<std::uint64_t, std::vector<Lane>> charts;
-    for (const auto& [dev, samples] : context.get<ChartedDevices>().byDev) {
-        const IostatCharter charter(context, samples);
-        charts[dev] = {charter.rates("writes", "Writes by source", chartedWrites, samples.usedWrites),
-                       charter.rates("reads", "Reads by source", chartedReads, samples.usedReads),
-                       charter.latencies("peak", "Peak latency"), charter.latencies("avg", "Average latency"),
-                       charter.amplification()};
-        std::erase_if(charts[dev], [](const Lane& lane) { return lane.series.empty(); });
+    for (const auto& [dev, device] : context.get<ChartedDevices>().byDev) {
+        std::vector<Lane>& lanes = charts[dev];
+        lanes = {rateChart("writes", "Writes by source", chartedWrites, device.writes),
+                 rateChart("reads", "Reads by source", chartedReads, device.reads),
+                 latencyChart("latency-peak", "Peak latency", PeakLatency, device),
+                 latencyChart("latency-avg", "Average latency", AverageLatency, device), amplificationChart(device)};
+        std::erase_if(lanes, [](const Lane& lane) { return lane.series.empty(); });
+        for (Lane& lane : lanes) {
+            lane.kind = LaneKind::Chart;
+            lane.table = context.events();
+        }
     }
     return charts;
 }

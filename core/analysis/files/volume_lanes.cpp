@@ -14,6 +14,7 @@ void addSpanLanes(LanesByVolume& lanes, const FileSystem& system, const EventSpa
                   const std::function<std::optional<std::uint16_t>(Row)>& categoryOf)
 {
     struct Placed {
+        TimeRange range;  // Spans lie far apart among the events, so looking it up would slow a frame down.
         Row row;
         std::uint16_t slot;
         std::uint16_t category;
@@ -28,17 +29,17 @@ void addSpanLanes(LanesByVolume& lanes, const FileSystem& system, const EventSpa
         for (Row row = 0; row < spans.rows.size(); ++row) {
             if (const auto category = categoryOf(row)) {
                 const EventSpan& span = spans.rows[row];
-                byVolume[span.dev].push_back(
-                    {row, packers[span.dev].place(spans.span(row)), span.isPaired() ? *category : unpaired});
+                byVolume[span.dev].push_back({spans.span(row), row, packers[span.dev].place(spans.span(row)),
+                                              span.isPaired() ? *category : unpaired});
             }
         }
     };
     cached(spans.trace.cache(), fmt::format("{} lanes {}", system.name, model.id), {}, place, byVolume);
     for (auto& [dev, ofVolume] : byVolume) {
         const auto placed = std::make_shared<const BigVector<Placed>>(std::move(ofVolume));
-        const auto get = [&spans, placed](std::size_t at) {
-            const auto [row, slot, category] = (*placed)[at];
-            return LaneItem{spans.span(row).start, spans.span(row).end, 0, row, slot, category};
+        const auto get = [placed](std::size_t at) {
+            const auto [range, row, slot, category] = (*placed)[at];
+            return LaneItem{range.start, range.end, 0, row, slot, category};
         };
         lanes[dev].emplace_back(model).series = {{.items = {placed->size(), get}}};
     }

@@ -25,13 +25,15 @@ std::vector<MarkBar> barsInView(const Presentation& presentation, const TimeScal
     std::vector<MarkBar> bars;
     for (const MarkSet& set : presentation.marks | std::views::filter(&MarkSet::isPrimary)) {
         int covered = -1;
+        TimeNs leastEnd = scale.range().start;  // Spares the marks of a crowded pixel all but one comparison.
         for (const Mark& mark : set.marks) {
             if (mark.range.start > scale.range().end)
                 break;
-            if (!mark.range.overlaps(scale.range()) || scale.column(mark.range.end) <= covered)
+            if (mark.range.end < leastEnd || scale.column(mark.range.end) <= covered)
                 continue;
             const int left = scale.column(mark.range.start);
             covered = std::max(left + 1, scale.column(mark.range.end));
+            leastEnd = std::max(leastEnd, scale.toTime(covered));
             bars.push_back({left, covered, &set, &mark});
         }
     }
