@@ -8,79 +8,83 @@
 #include <fmt/format.h>
 #include <random>
 
-namespace tracelane::cache_folder {
+namespace tracelane {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::string_view draftSuffix = ".part";
 
-bool hasStem(const Entry& entry, std::string_view stem)
+bool hasStem(const CacheFolder::Entry& entry, std::string_view stem)
 {
     return !stem.empty() && pathText(entry.path.filename()).starts_with(stem);
 }
 
 }  // namespace
 
-std::vector<Entry> entries(const fs::path& folder)
+CacheFolder::CacheFolder(const IndexCache& cache) : cache_(cache)
 {
-    std::vector<Entry> found;
     std::error_code gone;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(cache.folder, gone)) {
         const std::string suffix = pathText(entry.path().extension());
         const std::uint64_t bytes = entry.file_size(gone);
         if (!gone && (suffix == indexSuffix || suffix == resultSuffix || suffix == draftSuffix))
-            found.push_back({entry.path(), bytes, entry.last_write_time(gone)});
+            entries_.push_back({entry.path(), bytes, entry.last_write_time(gone)});
     }
-    std::ranges::sort(found, {}, &Entry::written);
-    return found;
+    std::ranges::sort(entries_, {}, &Entry::written);
 }
 
-bool shrinkTo(const fs::path& folder, std::uint64_t mostBytes, std::string_view spared)
+bool CacheFolder::shrinkTo(std::uint64_t mostBytes, std::string_view spared)
 {
-    const std::vector<Entry> all = entries(folder);
     std::uint64_t total = 0;
-    std::uint64_t sparedBytes = 0;
-    for (const Entry& entry : all) {
+    for (const Entry& entry : entries_)
         total += entry.bytes;
+    if (total <= mostBytes)
+        return true;
+    std::uint64_t sparedBytes = 0;
+    for (const Entry& entry : entries_)
         sparedBytes += hasStem(entry, spared) ? entry.bytes : 0;
-    }
-    std::error_code inUse;
-    for (const Entry& entry : all) {
-        if (total > mostBytes && sparedBytes <= mostBytes && !hasStem(entry, spared) && fs::remove(entry.path, inUse))
-            total -= entry.bytes;
-    }
+    if (sparedBytes > mostBytes)
+        return false;
+
+    std::erase_if(entries_, [&](const Entry& entry) {
+        if (total <= mostBytes || hasStem(entry, spared))
+            return false;
+        std::error_code inUse;
+        fs::remove(entry.path, inUse);
+        total -= inUse ? 0 : entry.bytes;
+        return !inUse;
+    });
     return total <= mostBytes;
 }
 
-void removeRecording(const fs::path& folder, std::string_view stem)
+void CacheFolder::removeRecording(std::string_view stem)
 {
     std::error_code inUse;
-    for (const Entry& entry : entries(folder)) {
-        if (hasStem(entry, stem))
-            fs::remove(entry.path, inUse);
-    }
+    std::erase_if(entries_, [&](const Entry& entry) { return hasStem(entry, stem) && fs::remove(entry.path, inUse); });
 }
 
-void write(const IndexCache& cache, std::string_view stem, std::string_view suffix, std::span<const Bytes> sections,
-           const std::function<bool()>& isStale, const Job& job)
+void CacheFolder::write(std::string_view stem, std::string_view suffix, std::span<const Bytes> sections,
+                        const std::function<bool()>& isStale, const Job& job)
 {
     const std::uint64_t bytes = checkedFileSize(sections);
-    if (bytes > cache.mostBytes || !platform::makePrivateFolder(cache.folder) ||
-        !shrinkTo(cache.folder, cache.mostBytes - bytes, stem))
+    if (bytes > cache_.mostBytes || !platform::makePrivateFolder(cache_.folder) ||
+        !shrinkTo(cache_.mostBytes - bytes, stem))
         return;
-    if (fs::space(cache.folder).available / 2 < bytes)
+    if (fs::space(cache_.folder).available / 2 < bytes)
         return;  // The cache must not be what fills a disk.
 
     // No sync to disk: the checksum exposes a file that a crash has torn.
-    const platform::Draft draft(cache.folder / fmt::format("{:08x}{}", std::random_device()(), draftSuffix));
+    const platform::Draft draft(cache_.folder / fmt::format("{:08x}{}", std::random_device()(), draftSuffix));
     platform::File file = draft.create({});
     if (!file)
         return;
     fs::permissions(draft.path(), fs::perms::owner_read | fs::perms::owner_write);
-    if (writeCheckedFile(file.get(), sections, job) && std::fclose(file.release()) == 0 && !isStale())
-        fs::rename(draft.path(), cache.folder / fmt::format("{}{}", stem, suffix));
-    shrinkTo(cache.folder, cache.mostBytes);  // Another program may have added one too.
+    if (!writeCheckedFile(file.get(), sections, job) || std::fclose(file.release()) != 0 || isStale())
+        return;
+    const fs::path path = cache_.folder / fmt::format("{}{}", stem, suffix);
+    fs::rename(draft.path(), path);
+    entries_.push_back({path, bytes});
 }
 
-}  // namespace tracelane::cache_folder
+}  // namespace tracelane

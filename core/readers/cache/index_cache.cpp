@@ -46,8 +46,8 @@ void IndexCache::keep(const CacheKey& key, Trace& trace) const
 IndexCache::Usage IndexCache::usage() const
 {
     Usage used;
-    for (const cache_folder::Entry& entry : cache_folder::entries(folder)) {
-        used.indexes += pathText(entry.path.extension()) == cache_folder::indexSuffix ? 1 : 0;
+    for (const CacheFolder files(*this); const CacheFolder::Entry& entry : files.entries()) {
+        used.indexes += pathText(entry.path.extension()) == CacheFolder::indexSuffix ? 1 : 0;
         used.bytes += entry.bytes;
     }
     return used;
@@ -55,9 +55,8 @@ IndexCache::Usage IndexCache::usage() const
 
 void IndexCache::clear() const
 {
-    cache_folder::shrinkTo(folder, 0);
-    if (const auto left = cache_folder::entries(folder); !left.empty() && left.back().bytes != 0) {
-        throw Error(pathText(left.back().path), "it cannot be removed",
+    if (CacheFolder files(*this); !files.shrinkTo(0)) {
+        throw Error(pathText(files.entries().back().path), "it cannot be removed",
                     "Close the recordings that are open in Tracelane, and check that the folder is yours");
     }
 }

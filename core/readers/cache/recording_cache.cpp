@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/io/platform.h"
-#include "core/readers/cache/cache_folder.h"
 #include "core/readers/cache/stored_trace.h"
 
 #include <algorithm>
@@ -26,8 +25,8 @@ std::string stemOf(const CacheKey& key)
 
 std::string suffixOf(std::string_view name)
 {
-    return name.empty() ? std::string(cache_folder::indexSuffix)
-                        : fmt::format("-{:016x}{}", checksum(name), cache_folder::resultSuffix);
+    return name.empty() ? std::string(CacheFolder::indexSuffix)
+                        : fmt::format("-{:016x}{}", checksum(name), CacheFolder::resultSuffix);
 }
 
 // All that an index depends on. Samples of the content stand in where a file system's times cannot be trusted.
@@ -82,12 +81,12 @@ std::optional<CheckedFile> RecordingCache::read(std::string_view name, const Job
     }
 }
 
-void RecordingCache::write(std::string_view name, std::vector<Bytes> sections, const Job& job) const
+void RecordingCache::write(CacheFolder& folder, std::string_view name, std::vector<Bytes> sections,
+                           const Job& job) const
 {
     const std::string heading = fingerprint_ + std::string(name);
     sections.insert(sections.begin(), heading);
-    cache_folder::write(
-        cache_, stem_, suffixOf(name), sections, [this] { return key_.file->changed() || changed(); }, job);
+    folder.write(stem_, suffixOf(name), sections, [this] { return key_.file->changed() || changed(); }, job);
 }
 
 std::shared_ptr<Trace> RecordingCache::findIndex(const Job& job)
@@ -103,9 +102,9 @@ std::shared_ptr<Trace> RecordingCache::findIndex(const Job& job)
 
 void RecordingCache::keepIndex(const Trace& trace)
 {
-    enqueue([this, &trace](const Job& job) {
-        cache_folder::removeRecording(cache_.folder, stem_);
-        write({}, StoredTrace(trace, *key_.file).sections(), job);
+    enqueue([this, &trace](CacheFolder& folder, const Job& job) {
+        folder.removeRecording(stem_);
+        write(folder, {}, StoredTrace(trace, *key_.file).sections(), job);
     });
 }
 
@@ -127,10 +126,10 @@ bool RecordingCache::isWorthKeeping(std::chrono::nanoseconds work) const
 
 void RecordingCache::keep(std::string_view name, StoredResult result)
 {
-    enqueue([this, name = std::string(name), result = std::move(result)](const Job& job) {
+    enqueue([this, name = std::string(name), result = std::move(result)](CacheFolder& folder, const Job& job) {
         std::vector<Bytes> sections{result.description};
         std::ranges::transform(result.arrays, std::back_inserter(sections), &SharedBytes::bytes);
-        write(name, std::move(sections), job);
+        write(folder, name, std::move(sections), job);
     });
 }
 
@@ -155,16 +154,22 @@ void RecordingCache::startWriting()
 void RecordingCache::writeAll(const std::stop_token& stop)
 {
     platform::lowerThreadPriority();
-    while (!stop.stop_requested()) {
+    const auto takeNext = [&](bool waits) {
         std::unique_lock lock(mutex_);
-        queueChanged_.wait(lock, stop, [this] { return !queue_.empty() || isClosing_; });
-        if (queue_.empty())
-            return;
-        const Write next = std::move(queue_.front());
-        queue_.pop_front();
-        lock.unlock();
+        queueChanged_.wait(lock, stop, [&] { return !waits || !queue_.empty() || isClosing_; });
+        Write next;
+        if (!queue_.empty() && !stop.stop_requested()) {
+            next = std::move(queue_.front());
+            queue_.pop_front();
+        }
+        return next;
+    };
+    // The folder can hold thousands of files, so it is listed for each batch of writes and not for each one.
+    while (Write next = takeNext(true)) {
         try {
-            next({.stop = stop});
+            for (CacheFolder folder(cache_); next; next = takeNext(false))
+                next(folder, {.stop = stop});
+            CacheFolder(cache_).shrinkTo(cache_.mostBytes);  // Another program may have added some too.
         } catch (const std::exception&) {
             continue;  // The next opening works it out again.
         }

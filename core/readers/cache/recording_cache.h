@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/readers/cache/cache_folder.h"
 #include "core/readers/cache/checked_file.h"
-#include "core/readers/cache/index_cache.h"
 
 #include <deque>
 #include <thread>
@@ -24,11 +24,11 @@ public:
     [[nodiscard]] bool changed() const override;
 
 private:
-    using Write = std::function<void(const Job&)>;
+    using Write = std::function<void(CacheFolder&, const Job&)>;
 
     // A file's first section says what it was made from, and which result it is. The index has no name.
     [[nodiscard]] std::optional<CheckedFile> read(std::string_view name, const Job& job);
-    void write(std::string_view name, std::vector<Bytes> sections, const Job& job) const;
+    void write(CacheFolder& folder, std::string_view name, std::vector<Bytes> sections, const Job& job) const;
 
     void enqueue(Write next);
     void writeAll(const std::stop_token& stop);

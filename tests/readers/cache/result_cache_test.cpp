@@ -125,8 +125,9 @@ protected:
 
 TEST_F(ResultCacheTest, GivesWhatAnalysingGives)
 {
-    for (const char* name : {"resources/samples/bench-6.1.data", "resources/samples/stalls.data",
-                             "tests/data/stack.data", "tests/data/timeout.trace.txt.gz"})
+    for (const char* name :
+         {"resources/samples/bench-6.1.data", "resources/samples/stalls.data", "tests/data/stack.data",
+          "tests/data/timeout.trace.txt.gz", "tests/data/stall-chains.trace.txt.gz"})
         expectSameWithAndWithout(sourcePath(name));
 }
 
@@ -180,28 +181,31 @@ TEST_F(ResultCacheTest, EachTableBringsItsOwnProblems)
     EXPECT_GT(different.size(), 1);
 }
 
+// Then some results are made from others that were found, so those must hold all that they are asked.
 TEST_F(ResultCacheTest, DamagedMissingAndSwappedResultsAreWorkedOutAgain)
 {
-    const Answers expected = answersOf(readAndKeep(stack));
-    const std::size_t count = resultFiles().size();
     std::mt19937 random(1);
-    for (int round = 0; round < 4; ++round) {
-        std::string previous;
-        for (const auto& [file, written] : resultFiles()) {
-            const std::string intact = readFile(file);
-            if (const auto harm = random() % 8; harm == 0)
-                flipByte(file, random() % intact.size());
-            else if (harm == 1)
-                std::filesystem::resize_file(file, random() % intact.size());
-            else if (harm == 2)
-                std::filesystem::remove(file);
-            else if (harm == 3)
-                writeFile(file, previous);
-            previous = intact;
+    for (const std::filesystem::path& path : {stack, sourcePath("resources/samples/bench-6.1.data")}) {
+        cache.clear();
+        const Answers expected = answersOf(readAndKeep(path));
+        for (int round = 0; round < 8; ++round) {
+            std::string previous;
+            for (const auto& [file, written] : resultFiles()) {
+                const std::string intact = readFile(file);
+                if (const auto harm = random() % 8; harm == 0)
+                    flipByte(file, random() % intact.size());
+                else if (harm == 1)
+                    std::filesystem::resize_file(file, random() % intact.size());
+                else if (harm == 2)
+                    std::filesystem::remove(file);
+                else if (harm == 3)
+                    writeFile(file, previous);
+                previous = intact;
+            }
+            expectSameAnswers(answersAgain(path), expected);
+            ASSERT_GT(resultFiles().size(), 30);
         }
-        expectSameAnswers(answersAgain(stack), expected);
     }
-    EXPECT_GT(resultFiles().size(), count * 3 / 4);
 }
 
 TEST_F(ResultCacheTest, AnotherRecordingUnderTheSameNameHasNoneOfThem)
