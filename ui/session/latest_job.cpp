@@ -33,9 +33,10 @@ public:
     // After the paints and refreshes that are due, since those may start jobs for the screen.
     void startWaitingSoon()
     {
+        constexpr std::chrono::milliseconds untilPainted(10);
         if (waiting.empty())
             return;
-        QTimer::singleShot(1, QCoreApplication::instance(), [this] {
+        QTimer::singleShot(untilPainted, QCoreApplication::instance(), [this] {
             if (onScreenCount > 0)
                 return;
             for (std::function<void()>& work : std::exchange(waiting, {}))

@@ -93,7 +93,7 @@ void Loader::read(const LoadPtr& load, bool hasPreview)
 {
     toChooseFrom_ = std::make_shared<decltype(toChooseFrom_)::element_type>();
     job_.start(
-        [load, hasPreview, choice = toChooseFrom_](const Job& job) {
+        [load, hasPreview, choice = toChooseFrom_, inFront = tablesInFrontFor(*load)](const Job& job) {
             DocumentPtr document;
             try {
                 document = load->early ? std::make_shared<const Document>(load->early->take(job), load->source.analysis)
@@ -106,34 +106,33 @@ void Loader::read(const LoadPtr& load, bool hasPreview)
             if (load->request.keepView || (!hasPreview && events < eventsForStages))
                 return std::pair(Stage::Everything, present(document, job));
             return events >= eventsForSecondPreview ? std::pair(Stage::Events, presentPreview(document, job))
-                                                    : std::pair(Stage::Lanes, presentLanes(document, job));
+                                                    : std::pair(Stage::Screen, presentScreen(document, inFront, job));
         },
         [this, load](const std::pair<Stage, PresentationPtr>& made) { advance(load, made.first, made.second); });
+}
+
+std::vector<std::string> Loader::tablesInFrontFor(const Load& load) const
+{
+    return tablesInFront(displaced_ ? session_.peekState() : load.request.state.value_or(ViewState()));
 }
 
 // Shows a stage, and starts on the next.
 void Loader::advance(const LoadPtr& load, Stage stage, const PresentationPtr& shown)
 {
-    using enum LatestJob::Priority;
     const auto thenShow = [this, load](Stage next) {
         return [this, load, next](const PresentationPtr& made) { advance(load, next, made); };
     };
     switch (stage) {
     case Stage::Events:
-        job_.start([shown](const Job& job) { return presentLanes(shown->document, job); }, thenShow(Stage::Lanes));
+        job_.start([shown, inFront = tablesInFrontFor(*load)](
+                       const Job& job) { return presentScreen(shown->document, inFront, job); },
+                   thenShow(Stage::Screen));
         publish(load->request, shown);
         break;
-    case Stage::Lanes:
-        job_.start([shown, names = tablesInFront(displaced_ ? session_.peekState()
-                                                            : load->request.state.value_or(ViewState()))](
-                       const Job& job) { return withTables(*shown, names, job); },
-                   thenShow(Stage::FrontPage), OnScreen);
-        publish(load->request, shown);
-        break;
-    case Stage::FrontPage:
+    case Stage::Screen:
         job_.start([shown](const Job& job) { return withEverything(*shown, job); }, thenShow(Stage::Everything),
-                   Background);
-        session_.extendPresentation(shown);
+                   LatestJob::Priority::Background);
+        publish(load->request, shown);
         break;
     case Stage::Everything:
         finish(*load, shown);

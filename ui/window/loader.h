@@ -45,9 +45,10 @@ private:
     struct Load;
     using LoadPtr = std::shared_ptr<const Load>;
 
-    enum class Stage { Events, Lanes, FrontPage, Everything };
+    enum class Stage { Events, Screen, Everything };
 
     void read(const LoadPtr& load, bool hasPreview);
+    [[nodiscard]] std::vector<std::string> tablesInFrontFor(const Load& load) const;
     void advance(const LoadPtr& load, Stage stage, const PresentationPtr& shown);
     void publish(const OpenRequest& request, PresentationPtr presentation);
     void finish(const Load& load, PresentationPtr presentation);

@@ -30,14 +30,17 @@ void addTables(Presentation& presentation, const std::vector<std::string>& names
 
 }  // namespace
 
-PresentationPtr presentLanes(const DocumentPtr& document, const Job& job)
+PresentationPtr presentScreen(const DocumentPtr& document, std::vector<std::string> tables, const Job& job)
 {
     std::vector<Lane> lanes;
     PresentationPtr ofEvents;
     std::vector<Task> processes;
-    const std::array<std::function<void()>, 3> steps{[&] { lanes = document->lanes(job); },
-                                                     [&] { ofEvents = presentPreview(document, job); },
-                                                     [&] { processes = listProcesses(document->trace(), job); }};
+    std::vector<std::function<void()>> steps{[&] { lanes = document->lanes(job); },
+                                             [&] { ofEvents = presentPreview(document, job); },
+                                             [&] { processes = listProcesses(document->trace(), job); }};
+    // Much of the lanes' work is one step after another, which leaves a core for these.
+    for (const std::string& name : tables)
+        steps.emplace_back([&] { static_cast<void>(document->table(name, job)); });
     job.report("Analysing", 0);
     parallelFor(steps.size(), job, [&](std::size_t at) { steps.at(at)(); });
 
@@ -46,28 +49,20 @@ PresentationPtr presentLanes(const DocumentPtr& document, const Job& job)
     std::ranges::transform(std::exchange(presentation->lanes, {}), std::inserter(lanes, lanes.begin()),
                            &IndexedLane::lane);
     arrangeLanes(lanes);
-    std::vector<std::string> drawnFrom;
     for (Lane& lane : lanes) {
         if (lane.table && isListed(lane.table->name))
-            drawnFrom.push_back(lane.table->name);
+            tables.push_back(lane.table->name);
         presentation->lanes.push_back(indexLane(*document, std::move(lane)));
     }
-    addTables(*presentation, drawnFrom, job);
+    addTables(*presentation, tables, job);
     return presentation;
 }
 
 std::vector<std::string> tablesInFront(const ViewState& state)
 {
     if (state.currentTable.empty() || state.currentTable == "cards")
-        return {"io-by-file", "phases", "io-by-process"};
+        return {"phases", "io-by-file", "io-by-process"};
     return isListed(state.currentTable) ? std::vector{state.currentTable} : std::vector<std::string>();
-}
-
-PresentationPtr withTables(const Presentation& shown, const std::vector<std::string>& names, const Job& job)
-{
-    auto presentation = std::make_shared<Presentation>(shown);
-    addTables(*presentation, names, job);
-    return presentation;
 }
 
 PresentationPtr withEverything(const Presentation& shown, const Job& job)

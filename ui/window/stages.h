@@ -7,13 +7,12 @@ namespace tracelane::ui {
 
 // A large recording reaches the window in stages, so that what is on screen waits for nothing else.
 
-// The lanes but for the stalls, and the tables that they are drawn from.
-[[nodiscard]] PresentationPtr presentLanes(const DocumentPtr& document, const Job& job);
-
 // The tables that fill the page in front. The Summary's findings are left for the last stage.
 [[nodiscard]] std::vector<std::string> tablesInFront(const ViewState& state);
-[[nodiscard]] PresentationPtr withTables(const Presentation& shown, const std::vector<std::string>& names,
-                                         const Job& job);
+
+// The lanes but for the stalls, the tables that they are drawn from, and these.
+[[nodiscard]] PresentationPtr presentScreen(const DocumentPtr& document, std::vector<std::string> tables,
+                                            const Job& job);
 
 // Every table and lane, the findings and the marks.
 [[nodiscard]] PresentationPtr withEverything(const Presentation& shown, const Job& job);

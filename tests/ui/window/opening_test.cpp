@@ -145,7 +145,7 @@ TEST_F(Opening, TheStagesEndAsOnePassDoes)
         return std::tuple(names, shown.marks.size(), shown.processes.size());
     };
     const TracePtr trace = readTrace(sourcePath("resources/samples/stalls.data"));
-    const PresentationPtr lanes = ui::presentLanes(std::make_shared<const Document>(trace), {});
+    const PresentationPtr lanes = ui::presentScreen(std::make_shared<const Document>(trace), {}, {});
     EXPECT_FALSE(lanes->tables.contains("stalls"));
     EXPECT_EQ(contents(*ui::withEverything(*lanes, {})), contents(*present(std::make_shared<const Document>(trace))));
 }
