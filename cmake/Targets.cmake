@@ -49,6 +49,8 @@ function(tracelane_layer name)
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         # A folder is one large unit, in which GCC would soon stop inlining even the smallest functions.
         target_compile_options(${target} PRIVATE --param=inline-unit-growth=150)
+        # At -O2 GCC would use vector instructions only for a loop whose length is known to suit them.
+        target_compile_options(${target} PRIVATE -fvect-cost-model=cheap)
     endif()
     list(JOIN allowed "|" pattern)
     tracelane_check_includes(${target} ${name} "\"core/(${pattern})/")

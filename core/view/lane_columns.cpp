@@ -78,11 +78,15 @@ std::vector<DensityColumn> densityColumns(const SeriesIndex& series, const TimeS
         DensityColumn& column = columnAt(time);
         const auto count = static_cast<float>(static_cast<double>(node.count) * part);
         column.count += count;
+        // A copy cannot overlap the column, so the compiler can use vector instructions.
+        const SeriesIndex::Shares shares = *node.shares;
         for (std::size_t ink = 0; ink < inkCount; ++ink)
-            column.byInk[ink] += static_cast<float>((*node.shares)[ink]) * (count / UINT8_MAX);
+            column.byInk[ink] += static_cast<float>(shares[ink]) * (count / UINT8_MAX);
     };
     const TimeRange view = scale.range();
     const TimeNs pixel = view.duration() / scale.width();
+    DensityColumn* latest = nullptr;
+    TimeNs latestUntil = view.start;  // Items come in order, and most fall in the column of the one before.
     series.walk(
         view,
         [&](const SummaryNode& node) {
@@ -101,11 +105,14 @@ std::vector<DensityColumn> densityColumns(const SeriesIndex& series, const TimeS
             return true;
         },
         [&](const LaneItem& item) {
-            if (view.contains(item.start)) {
-                DensityColumn& column = columnAt(item.start);
-                ++column.count;
-                ++column.byInk[series.ink(item)];
+            if (!view.contains(item.start))
+                return;
+            if (item.start >= latestUntil) {
+                latest = &columnAt(item.start);
+                latestUntil = view.start + (scale.column(item.start) + 1) * pixel;  // Rounded down, so never too late.
             }
+            ++latest->count;
+            ++latest->byInk[series.ink(item)];
         });
     return columns;
 }
