@@ -1,6 +1,7 @@
 #include "core/base/job.h"
 
 #include <atomic>
+#include <future>
 #include <gmock/gmock.h>
 #include <numeric>
 #include <thread>
@@ -83,6 +84,24 @@ TEST_P(Workers, ShareOneResultThatIsItselfComputedInParallel)
         once.run({}, [&] { parallelFor(1000, {}, [&](std::size_t) { ++runs; }); });
         EXPECT_EQ(runs, 1000U);
     });
+}
+
+// With two workers, the third task starts only if the one that waits hands its place on.
+TEST(Once, AWaitersCoreGoesOnWithItsLoop)
+{
+    setWorkerCount(2);
+    Once once;
+    std::promise<void> lastTaskRan;
+    const std::future<void> lastTask = lastTaskRan.get_future();
+    std::future_status waited{};
+    parallelFor(3, {}, [&](std::size_t task) {
+        if (task == 2)
+            lastTaskRan.set_value();
+        else
+            once.run({}, [&] { waited = lastTask.wait_for(std::chrono::seconds(30)); });
+    });
+    setWorkerCount(0);
+    EXPECT_EQ(waited, std::future_status::ready);
 }
 
 TEST(Once, LetsAWaiterStopAndTheNextStartOverAfterAFailure)

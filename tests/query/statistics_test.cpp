@@ -36,6 +36,33 @@ TEST(Distribution, HasNearestRankPercentiles)
     EXPECT_EQ(distributionOf({}).count, 0U);
 }
 
+TEST(Distribution, ARankIsSelectedWhateverTheOrder)
+{
+    std::mt19937_64 random(3);
+    const std::vector<std::function<std::int64_t(std::int64_t)>> shapes{
+        [](std::int64_t at) { return at; }, [](std::int64_t at) { return -at; },
+        [](std::int64_t at) { return std::min(at, 200 - at); }, [](std::int64_t at) { return at % 3; },
+        [&](std::int64_t) { return static_cast<std::int64_t>(random()); }};
+    for (const auto& shape : shapes) {
+        std::vector<std::int64_t> values(200);
+        std::ranges::generate(values, [&, at = 0]() mutable { return shape(at++); });
+        std::vector<std::int64_t> sorted = values;
+        std::ranges::sort(sorted);
+        for (std::size_t rank = 0; rank < values.size(); ++rank) {
+            std::vector<std::int64_t> selected = values;
+            ASSERT_EQ(selectRank(selected, rank), sorted[rank]);
+            ASSERT_EQ(std::ranges::min(std::span(selected).subspan(rank)), sorted[rank]);
+            ASSERT_EQ(std::ranges::max(std::span(selected).first(rank + 1)), sorted[rank]);
+        }
+    }
+}
+
+TEST(Distribution, TheMeanOfHugeValuesDoesNotOverflow)
+{
+    std::vector<std::int64_t> values{INT64_MAX, INT64_MAX, INT64_MAX, -INT64_MAX};
+    EXPECT_DOUBLE_EQ(distributionOf(values).mean, 0x1p62);
+}
+
 TEST(EventStatistics, CountsTypesAndThreadsMostFrequentFirst)
 {
     const TracePtr trace = readTrace(test::sourcePath("resources/samples/bench-6.1.data"));

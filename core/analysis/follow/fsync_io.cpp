@@ -90,6 +90,9 @@ void FsyncIo::measureAll(Context& context)
         for (auto row = static_cast<Row>(task * perTask); row < std::min(costs_.size(), (task + 1) * perTask); ++row)
             costs_[row] = measure(row);
     });
+
+    for (auto& [dev, volume] : volumes_)
+        volume = {std::move(volume.units), std::move(volume.pauses)};
 }
 
 void FsyncIo::findOwners(Context& context)

@@ -63,6 +63,18 @@ TEST(FsyncCases, AVolumeFlushesEachOfItsDisks)
     EXPECT_THAT(cells(recording.open(), "fsyncs", "commands,device_ns,flush_ns"), ElementsAre("4,90,300"));
 }
 
+TEST(FsyncCases, AFlushServesJustThoseWhoInsertedOne)
+{
+    StorageRecording recording;
+    for (const int tid : {10, 11}) {
+        recording.fsync(100 + tid, 900 + tid, tid);
+        recording.block("insert", 200 + tid, tid, "FF", 0, 0);
+    }
+    recording.fsync(120, 920, 12);
+    recording.request(300, 400, 21, "FF", 0, 0);
+    EXPECT_THAT(cells(recording.open(), "fsyncs", "tid,flush_ns"), ElementsAre("10,100", "11,100", "12,0"));
+}
+
 TEST(FsyncCases, ThousandsShareOneCheckpoint)
 {
     constexpr int count = 3000;

@@ -1,6 +1,7 @@
 #include "tests/ui/window/bench_fixture.h"
 #include "ui/help/shortcut_sheet.h"
 #include "ui/session/settings.h"
+#include "ui/session/settle.h"
 #include "ui/theme/theme.h"
 
 #include <QAbstractItemModelTester>
@@ -32,6 +33,20 @@ void collectMenuActions(const QWidget& menu, QList<QAction*>& all)
         if (action->menu())
             collectMenuActions(*action->menu(), all);
     }
+}
+
+TEST_F(Finish, StatisticsWaitUntilTheirTabIsInFront)
+{
+    const auto bringForward = [this](const char* dock) {
+        find(dock).raise();
+        ui::settle();
+    };
+    bringForward("statisticsPanel");
+    bringForward("inspectorPanel");
+    applyFilter("cpu == 1");
+    EXPECT_FALSE(find<QLabel>("scope").text().contains("cpu == 1"));
+    bringForward("statisticsPanel");
+    EXPECT_TRUE(find<QLabel>("scope").text().contains("cpu == 1"));
 }
 
 TEST_F(Finish, EveryModelPassesQtsTester)
