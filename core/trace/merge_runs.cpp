@@ -92,6 +92,7 @@ template <typename Visit>
 void visitInOrder(const std::vector<EventRun>& runs, const std::vector<RunPiece>& pieces, Visit visit)
 {
     std::vector<RunHead> heap;
+    heap.reserve(pieces.size());
     for (const auto& [run, first, last] : pieces)
         heap.push_back({runs[run].events[first].time, run, &runs[run].events[first], runs[run].events.data() + last});
     std::sort(heap.begin(), heap.end());

@@ -47,9 +47,9 @@ void IndexedLane::summarise(const Job& job) const
         };
         Summaries summaries{series_, heat_};
         cached(cache_, cacheName_, job, make, summaries);
+        // Some lanes list their items when first read, which a paint must not wait for.
         if (items().size() > 0)
-            static_cast<void>(
-                items()[0]);  // Some lanes list their items when first read, which a paint must not wait for.
+            static_cast<void>(items()[0]);
         isSummarised_ = true;
     });
 }
