@@ -182,6 +182,9 @@ TracePtr readTrace(const std::filesystem::path& path, const ReadOptions& options
     if (!trace) {
         const std::shared_ptr<Trace> read = readInput(name, std::move(files), options, job);
         releaseFreedMemory();
+        // A command must wait for what it writes, so it keeps results only of a recording that is asked about again.
+        if (cacheUse == CacheUse::FindOrKeep)
+            cache.leastWork = std::chrono::nanoseconds::max();
         cache.keep(key, *read);
         trace = read;
     }

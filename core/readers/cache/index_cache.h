@@ -20,7 +20,7 @@ struct IndexCache {
     std::filesystem::path folder;
     std::uint64_t mostBytes = std::uint64_t{8} << 30;  // The oldest files go first. 0 switches the cache off.
     std::size_t leastEvents = 1'000'000;               // Fewer are read in no time.
-    std::chrono::microseconds leastWork{1000};         // A result that is quicker to make is not worth a file.
+    std::chrono::nanoseconds leastWork{1'000'000};     // A result that is quicker to make is not worth a file.
     bool isReadOnly = false;
 
     // In the user's cache folder, with the cap of TRACELANE_CACHE_MIB. Throws Error if that is no number.
