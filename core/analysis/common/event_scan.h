@@ -29,6 +29,15 @@ void decodeInOrder(const Trace& trace, std::initializer_list<const EventType*> t
     });
 }
 
+// For a decode function. Equal names share one place, or consuming would wait for every payload to be fetched again.
+inline void shareName(Bytes& name, Bytes& latest)
+{
+    if (name == latest)
+        name = latest;
+    else if (!name.empty())
+        latest = name;
+}
+
 // The events of these types, in time order. Null types are ignored.
 [[nodiscard]] BigVector<EventIndex> eventsOfTypes(const Trace& trace, const std::vector<const EventType*>& types,
                                                   const Job& job);

@@ -172,7 +172,10 @@ MmcCommands MmcCommands::compute(Context& context)
         if (const auto types = result.decoder.types(); types != decltype(types){}) {
             decodeInOrder<MmcRecord>(
                 trace, {types[0], types[1], types[2], types[3], types[4], types[5]}, context.job,
-                [&](EventIndex event, MmcRecord& record) { result.decoder.decode(event, record); },
+                [&, latestHost = Bytes()](EventIndex event, MmcRecord& record) mutable {
+                    result.decoder.decode(event, record);
+                    shareName(record.host, latestHost);
+                },
                 [&](const MmcRecord& record) { pairing.consume(record); });
         }
         pairing.finish(context);

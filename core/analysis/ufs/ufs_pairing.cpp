@@ -415,11 +415,7 @@ UfsCommands UfsCommands::compute(Context& context)
             context.job,
             [&decoder, latestName = Bytes()](EventIndex event, UfsRecord& record) mutable {
                 decoder.decode(event, record);
-                // Equal names share one place, or pairing would wait for every payload to be fetched again.
-                if (record.device.name == latestName)
-                    record.device.name = latestName;
-                else if (!record.device.name.empty())
-                    latestName = record.device.name;
+                shareName(record.device.name, latestName);
             },
             [&](const UfsRecord& record) { pairing.consume(record); });
         pairing.finish(context);
