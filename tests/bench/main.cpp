@@ -23,7 +23,7 @@ int runBenchmarks(int argc, char** argv)
     std::string windowInput;
     double launched = 0;
 
-    CLI::App arguments("Measures Tracelane beside perf, trace-cmd and KernelShark. The growth suite needs 14 GB of "
+    CLI::App arguments("Measures Tracelane beside perf, trace-cmd and KernelShark. The growth suite needs 20 GB of "
                        "disk, and as much memory to keep it cached.");
     arguments.add_option("suite", chosen, "The suites to run; all by default")->check(CLI::IsMember(known));
     arguments.add_option("--events", events, "The size of the inputs")->check(CLI::PositiveNumber);
