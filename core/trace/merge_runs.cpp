@@ -74,7 +74,7 @@ struct RunHead {
     }
 };
 
-// Puts a new head in place of the earliest one of a heap. The standard's pop and push would take twice as long.
+// Puts a new head in place of the earliest one of a heap. It is one pass, where pop and push are two.
 void replaceEarliest(std::span<RunHead> heap, const RunHead head)
 {
     std::size_t hole = 0;

@@ -20,8 +20,9 @@ class StatisticsPanel : public QWidget {
 public:
     explicit StatisticsPanel(Session& session, QWidget* parent = nullptr);
 
-    // Puts them on the clipboard as text that says what was measured, ready for a bug report.
     void setInFront(bool isInFront);  // It measures nothing while another tab covers it.
+
+    // Puts them on the clipboard as text that says what was measured, ready for a bug report.
     void copyReport();
 
 signals:
